@@ -1,5 +1,6 @@
 """An ontology or a fragment as a file. A large one is written by a worker, to keep this process small."""
 
+import os
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
@@ -81,12 +82,13 @@ def download(
         return Response(content, headers=_headers(name, wanted, len(left_out)))
 
     def reply(export: Resource) -> Response:
-        path = store.folder(export.require_ready()) / (LEFT_OUT_FILE if wanted.left_out else CONTENT_FILE)
-        headers = _headers(name, wanted, export.result["left_out"]) | {
-            "Content-Length": str(path.stat().st_size)
-        }
+        file_name = LEFT_OUT_FILE if wanted.left_out else CONTENT_FILE
         # Opened now, so that a deletion cannot cut the download short.
-        return StreamingResponse(_chunks(path.open("rb")), headers=headers)
+        file = store.read(export.require_ready(), lambda folder: (folder / file_name).open("rb"))
+        length = {"Content-Length": str(os.fstat(file.fileno()).st_size)}
+        return StreamingResponse(
+            _chunks(file), headers=_headers(name, wanted, export.result["left_out"]) | length
+        )
 
     return after(
         store,

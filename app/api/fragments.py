@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+import msgspec
 from fastapi import Depends, Path
 from pydantic import BaseModel, Field
 
@@ -9,7 +10,7 @@ from app.api.models import Body, Counts, OntologyRef, Slow, Term, slow_fields
 from app.api.parameters import TheStore
 from app.api.selection import SignatureFields, select_signature
 from app.api.slow import SlowKind
-from app.extraction.folder import OpenFragment, read_record
+from app.extraction.folder import OpenFragment, map_record
 from app.extraction.request import TermRequest, parameters_of
 from app.formats import functional, manchester
 from app.owl.axioms import Axiom, bare
@@ -92,11 +93,14 @@ def _fields(store: Store, resource: Resource) -> dict[str, Any]:
     return slow_fields(resource) | resource.result | {"method": resource.job, "ontology": ontology}
 
 
-def _view(store: Store, resource: Resource) -> Fragment:
+def _view(store: Store, resource: Resource) -> Fragment | Json:
     fields = _fields(store, resource) | {"unresolved": resource.parameters["unresolved"]}
-    if resource.status == "ready":
-        fields |= read_record(store.folder(resource))
-    return Fragment.model_validate(fields)
+    if resource.status != "ready":
+        return Fragment.model_validate(fields)
+    # The lists of terms may hold the whole source's, so they go out as they were stored.
+    record = msgspec.json.decode(store.read(resource, map_record), type=dict[str, msgspec.Raw])
+    lists = {name: value for name, value in record.items() if name in Fragment.model_fields}
+    return Fragment.model_validate(fields).model_dump(mode="json") | lists
 
 
 def _summary(store: Store, resource: Resource) -> FragmentSummary:

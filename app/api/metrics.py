@@ -27,7 +27,7 @@ class _StoreCollector(Collector):
         free = shutil.disk_usage(store.files.root).free
         yield GaugeMetricFamily("ontocarve_disk_free_bytes", "Free space for the data directory.", free)
         yield GaugeMetricFamily(
-            "ontocarve_open_resources", "Resources mapped by this process.", store.open_count
+            "ontocarve_open_resources", "Resources mapped by this process.", len(store.open_folders)
         )
 
 

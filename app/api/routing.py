@@ -1,6 +1,9 @@
 """The router that every resource uses. It applies the conventions that hold for all routes."""
 
+import asyncio
+import inspect
 from collections.abc import Callable, Coroutine
+from contextlib import nullcontext
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
@@ -13,6 +16,8 @@ from app.api.bodies import as_json_request
 from app.api.problems import problem, problem_response
 
 READ_ONLY = "x-read-only"
+_AT_ONCE = 4
+"""Requests that one route works on. More would only share one interpreter, each with memory of its own."""
 
 
 class _Route(APIRoute):
@@ -20,6 +25,9 @@ class _Route(APIRoute):
         handle = super().get_route_handler()
         reads = self.methods == {"GET"} or READ_ONLY in (self.openapi_extra or {})
         model = self.body_field and self.body_field.field_info.annotation
+        # The rest wait without a thread, so a crowd at one route holds up no other. An upload's body may
+        # take hours to arrive, and takes no thread either.
+        turn = nullcontext() if inspect.iscoroutinefunction(self.endpoint) else asyncio.Semaphore(_AT_ONCE)
 
         async def handler(request: Request) -> Response:
             request.state.route = self.path
@@ -28,7 +36,8 @@ class _Route(APIRoute):
                 return problem_response(problem(403, "read_only", detail))
             if isinstance(model, type) and issubclass(model, BaseModel):
                 request = await as_json_request(request, model)
-            return await handle(request)
+            async with turn:
+                return await handle(request)
 
         return handler
 

@@ -68,7 +68,7 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     async def forget_what_others_deleted() -> None:
         while True:
             await asyncio.sleep(_FORGET_SECONDS)
-            await run_in_threadpool(app.state.store.forget_deleted)
+            await run_in_threadpool(app.state.store.open_folders.forget_deleted)
 
     task = asyncio.create_task(forget_what_others_deleted())
     yield

@@ -14,7 +14,7 @@ from app.api.waiting import after, json_response
 from app.store import lifecycle
 from app.store.ontologies import KIND as ONTOLOGY
 from app.store.ontologies import find_ontology
-from app.store.resources import Resource, Status
+from app.store.resources import Json, Resource, Status
 from app.store.store import Store
 
 Cascade = Annotated[
@@ -28,10 +28,11 @@ class SlowKind:
     plural: str
     """Its resources are at /v1/{plural}/{id}."""
     model: type[Slow]
-    view: Callable[[Store, Resource], Slow]
+    view: Callable[[Store, Resource], Slow | Json]
     """Must work in every status: `result` is empty until the job has run."""
     summary: tuple[type[Slow], Callable[[Store, Resource], Slow]] | None = None
     """A lighter model and view for lists."""
+    retry: Callable[[Store, Resource], Resource] = lifecycle.retry
 
     @property
     def creation(self) -> dict[str, Any]:
@@ -66,14 +67,14 @@ class SlowKind:
             return after(store, resource, wait, lambda latest: self.view(store, latest))
 
         @router.post(f"{path}/cancel", name=f"cancel_{self.kind}", response_model=self.model)
-        def cancel(store: TheStore, resource: Resource = located) -> Slow:
+        def cancel(store: TheStore, resource: Resource = located) -> Response:
             """Stops its job."""
-            return self.view(store, lifecycle.cancel(store, resource))
+            return json_response(self.view(store, lifecycle.cancel(store, resource)))
 
         @router.post(f"{path}/retry", name=f"retry_{self.kind}", **self.creation)
         def retry(store: TheStore, resource: Resource = located, wait: Wait = 0) -> Response:
             """Runs a failed or cancelled job again."""
-            return self.created(store, lifecycle.retry(store, resource), wait)
+            return self.created(store, self.retry(store, resource), wait)
 
         @router.delete(path, name=f"delete_{self.kind}", status_code=204)
         def delete(store: TheStore, resource: Resource = located, cascade: Cascade = False) -> None:

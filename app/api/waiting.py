@@ -4,24 +4,28 @@ import time
 from collections.abc import Callable
 
 import anyio
+import msgspec
 from fastapi import Response
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from app.api.parameters import LONGEST_WAIT
-from app.store.resources import Resource
+from app.store.resources import Json, Resource
 from app.store.store import Store
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.2
 
 
-def json_response(model: BaseModel, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    return Response(model.model_dump_json(by_alias=True), status, headers, "application/json")
+def json_response(
+    content: BaseModel | Json, status: int = 200, headers: dict[str, str] | None = None
+) -> Response:
+    body = content.model_dump_json() if isinstance(content, BaseModel) else msgspec.json.encode(content)
+    return Response(body, status, headers, "application/json")
 
 
 def after(
-    store: Store, resource: Resource, wait: float, reply: Callable[[Resource], Response | BaseModel]
+    store: Store, resource: Resource, wait: float, reply: Callable[[Resource], Response | BaseModel | Json]
 ) -> Response:
     """`reply(resource)`, run in a thread once the resource has ended or `wait` seconds have passed."""
 

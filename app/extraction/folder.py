@@ -1,6 +1,7 @@
 """A fragment's folder. It needs nothing outside itself, so it outlives any change to the parsed source."""
 
 import math
+import mmap
 from collections.abc import Callable, Iterable
 from functools import cached_property
 from pathlib import Path
@@ -60,14 +61,20 @@ class Record(TypedDict):
 class OpenFragment:
     def __init__(self, folder: Path) -> None:
         self.stored = StoredOntology(folder / AXIOMS_FILE)
-        self.record = read_record(folder)
+        self._record = map_record(folder)
+
+    @property
+    def record(self) -> Record:
+        """Not kept, since its signature may be as long as the source's."""
+        return msgspec.json.decode(self._record)
 
     def document(self) -> Ontology:
         """All of it, under a header that says how it was made."""
-        iris = (term["iri"] for term in self.record["signature"])
-        return with_provenance(self.stored.load(), self.record["sha256"], iris, self.record["options"])
+        record = self.record
+        iris = (term["iri"] for term in record["signature"])
+        return with_provenance(self.stored.load(), record["sha256"], iris, record["options"])
 
-    @cached_property
+    @property
     def signature(self) -> list[Entity]:
         types = {entity_type.kind: entity_type for entity_type in ENTITY_TYPES}
         return [types[term["kind"]](term["iri"]) for term in self.record["signature"]]
@@ -107,8 +114,10 @@ class OpenFragment:
         return Prefixes(self.stored.documents)
 
 
-def read_record(folder: Path) -> Record:
-    return msgspec.json.decode((folder / RECORD_FILE).read_bytes())
+def map_record(folder: Path) -> mmap.mmap:
+    """The JSON of a fragment's `Record`."""
+    with (folder / RECORD_FILE).open("rb") as file:
+        return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
 def prepare_module(

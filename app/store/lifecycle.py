@@ -58,7 +58,7 @@ def remove(store: Store, resource: Resource, *, cascade: bool = False) -> None:
         connection.execute(delete(resources).where(resources.c.id == resource.id))
     for folder in folders:
         store.files.remove(folder)
-    store.forget_deleted()
+    store.open_folders.forget_deleted()
 
 
 def end(connection: Connection, resource_id: str, status: Status, error: Json | None = None) -> None:

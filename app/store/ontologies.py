@@ -14,6 +14,7 @@ from app.owl.stored import StoredOntology
 from app.owl.terms import Terms
 from app.store.errors import NotFound
 from app.store.files import sha256_of, sync
+from app.store.lifecycle import retry
 from app.store.orders import Order, requested_again, submit
 from app.store.parsed import TERM_SETS_FILE, open_terms
 from app.store.resources import Json, Resource, read
@@ -45,10 +46,6 @@ class OpenOntology:
     def stored(self) -> StoredOntology:
         return self.terms.ontology
 
-    @property
-    def folder(self) -> Path:
-        return self.store.folder(self.resource)
-
     def opened(self, open_folder: Callable[[Path], T]) -> T:
         """Another view of its files, cached as long as this one is. See `Store.opened`."""
         return self.store.opened(self.resource, open_folder)
@@ -61,7 +58,9 @@ class OpenOntology:
 
     def shipped_term_sets(self) -> dict[str, list[str]]:
         """The named sets of IRIs that came with the upload, such as simple refsets."""
-        return json.loads((self.folder / TERM_SETS_FILE).read_bytes())
+        return json.loads(
+            self.store.read(self.resource, lambda folder: (folder / TERM_SETS_FILE).read_bytes())
+        )
 
 
 def accept_upload(
@@ -86,18 +85,23 @@ def accept_upload(
     if resource.id == folder:
         return resource
     requested_again(store, resource)
-    return _embedded_again(store, resource, model) if model else resource
+    return _embedded_again(store, resource)
+
+
+def retry_upload(store: Store, ontology: Resource) -> Resource:
+    return _embedded_again(store, retry(store, ontology))
 
 
 def embedding_sequel(model: str) -> Json:
     return {"kind": "embedding", "job": "embedding", "parameters": {"model": model}}
 
 
-def _embedded_again(store: Store, ontology: Resource, model: str) -> Resource:
-    """An upload that asks for an embedding gets one, even if an equal upload's has been deleted."""
+def _embedded_again(store: Store, ontology: Resource) -> Resource:
+    """An upload that asks for an embedding gets one, even if the one that it made has been deleted."""
+    model = ontology.parameters["embed"]
     with store.database.writing() as connection:
         current = read(connection, ontology.id, lock=True)
-        if current and current.status == "ready" and current.awaited_id is None:
+        if model and current and current.status == "ready" and current.awaited_id is None:
             await_sequel(store, connection, current, embedding_sequel(model))
     return store.catalogue.get(KIND, ontology.id)
 

@@ -26,7 +26,7 @@ def read_report(store: Store, resource: Resource) -> Json:
     """Empty until the resource is ready."""
     if resource.status != "ready":
         return {}
-    return msgspec.json.decode((store.folder(resource) / REPORT_FILE).read_bytes())
+    return msgspec.json.decode(store.read(resource, lambda folder: (folder / REPORT_FILE).read_bytes()))
 
 
 def listed(axioms: Sequence[LogicalAxiom], show: Show, limit: int) -> list[Json]:

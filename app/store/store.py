@@ -1,13 +1,12 @@
 """One process's handle on the catalogue and the data directory."""
 
-import threading
-from collections import OrderedDict
 from collections.abc import Callable
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from app.settings import Settings
+from app.store.cache import OpenFolders
 from app.store.database import Database, database_url
 from app.store.files import DataDirectory
 from app.store.resources import Catalogue, Resource
@@ -24,8 +23,7 @@ class Store:
         self.database = Database(database_url(settings))
         self.files = DataDirectory(settings.data_dir)
         self.catalogue = Catalogue(self.database)
-        self._opened: OrderedDict[Path, dict[object, Any]] = OrderedDict()
-        self._lock = threading.Lock()
+        self.open_folders = OpenFolders(settings.cache_size)
 
     @cached_property
     def queue(self) -> "JobQueue":
@@ -40,32 +38,21 @@ class Store:
             raise resource.not_ready()
         return self.files.published / resource.folder
 
+    def read(self, resource: Resource, read_folder: Callable[[Path], T]) -> T:
+        """`read_folder(folder)`. What it gives must need no path later, when the folder may be gone."""
+        try:
+            return read_folder(self.folder(resource))
+        except FileNotFoundError:
+            # Says "not found" if it has just been deleted; a file that is missing otherwise is a fault.
+            self.catalogue.get(resource.kind, resource.id)
+            raise
+
     def opened(self, resource: Resource, open_folder: Callable[[Path], T]) -> T:
-        """`open_folder(folder)`, kept for the most recently used resources.
+        """`read`, kept for the most recently used resources.
 
         The function is part of the cache's key, so pass a class or a module's function, not a lambda.
         """
-        folder = self.folder(resource)
-        with self._lock:
-            views = self._opened.setdefault(folder, {})
-            self._opened.move_to_end(folder)
-            if len(self._opened) > self.settings.cache_size:
-                self._opened.popitem(last=False)
+        views = self.open_folders.views(self.folder(resource), is_fragment=resource.kind == "fragment")
         if open_folder not in views:
-            try:
-                views.setdefault(open_folder, open_folder(folder))
-            except FileNotFoundError:
-                # Says "not found" if it has just been deleted; a file that is missing otherwise is a fault.
-                self.catalogue.get(resource.kind, resource.id)
-                raise
+            views.setdefault(open_folder, self.read(resource, open_folder))
         return views[open_folder]
-
-    @property
-    def open_count(self) -> int:
-        return len(self._opened)
-
-    def forget_deleted(self) -> None:
-        """Unmaps deleted files, which hold their disk space until then."""
-        with self._lock:
-            for folder in [folder for folder in self._opened if not folder.exists()]:
-                del self._opened[folder]

@@ -3,13 +3,14 @@
 from typing import Annotated, Any, Literal
 
 import numpy as np
-from fastapi import Query
+from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
 from app.api.fragments import FragmentResource, ShownAxiom, TheFragment, shown
 from app.api.models import ENTITY_TYPE_OF, Kind, Page, Term
 from app.api.parameters import Paging, TheStore
 from app.api.routing import Router
+from app.api.streaming import in_batches, streamed_page
 from app.extraction.folder import OpenFragment
 from app.extraction.modules import ids_of_iris
 from app.extraction.reasons import NONE
@@ -62,12 +63,14 @@ class Contribution(Term):
 @router.get("/v1/fragments/{id}/axioms", response_model=Page[NumberedAxiom])
 def list_fragment_axioms(
     store: TheStore, resource: FragmentResource, fragment: TheFragment, window: Paging, term: TermQuery = None
-) -> dict[str, Any]:
+) -> Response:
     """Its logical axioms in Manchester syntax with labels; with `term`, those that mention it."""
     ids = np.arange(fragment.stored.axiom_count)
     if term is not None:
         ids = distinct(fragment.stored.mentions.take(_find(store, resource, fragment, term)).values)
-    return window.page(_numbered(fragment, window.of(ids).tolist()), len(ids))
+    return streamed_page(
+        window, in_batches(window.of(ids), lambda some: _numbered(fragment, some.tolist())), len(ids)
+    )
 
 
 @router.get("/v1/fragments/{id}/hierarchy", response_model=Page[Branch])
@@ -78,17 +81,19 @@ def browse_fragment_hierarchy(
     window: Paging,
     parent: TermQuery = None,
     kind: Annotated[Kind, Query(description="Of the roots.")] = "class",
-) -> dict[str, Any]:
+) -> Response:
     """The told children of `parent` or, without one, the roots, in the order of their labels."""
     stored, tree, requested = fragment.stored, fragment.tree, set(fragment.signature_ids.tolist())
     if parent is None:
         ids = tree.roots(ENTITY_TYPE_OF[kind])
     else:
         ids = tree.children.take(_find(store, resource, fragment, parent)).values
-    return window.page_of(
-        sorted(ids.tolist(), key=lambda i: (stored.label(i) or stored.iris[i]).casefold()),
-        lambda i: {**fragment.describe(i), "children": len(tree.children[i]), "requested": i in requested},
+    ordered = sorted(ids.tolist(), key=lambda i: (stored.label(i) or stored.iris[i]).casefold())
+    items = (
+        {**fragment.describe(i), "children": len(tree.children[i]), "requested": i in requested}
+        for i in window.of(ordered)
     )
+    return streamed_page(window, items, len(ordered))
 
 
 @router.get("/v1/fragments/{id}/why", response_model=Explanation)
@@ -122,10 +127,10 @@ def explain_fragment(
 
 
 @router.get("/v1/fragments/{id}/contributions", response_model=Page[Contribution])
-def list_fragment_contributions(fragment: TheFragment, window: Paging) -> dict[str, Any]:
+def list_fragment_contributions(fragment: TheFragment, window: Paging) -> Response:
     """The requested terms, those that bring in the most first."""
     ranked = fragment.reasons.contributions()
-    items = [
+    items = (
         {
             **fragment.describe(entity_id),
             "axioms": axioms,
@@ -133,8 +138,8 @@ def list_fragment_contributions(fragment: TheFragment, window: Paging) -> dict[s
             "removable": fragment.reasons.removable(entity_id) if place < _MOST_RECOUNTED else None,
         }
         for place, (entity_id, axioms, entities) in enumerate(window.of(ranked))
-    ]
-    return window.page(items, len(ranked))
+    )
+    return streamed_page(window, items, len(ranked))
 
 
 def _numbered(fragment: OpenFragment, axiom_ids: list[int]) -> list[dict[str, Any]]:

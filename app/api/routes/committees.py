@@ -12,6 +12,7 @@ from app.api.models import Body, Force, OntologyRef, Page, Slow, Term, slow_fiel
 from app.api.parameters import Paging, TheOntology, TheStore, Wait
 from app.api.routing import Router
 from app.api.slow import SlowKind
+from app.api.streaming import streamed_page
 from app.distance.features import key_of, read_concepts
 from app.distance.objectives import Objective
 from app.distance.optimisation import Method, Options
@@ -142,14 +143,14 @@ def create_committee(
 @router.get("/v1/committees/{id}/memberships", response_model=Page[Row])
 def list_memberships(
     store: TheStore, id: Annotated[str, Path(description="The committee's id.")], window: Paging
-) -> dict[str, Any]:
+) -> Response:
     """The table, a row for each individual, by IRI."""
     committee = store.catalogue.get(KIND, id)
     table, ontology = table_of(store, committee), open_ontology(store, committee.ontology_id or "")
     ids, rows = window.of(ontology.stored.ids_of(NamedIndividual)), window.of(table.cells.T)
     words = np.array(MEMBERSHIPS, object)
-    items = [
+    items = (
         {**ontology.terms.describe(entity_id), "memberships": words[row].tolist()}
         for entity_id, row in zip(ids.tolist(), rows, strict=True)
-    ]
-    return window.page(items, table.size)
+    )
+    return streamed_page(window, items, table.size)

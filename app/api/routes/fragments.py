@@ -1,6 +1,6 @@
 """Listing, downloading, measuring, comparing and re-running fragments."""
 
-from collections import Counter
+from collections.abc import Iterator
 from itertools import accumulate
 from typing import Annotated, Any
 
@@ -13,6 +13,7 @@ from app.api.models import Body, Id, Page
 from app.api.openapi import EXAMPLE_ID
 from app.api.parameters import Paging, TheStore, Wait
 from app.api.routing import Router
+from app.api.streaming import in_batches, streamed_page
 from app.extraction.comparison import Direction, Section, changes
 from app.owl.errors import InputError
 from app.store.fragments import KIND, open_fragment
@@ -84,7 +85,7 @@ def compare_fragments(
             examples=[EXAMPLE_ID],
         ),
     ] = None,
-) -> dict[str, Any]:
+) -> Response:
     """The terms, logical axioms and annotations that this fragment adds to another, or lacks."""
     since = since or resource.parameters.get("previous")
     if since is None:
@@ -92,15 +93,18 @@ def compare_fragments(
     earlier = open_fragment(store, store.catalogue.get(KIND, since))
     groups = changes(earlier.listings, fragment.listings)
     starts = list(accumulate((len(group.places) for group in groups), initial=0))
-    items: list[dict[str, Any]] = []
-    counts: dict[Section, Counter[Direction]] = {}
-    for (direction, listing, places), start in zip(groups, starts, strict=False):
-        counts.setdefault(listing.section, Counter())[direction] += len(places)
-        first, last = (max(bound - start, 0) for bound in (window.offset, window.offset + window.limit))
-        owner = fragment if direction == "added" else earlier
-        labels = {"change": direction, "section": listing.section}
-        items += [shown(owner, axiom) | labels for axiom in listing.axioms(places[first:last])]
-    return window.page(items, starts[-1]) | {"since": since, "counts": counts}
+    counts: dict[Section, dict[Direction, int]] = {}
+    for direction, listing, places in groups:
+        counts.setdefault(listing.section, {"added": 0, "removed": 0})[direction] += len(places)
+
+    def items() -> Iterator[dict[str, Any]]:
+        for (direction, listing, places), start in zip(groups, starts, strict=False):
+            first, last = (max(bound - start, 0) for bound in (window.offset, window.offset + window.limit))
+            owner = fragment if direction == "added" else earlier
+            for axiom in in_batches(places[first:last], listing.axioms):
+                yield shown(owner, axiom) | {"change": direction, "section": listing.section}
+
+    return streamed_page(window, items(), starts[-1], since=since, counts=counts)
 
 
 @router.post("/v1/fragments/{id}/rerun", **fragments.creation)

@@ -16,7 +16,7 @@ from app.api.uploads import receive_upload
 from app.embedding.models import DEFAULT_MODEL, MODELS
 from app.owl.errors import InputError
 from app.store.lifecycle import require_room
-from app.store.ontologies import KIND, accept_upload
+from app.store.ontologies import KIND, accept_upload, retry_upload
 from app.store.resources import Resource
 from app.store.store import Store
 
@@ -80,7 +80,7 @@ def _view(store: Store, resource: Resource) -> Ontology:
     )
 
 
-ontologies = SlowKind(KIND, "ontologies", Ontology, _view)
+ontologies = SlowKind(KIND, "ontologies", Ontology, _view, retry=retry_upload)
 
 
 @router.post("/v1/ontologies", **ontologies.creation, openapi_extra={"requestBody": _UPLOAD_BODY})

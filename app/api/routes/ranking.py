@@ -2,7 +2,6 @@
 
 from typing import Annotated, Any, Literal
 
-import msgspec
 import numpy as np
 from fastapi import Header, Response
 from fastapi.responses import PlainTextResponse
@@ -12,6 +11,7 @@ from app.api.models import Body, Page, Term, Window
 from app.api.parameters import TheOntology
 from app.api.routing import Router
 from app.api.selection import RankingFields, Selected, Selection, SignatureFields, select_signature
+from app.api.streaming import in_batches, streamed, streamed_page
 from app.formats import manchester
 from app.owl.arrays import Array, distinct
 from app.owl.expressions import Entity
@@ -122,20 +122,11 @@ def rank_terms(ontology: TheOntology, body: RankRequest) -> Response:
     explain = body.limit <= _EXPLAINED_BY_DEFAULT if body.explain is None else body.explain
     selection = Selection(ontology, body, body.force, with_sets=explain)
     ranking, window = selection.ranking, Window(body.limit, body.offset)
-    terms = window.of(ranking.top(body.offset + body.limit))
-    relevances = ranking.relevance(np.arange(len(terms)) + min(body.offset, len(ranking))).tolist()
-    items = [
-        {**ontology.terms.describe(term), "relevance": relevance, "distance": None, "nearest_seed": None}
-        for term, relevance in zip(terms.tolist(), relevances, strict=True)
-    ]
-    if selection.ranker.vectors is not None:
-        nearest = _add_nearest_seeds(items, selection, terms)
-        if explain:
-            _add_reasons(items, selection, terms, nearest)
-    if explain:
-        for item, term in zip(items, terms.tolist(), strict=True):
-            item["definition"] = ontology.stored.definition(term)
-    return _json(window.page(items, len(ranking)) | selection.echo())
+    terms = ranking.top(body.offset + body.limit)
+    items = in_batches(
+        window.of(np.arange(len(terms))), lambda places: _ranked(selection, terms[places], places, explain)
+    )
+    return streamed_page(window, items, len(ranking), **selection.echo())
 
 
 @router.question(
@@ -150,12 +141,12 @@ def extend_signature(
 ) -> Response:
     """Σ′: the seeds and the most relevant terms. `Accept: text/plain` gives a ROBOT term file."""
     signature = select_signature(ontology, body, body.force)
-    terms = [ontology.terms.describe(term) for term in signature.ids.tolist()]
+    terms = map(ontology.terms.describe, signature.ids.tolist())
     if accept.lower().lstrip().startswith("text/plain"):
         return PlainTextResponse(write_term_file(terms))
     selection = signature.selection
-    cut = {"size": len(terms), "threshold": signature.threshold, "total": len(selection.ranking)}
-    return _json({"terms": terms} | cut | selection.echo())
+    cut = {"size": len(signature.ids), "threshold": signature.threshold, "total": len(selection.ranking)}
+    return streamed("terms", terms, cut | selection.echo())
 
 
 @router.question("/v1/ontologies/{o}/next-seeds", response_model=NextSeeds)
@@ -188,6 +179,22 @@ def map_terms(ontology: TheOntology, body: MapRequest) -> Json:
         for term, (x, y), group, relevance in zip(*(column.tolist() for column in columns), strict=True)
     ]
     return {"points": points} | selection.echo()
+
+
+def _ranked(selection: Selection, terms: Array, places: Array, explain: bool) -> list[Json]:
+    ontology, relevances = selection.ontology, selection.ranking.relevance(places)
+    items = [
+        {**ontology.terms.describe(term), "relevance": relevance, "distance": None, "nearest_seed": None}
+        for term, relevance in zip(terms.tolist(), relevances.tolist(), strict=True)
+    ]
+    if selection.ranker.vectors is not None:
+        nearest = _add_nearest_seeds(items, selection, terms)
+        if explain:
+            _add_reasons(items, selection, terms, nearest)
+    if explain:
+        for item, term in zip(items, terms.tolist(), strict=True):
+            item["definition"] = ontology.stored.definition(term)
+    return items
 
 
 def _add_nearest_seeds(items: list[Json], selection: Selection, terms: Array) -> Array:
@@ -228,8 +235,3 @@ def _rendered(terms: Terms, axiom_ids: list[int]) -> dict[int, str]:
         i: manchester.render(axiom, name)
         for i, axiom in zip(axiom_ids, stored.axioms(axiom_ids), strict=True)
     }
-
-
-def _json(content: Json) -> Response:
-    """Validating a whole ontology's terms against the reply's model would take longer than ranking them."""
-    return Response(msgspec.json.encode(content), media_type="application/json")

@@ -1,6 +1,6 @@
 """Term sets: curated lists of terms, such as SNOMED CT's refsets and OBO's subsets."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Literal
@@ -8,12 +8,13 @@ from typing import Annotated, Literal
 from fastapi import Depends, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.bodies import bounded_body as bounded_body
+from app.api.bodies import bounded_body
 from app.api.downloads import attachment
 from app.api.models import Body, Force, OntologyRef, Page, Term, TermList, Window
 from app.api.parameters import OntologyPath, Paging, TheOntology, TheStore
 from app.api.problems import LINE_PATTERN
 from app.api.routing import Router
+from app.api.streaming import streamed
 from app.owl.errors import InputError
 from app.owl.terms import Description
 from app.owl.vocabulary import SNOMED
@@ -111,12 +112,13 @@ class CreatedSets(BaseModel):
 
 
 @router.post("/v1/ontologies/{o}/term-sets", status_code=201, response_model=TermSet)
-def create_term_set(ontology: TheOntology, body: TermSetRequest, response: Response) -> Json:
+def create_term_set(ontology: TheOntology, body: TermSetRequest) -> Response:
     """From a list of terms, or from a term file with `?name=`."""
     [members], unresolved = _members(ontology, [body.terms], body.force)
     [created] = term_sets.add_sets(ontology, [Draft(body.name, members, body.description)])
+    response = _view(ontology, created, unresolved, 201)
     response.headers["Location"] = f"/v1/term-sets/{created.id}"
-    return _view(ontology, created, unresolved)
+    return response
 
 
 @router.post("/v1/ontologies/{o}/term-sets/batch", status_code=201, response_model=CreatedSets)
@@ -189,14 +191,14 @@ def list_ontology_term_sets(store: TheStore, o: OntologyPath, window: Paging) ->
 
 
 @router.get("/v1/term-sets/{id}", response_model=TermSet)
-def get_term_set(store: TheStore, id: SetId) -> Json:
+def get_term_set(store: TheStore, id: SetId) -> Response:
     """With its members."""
     found = term_sets.get_set(store, id)
     return _view(open_ontology(store, found.ontology_id), found, [])
 
 
 @router.patch("/v1/term-sets/{id}", response_model=TermSet)
-def edit_term_set(store: TheStore, id: SetId, body: TermSetEdit) -> Json:
+def edit_term_set(store: TheStore, id: SetId, body: TermSetEdit) -> Response:
     """Changes only what is given."""
     ontology = open_ontology(store, term_sets.get_set(store, id).ontology_id)
     (terms, added, removed), unresolved = _members(
@@ -284,11 +286,15 @@ def _created(ontology: OpenOntology, drafts: list[Draft], unresolved: list[str])
     return {"items": items, "total": len(items), "unresolved": unresolved}
 
 
-def _view(ontology: OpenOntology, found: term_sets.TermSet, unresolved: list[str]) -> Json:
-    terms = _terms(ontology, found)
-    return vars(found) | {"ontology": OntologyRef.of(ontology), "terms": terms, "unresolved": unresolved}
+def _view(
+    ontology: OpenOntology, found: term_sets.TermSet, unresolved: list[str], status: int = 200
+) -> Response:
+    fields = TermSet(**vars(found), ontology=OntologyRef.of(ontology), terms=[], unresolved=unresolved)
+    return streamed(
+        "terms", _terms(ontology, found), fields.model_dump(mode="json", exclude={"terms"}), status
+    )
 
 
-def _terms(ontology: OpenOntology, found: term_sets.TermSet) -> list[Description]:
+def _terms(ontology: OpenOntology, found: term_sets.TermSet) -> Iterator[Description]:
     iris = ontology.stored.iris
-    return [ontology.terms.describe(term) for iri in found.members for term in iris.equal_to(iri)[:1]]
+    return (ontology.terms.describe(term) for iri in found.members for term in iris.equal_to(iri)[:1])

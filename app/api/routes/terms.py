@@ -1,13 +1,14 @@
 """Searching an ontology's terms."""
 
-from typing import Annotated, Any
+from typing import Annotated
 
-from fastapi import Query
+from fastapi import Query, Response
 from pydantic import Field
 
 from app.api.models import ENTITY_TYPE_OF, Kind, Page, Term
 from app.api.parameters import Paging, TheOntology
 from app.api.routing import Router
+from app.api.streaming import streamed_page
 
 router = Router("terms")
 
@@ -24,12 +25,12 @@ def search_terms(
     window: Paging,
     q: Annotated[str, Query(max_length=2000, description="What was typed so far.", examples=["footb"])] = "",
     kind: Annotated[list[Kind], Query(description="May be repeated.")] = [],  # noqa: B006
-) -> dict[str, Any]:
+) -> Response:
     """Terms by label, synonym, CURIE or local name, best first. Without `q`, all of them, by IRI."""
     terms, stored = ontology.terms, ontology.stored
     kinds = [ENTITY_TYPE_OF[name] for name in kind] or None
     hits = terms.search(q, kinds) if q.strip() else terms.everything(kinds)
-    items = [
+    items = (
         {
             **terms.describe(entity),
             "definition": stored.definition(entity),
@@ -39,5 +40,5 @@ def search_terms(
         for entity, name in zip(
             window.of(hits.entities).tolist(), window.of(hits.names).tolist(), strict=True
         )
-    ]
-    return window.page(items, len(hits.entities))
+    )
+    return streamed_page(window, items, len(hits.entities))
