@@ -29,6 +29,8 @@ def configure_logs(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(_JsonFormatter())
     logging.basicConfig(level=logging.WARNING, handlers=[handler], force=True)
+    # DBOS prints plain text of its own unless its logger has a handler.
+    logging.getLogger("dbos").addHandler(logging.NullHandler())
     logging.captureWarnings(True)
     for package in ("app", "workers"):
         logging.getLogger(package).setLevel(level.upper())

@@ -12,22 +12,23 @@ import time
 from collections.abc import Iterator
 from contextlib import suppress
 
-import psutil
 from sqlalchemy.exc import OperationalError
 
 from app.lifetime import child_environment
 from app.owl.errors import InputError
-from app.settings import MEBIBYTE
 from app.store.errors import DiskFull, is_disk_full
+from app.store.orders import TRAINING
 from app.store.resources import Json
 from app.store.runs import Run
 from app.store.store import Store
+from workers.memory import JobMemory
 
 MOST_CRASHES = 5
 MOST_ATTEMPTS = 20
 """Also counts the attempts that ended with the worker's own death, which is rarely the job's fault."""
 _WATCH_SECONDS = 0.2
 _CHUNK_BYTES = 1 << 20
+_TRAINING_NICENESS = 10
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +37,14 @@ class _Crashed(Exception):
     pass
 
 
-def run_job(store: Store, resource_id: str, ticket: str, stopping: threading.Event) -> None:
+class _Crowded(Exception):
+    def __init__(self, by: int) -> None:
+        self.by = by
+
+
+def run_job(
+    store: Store, resource_id: str, ticket: str, stopping: threading.Event, memory: JobMemory
+) -> None:
     crashes: list[str] = []
     while not stopping.is_set() and (run := Run.claim(store, resource_id, ticket)):
         fields = {"resource": resource_id, "job": run.resource.job, "attempt": run.resource.attempts}
@@ -48,7 +56,13 @@ def run_job(store: Store, resource_id: str, ticket: str, stopping: threading.Eve
                     "job_crashed", f"The job kept crashing ({cause}). See the service's log, then retry."
                 )
             log.info("job started", extra={"fields": fields})
-            ending = _attempt(run, stopping)
+            ending = _attempt(run, stopping, memory)
+        except _Crowded as crowded:
+            run.report(0, "waiting for memory")
+            while crowded.by in memory and run.is_current() and not stopping.wait(_WATCH_SECONDS):
+                pass
+            run.hand_back()
+            ending = "made room"
         except _Crashed as crash:
             crashes.append(str(crash))
             log.warning("job crashed", extra={"fields": fields | {"cause": str(crash)}})
@@ -61,10 +75,10 @@ def run_job(store: Store, resource_id: str, ticket: str, stopping: threading.Eve
         return
 
 
-def _attempt(run: Run, stopping: threading.Event) -> str:
+def _attempt(run: Run, stopping: threading.Event, memory: JobMemory) -> str:
     try:
         with run.store.files.drafting(run.id) as draft:
-            outcome = _child_outcome(run, stopping)
+            outcome = _child_outcome(run, stopping, memory)
             if outcome is None:
                 run.hand_back()
                 return "interrupted"
@@ -80,18 +94,18 @@ def _attempt(run: Run, stopping: threading.Event) -> str:
     return "done"
 
 
-def _child_outcome(run: Run, stopping: threading.Event) -> Json | None:
+def _child_outcome(run: Run, stopping: threading.Event, memory: JobMemory) -> Json | None:
     """None if the job was cancelled, deleted or taken over, or if the worker is stopping."""
     command = [sys.executable, "-P", "-m", "workers.child", run.resource.id, run.id]
     started = time.monotonic()
-    with subprocess.Popen(
-        command,
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        env=child_environment(),
-        start_new_session=True,
-    ) as child:
+    # A group of its own takes its reasoner along. In a session of its own, Linux would ignore its niceness.
+    child = subprocess.Popen(
+        command, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE, env=child_environment(), process_group=0
+    )
+    with memory.counting(child.pid), child:
         try:
+            if run.resource.queue == TRAINING:
+                os.setpriority(os.PRIO_PGRP, child.pid, os.nice(0) + _TRAINING_NICENESS)
             for message in _messages(child):
                 if message and "stage" not in message:
                     return message
@@ -101,7 +115,9 @@ def _child_outcome(run: Run, stopping: threading.Event) -> Json | None:
                     # Progress is not worth a job: the disk may be full, or the database away.
                     with suppress(OperationalError):
                         run.report(**message)
-                _enforce_caps(run, child.pid, time.monotonic() - started)
+                _enforce_time_cap(run.store.settings.job_seconds, started)
+                if larger := memory.crowding(child.pid):
+                    raise _Crowded(larger)
         finally:
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(child.pid, signal.SIGKILL)
@@ -123,26 +139,7 @@ def _messages(child: "subprocess.Popen[bytes]") -> Iterator[Json | None]:
         yield json.loads(lines[-1]) if lines else None
 
 
-def _enforce_caps(run: Run, pid: int, seconds: float) -> None:
-    settings = run.store.settings
-    if seconds > settings.job_seconds:
-        raise InputError(
-            "job_timed_out",
-            f"The job passed its cap of {settings.job_seconds:g} s. Raise ONTOCARVE_JOB_SECONDS and retry.",
-        )
-    if _private_memory(pid) > settings.job_memory_mb * MEBIBYTE:
-        raise InputError(
-            "out_of_memory",
-            f"The job needs over {settings.job_memory_mb} MB. Raise ONTOCARVE_JOB_MEMORY_MB and retry.",
-        )
-
-
-def _private_memory(pid: int) -> int:
-    """Of the process and its descendants. Mapped files are left out, since the system can drop them."""
-    total = 0
-    with suppress(psutil.Error):
-        root = psutil.Process(pid)
-        for process in (root, *root.children(recursive=True)):
-            memory = process.memory_info()
-            total += memory.rss - getattr(memory, "shared", 0)
-    return total
+def _enforce_time_cap(cap: float, started: float) -> None:
+    if time.monotonic() - started > cap:
+        detail = f"The job passed its cap of {cap:g} s. Raise ONTOCARVE_JOB_SECONDS and retry."
+        raise InputError("job_timed_out", detail)

@@ -10,6 +10,7 @@ from app.store.orders import QUEUES
 from app.store.queue import APPLICATION, APPLICATION_VERSION, WORKFLOW
 from app.store.store import Store
 from workers.attempt import run_job
+from workers.memory import JobMemory
 from workers.upkeep import Upkeep
 
 _POLL_SECONDS = 0.2
@@ -53,10 +54,11 @@ def _launch(store: Store, worker_id: str, stopping: threading.Event) -> None:
             log_level="WARNING",
         )
     )
+    memory = JobMemory(store.settings.job_memory_mb)
 
     @DBOS.step()
     def attempt(resource_id: str, ticket: str) -> None:
-        run_job(store, resource_id, ticket, stopping)
+        run_job(store, resource_id, ticket, stopping, memory)
 
     @DBOS.workflow(
         name=WORKFLOW, max_recovery_attempts=3, serialization_type=WorkflowSerializationFormat.PORTABLE

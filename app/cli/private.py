@@ -21,6 +21,7 @@ from app.store.queue import JobQueue
 from app.store.resources import UNFINISHED
 from app.store.store import Store
 from workers.attempt import run_job
+from workers.memory import JobMemory
 
 # These may be set for the user's real service, which a command on a file must leave alone.
 _SERVICE_SETTINGS = {"database_url": "", "token": "", "read_token": "", "cors_origins": ""}
@@ -33,10 +34,12 @@ class _Jobs:
     def __init__(self, store: Store) -> None:
         self._store = store
         self._stopping = threading.Event()
+        self._memory = JobMemory(store.settings.job_memory_mb)
         self._threads: list[threading.Thread] = []
 
     def enqueue(self, connection: object, queue: str, resource_id: str, ticket: str) -> None:
-        thread = threading.Thread(target=run_job, args=(self._store, resource_id, ticket, self._stopping))
+        job = (self._store, resource_id, ticket, self._stopping, self._memory)
+        thread = threading.Thread(target=run_job, args=job)
         thread.start()
         self._threads.append(thread)
 

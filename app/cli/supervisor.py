@@ -33,10 +33,8 @@ def _keep_running(worker_id: str, stopping: threading.Event) -> None:
     command = [sys.executable, "-P", "-m", "app", "worker", "--id", worker_id]
     pause = 0.0
     while not stopping.wait(pause):
-        # In its own session, so that Ctrl-C reaches it only as the orderly stop below.
-        worker = subprocess.Popen(
-            command, stdin=subprocess.DEVNULL, env=child_environment(), start_new_session=True
-        )
+        # In its own group, so that Ctrl-C reaches it only as the orderly stop below.
+        worker = subprocess.Popen(command, stdin=subprocess.DEVNULL, env=child_environment(), process_group=0)
         while worker.poll() is None and not stopping.wait(0.2):
             pass
         if worker.returncode is None:

@@ -10,6 +10,7 @@ from pathlib import Path
 from sqlalchemy import Connection, insert, update
 from sqlalchemy.exc import IntegrityError
 
+from app.embedding.models import DEFAULT_MODEL
 from app.store.errors import NotFound
 from app.store.files import new_id, seal
 from app.store.lifecycle import require_room, retry
@@ -17,8 +18,9 @@ from app.store.resources import Json, Resource
 from app.store.store import Store
 from app.store.tables import resources
 
-QUEUES = ("short", "small", "long")
-"""Each has its own slots: light jobs, heavy jobs on small ontologies, and heavy jobs on large ones."""
+TRAINING = "training"
+QUEUES = ("short", "small", "long", TRAINING)
+"""Each has its own slots: light jobs, heavy jobs on small ontologies and on large ones, and training."""
 _SMALL_ONTOLOGY = 5_000
 
 
@@ -32,7 +34,7 @@ class Order:
     name: str | None = None
     parent: Resource | None = None
     heavy: bool = False
-    """It trains or reasons, and so may run for minutes."""
+    """It embeds, forgets or reasons, and so may run for minutes."""
     users_data: bool = False
     shared: bool = False
     """An equal order gets the same resource again, and retries it if it failed or was cancelled."""
@@ -49,6 +51,9 @@ class Order:
     def queue(self) -> str:
         if not self.heavy or self.ontology is None:
             return "short"
+        # These have no time limit of their own, and may run for hours.
+        if self.job == "evaluation" or self.parameters.get("model", DEFAULT_MODEL) != DEFAULT_MODEL:
+            return TRAINING
         return "small" if sum(self.ontology.result["counts"].values()) < _SMALL_ONTOLOGY else "long"
 
 

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.running import Service, until
-from tests.service.samples import PETS, is_gone, job_process, post, settled, stored_files, tree
+from tests.service.samples import PETS, descendants, is_gone, job_process, post, settled, stored_files, tree
 
 SLOW_EMBEDDING = {"embed": "owl2vec"}
 
@@ -41,6 +41,23 @@ def test_an_ontology_is_usable_while_embedded_and_holds_up_no_short_job(own):
     until(lambda: not list((own.data_dir / "scratch").iterdir()))
 
 
+def test_long_trainings_in_every_slot_hold_up_no_upload_or_interpolant(own):
+    path = f"/v1/ontologies/{own.upload(tree(6000, 'trained'))['id']}"
+    endless = {"model": "owl2vec", "epochs": 100, "walks": 100}
+    trainings = [own.post(f"{path}/embeddings", json=endless).headers["location"] for _ in range(3)]
+    until(lambda: len(descendants(own.process, "workers.child")) == 2)
+
+    assert own.upload(tree(6000, "beside"), embed="true", wait=120)["embedding"]
+    interpolant = own.post(f"{path}/interpolants?wait=120", json={"terms": ["T:1", "T:27"]})
+    assert interpolant.json()["counts"]["logical_axioms"] == 1
+    assert [own.get(each).json()["status"] for each in trainings] == ["running", "running", "queued"]
+    assert [child.nice() > own.process.nice() for child in descendants(own.process, "workers.child")] == [
+        True
+    ] * 2
+    assert own.delete(path, params={"cascade": True}).status_code == 204
+    until(lambda: not list((own.data_dir / "scratch").iterdir()))
+
+
 def test_deleting_asks_before_it_takes_users_data_and_frees_the_disk(own):
     before = stored_files(own)
     path = f"/v1/ontologies/{own.upload(PETS, name='doomed')['id']}"
@@ -66,6 +83,17 @@ def test_an_equal_upload_is_embedded_again_once_its_embedding_was_deleted(own):
     assert own.ask("/v1/ontologies/twice/rank", seeds=["Cat"])["embedding"]["id"] == second["embedding"]
 
 
+def test_a_retry_embeds_an_upload_whose_unfinished_embedding_was_deleted(own):
+    location = post(own, tree(3000, "unfinished"), embed="true").headers["location"]
+    embedding = until(lambda: own.get(location).json()["embedding"], pause=0.005)
+    job_process(own.process).suspend()
+    assert own.delete(f"/v1/embeddings/{embedding}").status_code == 204
+    assert own.get(location).json()["status"] == "cancelled"
+
+    assert own.post(f"{location}/retry?wait=120").status_code == 201
+    assert own.ask(f"{location}/rank", seeds=["T:9"])["total"] == 3000
+
+
 def test_deleting_is_safe_during_reads(own):
     path = f"/v1/ontologies/{own.upload(tree(2000, 'read'))['id']}"
 
@@ -73,7 +101,8 @@ def test_deleting_is_safe_during_reads(own):
         statuses = [200]
         while statuses[-1] < 300:
             module = own.post(f"{path}/modules", json={"terms": [f"T:{len(statuses)}", f"T:{client}"]})
-            statuses += [own.get(f"{path}/terms?q=branch").status_code, module.status_code]
+            reads = [f"{path}/terms?q=branch", f"{path}/subsets", module.headers.get("location", path)]
+            statuses += [*(own.get(each).status_code for each in reads), module.status_code]
         return set(statuses)
 
     with ThreadPoolExecutor(4) as pool:
