@@ -56,7 +56,8 @@ def main(seconds="300"):
                 time.sleep(float(seconds) / _MEMORY_SAMPLES)
                 memory.append(api_memory(service)[1])
             results = [result for future in running for result in future.result()]
-        assert service.get(embedding).json()["status"] == "running"
+        training = service.get(embedding).json()
+        assert training["status"] == "running"
         locked = service.log_file.read_text().count("database is locked")
 
     print_table(
@@ -67,6 +68,7 @@ def main(seconds="300"):
         ],
     )
     print(f"Statuses: {dict(Counter(status for _, status, _ in results))}.")
+    print(f"The embedding got to {training['progress']:.0%} meanwhile.")
     print(f'"database is locked" is in the log {locked} times.')
     print(
         f"The API's memory beyond mapped files, at each tenth of the run: {', '.join(map(str, memory))} MB."

@@ -6,40 +6,57 @@ from tempfile import TemporaryDirectory
 
 from benchmarks.reporting import corpus, print_table
 from benchmarks.snomed_like import write_release
-from benchmarks.stages import api_memory, follow, timed
+from benchmarks.stages import follow, timed, watching_api
 from tests.running import Service
 
 CLASSES = 354_000
 SIGNATURE_SIZE = 500
+PER_CLASS = "microseconds per class, first four steps"
 
 
 def measure(file):
-    with TemporaryDirectory() as folder, Service(folder) as service:
-        figures, peaks, held = {}, [0], []
+    with TemporaryDirectory() as folder, Service(folder) as service, watching_api(service) as held:
+        seconds, peaks = {}, []
 
         def slow(name, path, **request):
-            (resource, stages), figures[name] = timed(lambda: follow(service, service.post(path, **request)))
+            (resource, stages), seconds[name] = timed(lambda: follow(service, service.post(path, **request)))
             peaks.extend(stage.peak_mb for stage in stages.values())
-            held.append(api_memory(service)[1])
             return resource
+
+        def quick(name, method, path, **request):
+            _, seconds[name] = timed(lambda: service.request(method, path, **request).raise_for_status())
 
         ontology = slow("upload to ready", "/v1/ontologies", content=file.read_bytes())
         path, classes = f"/v1/ontologies/{ontology['id']}", ontology["counts"]["classes"]
-        seeds = _seeds(service, path, classes)
-        _, figures["first ranking"] = timed(lambda: service.ask(f"{path}/rank", seeds=seeds, limit=100))
-        signature = {"seeds": seeds, "size": SIGNATURE_SIZE}
-        module = slow("module", f"{path}/modules", json=signature)
-        interpolant = slow("interpolant", f"{path}/interpolants", json=signature)
+        seeds = {"seeds": _seeds(service, path, classes)}
+        quick("first ranking", "POST", f"{path}/rank", json=seeds)
+        signature = seeds | {"size": SIGNATURE_SIZE}
+        fragments = {
+            kind: slow(kind, f"{path}/{kind}s", json=signature) for kind in ("module", "interpolant")
+        }
+        per_class = round(sum(seconds.values()) / classes * 1e6)
+
+        # The largest of ordinary requests. The time limit would flatter the ratio, so they are not in it.
+        quick("every term", "GET", f"{path}/terms", params={"limit": classes})
+        quick("whole ranking", "POST", f"{path}/rank", json=seeds | {"limit": classes})
+        for kind in ("module", "interpolant"):
+            name = f"{kind} at the default cut"
+            fragments[name] = slow(name, f"{path}/{kind}s", json=seeds)
     return {
         "classes": classes,
-        **{name: f"{seconds:.2f} s" for name, seconds in figures.items()},
-        "microseconds per class, in all": round(sum(figures.values()) / classes * 1e6),
-        "module's axioms": module["counts"]["logical_axioms"],
-        "interpolant's axioms": interpolant["counts"]["logical_axioms"],
-        "its guarantee and helpers": f"{interpolant['guarantee']}, {len(interpolant['helpers'])}",
+        **{name: f"{each:.2f} s{_outcome(fragments.get(name))}" for name, each in seconds.items()},
+        PER_CLASS: per_class,
         "worker's peak, MB": max(peaks),
-        "API beyond mapped files, MB": max(held),
+        "API's peak beyond mapped files, MB": max(held),
     }
+
+
+def _outcome(fragment):
+    if fragment is None:
+        return ""
+    helpers = f", {len(fragment['helpers']):,} helpers" if fragment["method"] == "interpolant" else ""
+    cut_short = ", at its time limit" if fragment["timed_out"] else ""
+    return f"; {fragment['counts']['logical_axioms']:,} axioms{helpers}{cut_short}"
 
 
 def _seeds(service, path, classes):
@@ -59,8 +76,7 @@ def main():
     columns["chebi-2026-isa"] = measure(corpus() / "large/chebi-2026-isa.obo.gz")
     tenth, whole, _ = columns.values()
     print_table(["", *columns], [(name, *(column[name] for column in columns.values())) for name in whole])
-    per_class = "microseconds per class, in all"
-    print(f"Time per class at full size is {whole[per_class] / tenth[per_class]:.2f} times that at a tenth.")
+    print(f"Time per class at full size is {whole[PER_CLASS] / tenth[PER_CLASS]:.2f} times that at a tenth.")
 
 
 if __name__ == "__main__":

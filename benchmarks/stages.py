@@ -1,8 +1,9 @@
 """The time and peak memory of a running service's work, as seen from outside."""
 
 import re
+import threading
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -39,6 +40,24 @@ def api_memory(service):
     """In MB: the API's resident size at its peak, and what it holds now beyond mapped files."""
     status = Path(f"/proc/{service.process.pid}/status").read_text()
     return tuple(int(re.search(rf"{name}:\s+(\d+) kB", status)[1]) // 1024 for name in ("VmHWM", "RssAnon"))
+
+
+@contextmanager
+def watching_api(service):
+    """A list that fills with samples of the API's memory beyond mapped files, in MB."""
+    samples, done = [], threading.Event()
+
+    def watch():
+        while not done.wait(_SAMPLE_SECONDS):
+            samples.append(api_memory(service)[1])
+
+    watcher = threading.Thread(target=watch)
+    watcher.start()
+    try:
+        yield samples
+    finally:
+        done.set()
+        watcher.join()
 
 
 def timed(call):

@@ -41,7 +41,13 @@ class Work(threading.Thread):
             classes, tag = self.chance.randrange(50, 3000), f"t{self.chance.getrandbits(40)}"
             embed = self.chance.choice(["true", "false"])
             reply = self.service.post("/v1/ontologies", content=tree(classes, tag), params={"embed": embed})
-            self._note(reply, lambda ready: ready["counts"]["logical_axioms"] == classes - 1)
+            self._note(
+                reply,
+                lambda ready: (
+                    ready["counts"]["logical_axioms"] == classes - 1
+                    and (embed == "false" or self._ranked(ready) == classes)
+                ),
+            )
 
     def module(self):
         depth = self.chance.randrange(1, 6)
@@ -85,6 +91,13 @@ class Work(threading.Thread):
         return (
             sum(self._note(reply, None).json().get("total", 0) for reply in (*queued, running))
             < _MOST_UNFINISHED
+        )
+
+    def _ranked(self, ontology):
+        return (
+            self.service.post(f"/v1/ontologies/{ontology['id']}/rank", json={"seeds": ["T:9"]})
+            .json()
+            .get("total")
         )
 
     def _content(self, fragment):
