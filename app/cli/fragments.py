@@ -45,7 +45,6 @@ Terms = Annotated[Names, _signature_term("--term", "-t", help="An IRI, CURIE or 
 TermFiles = Annotated[Files, _signature_file("--term-file", "-T", help="A term a line, or a table.")]
 Column = Annotated[str | None, _signature(help="The header or number of a table's column of terms.")]
 Prefix = Annotated[Names, _signature("--prefix", "-p", help='As in "ex: http://example.org/".')]
-Force = Annotated[bool, _signature("--force", "-f", help="Go on without unknown or ambiguous terms.")]
 Properties = Annotated[
     Literal["none", "connecting", "all"] | None,
     _signature(help="Which properties join it.", show_default="none; with seeds, connecting"),
@@ -99,7 +98,7 @@ def extract(
     column: Column = None,
     prefix: Prefix = None,
     properties: Properties = None,
-    force: Force = False,
+    force: options.Force = False,
     seeds: options.Seeds = None,
     seed_files: options.SeedFiles = None,
     threshold: options.Threshold = None,
@@ -175,7 +174,7 @@ def interpolate(
     column: Column = None,
     prefix: Prefix = None,
     properties: Properties = None,
-    force: Force = False,
+    force: options.Force = False,
     seeds: options.Seeds = None,
     seed_files: options.SeedFiles = None,
     threshold: options.Threshold = None,

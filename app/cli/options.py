@@ -48,6 +48,7 @@ Catalog = Annotated[
 IgnoreMissingImports = Annotated[
     bool, typer.Option("--ignore-missing-imports", help="Go on without them.", rich_help_panel=_SOURCE)
 ]
+Force = Annotated[bool, typer.Option("--force", "-f", help="Go on without unknown or ambiguous terms.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
 
 Seeds = Annotated[list[str] | None, term_option("--seed", help="A term of the topic.", panel=_SEEDS)]

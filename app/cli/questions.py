@@ -79,7 +79,7 @@ def rank(
     method: Annotated[Method, typer.Option(help="nn-rank is the paper's.")] = DEFAULT_METHOD,
     kinds: Kinds = None,
     limit: Limit = 20,
-    force: Annotated[bool, typer.Option("--force", help="Go on without unknown terms.")] = False,
+    force: options.Force = False,
     input: Input = None,
     ontology: Uploaded = None,
     url: Url = None,
