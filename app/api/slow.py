@@ -1,6 +1,7 @@
 """The routes and replies that every kind of slow resource has."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Annotated, Any
 
@@ -12,6 +13,7 @@ from app.api.problems import job_problem, problem_response
 from app.api.routing import Router
 from app.api.waiting import after, json_response
 from app.store import lifecycle
+from app.store.errors import NotFound
 from app.store.ontologies import KIND as ONTOLOGY
 from app.store.ontologies import find_ontology
 from app.store.resources import Json, Resource, Status
@@ -101,10 +103,12 @@ class SlowKind:
         page = Page[model]  # type: ignore[valid-type]
 
         def listed(store: Store, window: Paging, **columns: Any) -> dict[str, Any]:
-            found = store.catalogue.matching(self.kind, **window.bounds, **columns)
-            return window.page(
-                [view(store, each) for each in found], store.catalogue.count(self.kind, **columns)
-            )
+            items = []
+            # One by one, since a row may be far larger than its summary, and may be deleted meanwhile.
+            for resource_id in store.catalogue.ids(self.kind, **window.bounds, **columns):
+                with suppress(NotFound):
+                    items.append(view(store, store.catalogue.get(self.kind, resource_id)))
+            return window.page(items, store.catalogue.count(self.kind, **columns))
 
         @router.get(f"/v1/{self.plural}", name=f"list_{self.plural}", response_model=page)
         def list_all(store: TheStore, window: Paging, status: Status | None = None) -> dict[str, Any]:

@@ -47,13 +47,14 @@ class _Held(Response):
         self._respond = respond
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        resource, pause = self._resource, _FIRST_PAUSE
-        while not resource.ended and time.monotonic() < self._deadline and not scope["app"].state.stopping():
+        catalogue, resource, pause = self._store.catalogue, self._resource, _FIRST_PAUSE
+        while time.monotonic() < self._deadline and not scope["app"].state.stopping():
             with anyio.move_on_after(min(pause, self._deadline - time.monotonic())):
                 while (await receive())["type"] != "http.disconnect":
                     pass
                 return
+            if not await run_in_threadpool(catalogue.is_unfinished, resource.id):
+                break
             pause = min(pause * 1.2, _LONGEST_PAUSE)
-            resource = await run_in_threadpool(self._store.catalogue.get, resource.kind, resource.id)
-        response = await run_in_threadpool(self._respond, resource)
+        response = await run_in_threadpool(lambda: self._respond(catalogue.get(resource.kind, resource.id)))
         await response(scope, receive, send)

@@ -14,6 +14,7 @@ UNFINISHED: tuple[Status, ...] = ("queued", "running")
 Json = dict[str, Any]
 
 _BY_ID = select(resources).where(resources.c.id == bindparam("id"))
+_OLDEST_FIRST = resources.c.created_at, resources.c.id
 
 
 @dataclass(frozen=True)
@@ -80,6 +81,12 @@ def read(connection: Connection, resource_id: str, *, lock: bool = False) -> Res
     return None if row is None else Resource(*row)
 
 
+def current_run(connection: Connection, resource_id: str, *, lock: bool = False) -> str | None:
+    """Apart from `read`, since it is asked often and a fragment's parameters may run to megabytes."""
+    query = select(resources.c.run).where(resources.c.id == resource_id)
+    return connection.scalar(query.with_for_update() if lock else query)
+
+
 class Catalogue:
     def __init__(self, database: Database) -> None:
         self._database = database
@@ -94,15 +101,24 @@ class Catalogue:
             raise NotFound(kind, resource_id)
         return resource
 
-    def matching(
-        self, kind: str, *, limit: int | None = None, offset: int = 0, **columns: object
-    ) -> list[Resource]:
-        """Oldest first. Each keyword, such as `ontology_id`, `status` or `key`, filters unless it is None."""
-        query = (
-            select(resources).where(*_filters(kind, columns)).order_by(resources.c.created_at, resources.c.id)
-        )
+    def is_unfinished(self, resource_id: str) -> bool:
         with self._database.reading() as connection:
-            return [Resource(*row) for row in connection.execute(query.limit(limit).offset(offset))]
+            return (
+                connection.scalar(select(resources.c.status).where(resources.c.id == resource_id))
+                in UNFINISHED
+            )
+
+    def matching(self, kind: str, **columns: object) -> list[Resource]:
+        """Oldest first. Each keyword, such as `ontology_id`, `status` or `key`, filters unless it is None."""
+        query = select(resources).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
+        with self._database.reading() as connection:
+            return [Resource(*row) for row in connection.execute(query)]
+
+    def ids(self, kind: str, *, limit: int, offset: int, **columns: object) -> list[str]:
+        """Of a part of `matching`."""
+        query = select(resources.c.id).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
+        with self._database.reading() as connection:
+            return list(connection.scalars(query.limit(limit).offset(offset)))
 
     def count(self, kind: str | None, **columns: object) -> int:
         with self._database.reading() as connection:

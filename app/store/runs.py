@@ -12,7 +12,7 @@ from sqlalchemy import Connection, update
 from app.store.files import new_id
 from app.store.lifecycle import end, requeue
 from app.store.orders import Order, enqueue
-from app.store.resources import Json, Resource, read
+from app.store.resources import Json, Resource, current_run, read
 from app.store.store import Store
 from app.store.tables import resources
 
@@ -51,8 +51,8 @@ class Run:
         return run
 
     def is_current(self) -> bool:
-        resource = self.store.catalogue.find(self.resource.id)
-        return resource is not None and resource.run == self.id
+        with self.store.database.reading() as connection:
+            return current_run(connection, self.resource.id) == self.id
 
     def report(self, done: float, stage: str) -> None:
         with self._holding() as connection:
@@ -89,8 +89,7 @@ class Run:
     @contextmanager
     def _holding(self) -> Iterator[Connection | None]:
         with self.store.database.writing() as connection:
-            resource = read(connection, self.resource.id, lock=True)
-            yield connection if resource is not None and resource.run == self.id else None
+            yield connection if current_run(connection, self.resource.id, lock=True) == self.id else None
 
     def _set(self, connection: Connection, **values: object) -> None:
         connection.execute(update(resources).where(resources.c.id == self.resource.id), values)

@@ -102,6 +102,7 @@ def test_deleting_is_safe_during_reads(own):
         while statuses[-1] < 300:
             module = own.post(f"{path}/modules", json={"terms": [f"T:{len(statuses)}", f"T:{client}"]})
             reads = [f"{path}/terms?q=branch", f"{path}/subsets", module.headers.get("location", path)]
+            assert own.get("/v1/fragments").status_code == 200
             statuses += [*(own.get(each).status_code for each in reads), module.status_code]
         return set(statuses)
 
