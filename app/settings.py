@@ -1,5 +1,9 @@
 """The service's settings. Each is read from its name in capitals after `ONTOCARVE_`."""
 
+import os
+import re
+from contextlib import suppress
+from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -9,6 +13,18 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
 ENV_PREFIX = "ONTOCARVE_"
 MEBIBYTE = 1 << 20
+CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
+
+_ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s]+|\*|null")
+_DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
+
+
+def _default_job_memory_mb() -> int:
+    total = psutil.virtual_memory().total
+    # Outside a container the file is missing, and without a limit it says "max".
+    with suppress(OSError, ValueError):
+        total = min(total, int(CONTAINER_MEMORY.read_text()))
+    return total * 3 // 4 // MEBIBYTE
 
 
 class Settings(BaseSettings):
@@ -32,9 +48,7 @@ class Settings(BaseSettings):
     max_unpacked_mb: PositiveInt = 32768
     max_request_mb: PositiveInt = 64
     max_queued_jobs: PositiveInt = 1000
-    job_memory_mb: PositiveInt = Field(
-        default_factory=lambda: psutil.virtual_memory().total * 3 // 4 // MEBIBYTE
-    )
+    job_memory_mb: PositiveInt = Field(default_factory=_default_job_memory_mb)
     job_seconds: PositiveFloat = 6 * 3600
     job_slots: PositiveInt = 2
     worker_timeout_seconds: PositiveFloat = 15
@@ -45,8 +59,24 @@ class Settings(BaseSettings):
     @field_validator("cors_origins", mode="before")
     @classmethod
     def _split_origins(cls, value: str | list[str]) -> list[str]:
-        origins = value.split(",") if isinstance(value, str) else value
-        return [origin.strip().rstrip("/").lower() for origin in origins if origin.strip()]
+        listed = value.split(",") if isinstance(value, str) else value
+        origins = [origin.strip().rstrip("/").lower() for origin in listed if origin.strip()]
+        for origin in origins:
+            if not _ORIGIN.fullmatch(origin):
+                raise ValueError(f'"{origin}" is not an origin, such as https://editor.example')
+        # As a browser writes them.
+        return [_DEFAULT_PORT.sub(r"\1\2", origin) for origin in origins]
+
+    @field_validator("token", "read_token")
+    @classmethod
+    def _fit_a_header(cls, value: SecretStr | None) -> SecretStr | None:
+        if value is None:
+            return None
+        # One that was read from a file ends with a newline.
+        token = value.get_secret_value().strip()
+        if not (token and token.isascii() and token.isprintable()):
+            raise ValueError("A token must be printable ASCII, and not blank")
+        return SecretStr(token)
 
     @field_validator("data_dir")
     @classmethod
@@ -63,3 +93,17 @@ class Settings(BaseSettings):
         if self.read_token and self.token in (None, self.read_token):
             raise ValueError("ONTOCARVE_READ_TOKEN needs an ONTOCARVE_TOKEN that differs from it")
         return self
+
+
+def misspelt_settings() -> dict[str, str]:
+    """The variables that look like a setting but are none, each with the one that it may mean."""
+    names = [name.upper() for name in Settings.model_fields]
+    given = (
+        name.upper().removeprefix(ENV_PREFIX) for name in os.environ if name.upper().startswith(ENV_PREFIX)
+    )
+    return {
+        ENV_PREFIX + name: ENV_PREFIX + meant
+        for name in given
+        if name not in names
+        for meant in get_close_matches(name, names, n=1, cutoff=0.77)
+    }

@@ -9,10 +9,13 @@ from tests.postgres import running_postgres
 from tests.running import Service
 from tests.service.crashing import crash_test
 
+LONGEST_PAUSE = 5
+"""Seconds between kills: long enough for jobs to end, so that kills meet them in every stage."""
+
 
 def column(kills, **settings):
     with TemporaryDirectory() as folder, Service(folder, **settings) as service:
-        done, faults = crash_test(service, kills)
+        done, faults = crash_test(service, kills, LONGEST_PAUSE)
     return done | faults
 
 

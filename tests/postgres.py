@@ -5,10 +5,13 @@ import secrets
 import shutil
 import subprocess
 import tempfile
+from collections.abc import Callable
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
+import psutil
 import psycopg
 
 from tests.running import free_port
@@ -23,6 +26,30 @@ def postgres_programs():
 @dataclass(frozen=True)
 class Postgres:
     url: str
+    control: Callable[..., None]
+    """Runs pg_ctl with these arguments."""
+    folder: Path
+
+    @contextmanager
+    def stopped(self):
+        self.control("stop", "--mode", "fast")
+        try:
+            yield
+        finally:
+            self.control("start")
+
+    @contextmanager
+    def frozen(self):
+        server = psutil.Process(int((self.folder / "data/postmaster.pid").read_text().split()[0]))
+        server.suspend()
+        processes = [*server.children(), server]
+        try:
+            for process in processes:
+                process.suspend()
+            yield
+        finally:
+            for process in processes:
+                process.resume()
 
     def new_database(self):
         name = f"db_{secrets.token_hex(4)}"
@@ -55,8 +82,9 @@ def running_postgres():
             "--no-locale",
             "--no-sync",
         )
-        run("pg_ctl", "start", "--log", "log", "--options", f"-p {port} -h 127.0.0.1 -k {folder}")
+        control = partial(run, "pg_ctl", "--log", "log", "--options", f"-p {port} -h 127.0.0.1 -k {folder}")
+        control("start")
         try:
-            yield Postgres(f"postgresql://ontocarve@127.0.0.1:{port}")
+            yield Postgres(f"postgresql://ontocarve@127.0.0.1:{port}", control, Path(folder))
         finally:
-            run("pg_ctl", "stop", "--mode", "immediate")
+            control("stop", "--mode", "immediate")

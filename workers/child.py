@@ -14,10 +14,10 @@ from typing import BinaryIO
 import msgspec
 
 from app.lifetime import die_with_parent
-from app.logs import configure_logs
+from app.logs import configure_logs, log_uncaught_errors
 from app.owl.errors import InputError
 from app.settings import Settings
-from app.store.errors import DiskFull, is_disk_full
+from app.store.errors import OUTAGES, DiskFull, is_disk_full
 from app.store.files import seal
 from app.store.resources import Json
 from app.store.store import Store
@@ -65,6 +65,9 @@ def _outcome(job: Job) -> Json:
     except Exception as error:
         if is_disk_full(error):
             return {"error": DiskFull().as_json()}
+        if isinstance(error, OUTAGES):
+            # As a crash, it starts again once the worker reaches the database.
+            raise
         log.exception("job raised an error", extra={"fields": {"resource": job.resource.id}})
         detail = (
             f"The job met a fault in Ontocarve ({type(error).__name__}). The service's log has the trace."
@@ -79,6 +82,7 @@ def main(resource_id: str, run_id: str) -> None:
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
     store = Store(Settings())
     configure_logs(store.settings.log_level)
+    log_uncaught_errors()
     resource = store.catalogue.find(resource_id)
     if resource is not None:
         _send(out, _outcome(Job(store, resource, store.files.scratch / run_id, _Reporter(out))))

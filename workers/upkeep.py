@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Container
 
 from sqlalchemy import delete, insert, select, update
 
@@ -10,6 +11,8 @@ from app.store.resources import UNFINISHED, read
 from app.store.store import Store
 from app.store.tables import heartbeats, resources
 
+SILENT_ROUNDS = 6
+"""Rounds are counted, not seconds, so that neither another machine's clock nor an outage condemns anyone."""
 _SWEEP_SECONDS = 600
 _ABANDONED_SECONDS = 3600
 
@@ -17,26 +20,47 @@ log = logging.getLogger(__name__)
 
 
 class Upkeep:
-    def __init__(self, store: Store, worker: str) -> None:
+    def __init__(self, store: Store, worker: str, own_tickets: Container[str]) -> None:
         self._store = store
         self._worker = worker
-        self._seen: dict[str, tuple[float | None, float]] = {}
+        self._own_tickets = own_tickets
+        self._beaten_at: float | None = None
+        self._has_twin = False
+        self._silences: dict[str, tuple[float | None, int]] = {}
+        """By ticket, its worker's last heartbeat and for how many rounds that has stood."""
         self._swept_at = -float("inf")
 
-    def beat(self) -> None:
-        with self._store.database.writing() as connection:
-            now = {"at": time.time()}
-            if not connection.execute(
-                update(heartbeats).where(heartbeats.c.worker == self._worker), now
-            ).rowcount:
-                connection.execute(insert(heartbeats), now | {"worker": self._worker})
+    def do_round(self) -> None:
+        """One that cannot beat judges no other, since they may all be shut out alike."""
+        self._beat()
+        self._rescue_jobs()
+        self._sweep()
+        self._store.keep_reserve()
 
     def leave(self) -> None:
         with self._store.database.writing() as connection:
             connection.execute(delete(heartbeats).where(heartbeats.c.worker == self._worker))
 
-    def rescue_jobs(self) -> None:
-        """Queues again each unfinished job whose workflow is gone, has ended, or belongs to a dead worker."""
+    def _beat(self) -> None:
+        own, now = heartbeats.c.worker == self._worker, time.time()
+        with self._store.database.writing() as connection:
+            last = connection.scalar(select(heartbeats.c.at).where(own))
+            connection.execute(
+                insert(heartbeats) if last is None else update(heartbeats).where(own),
+                {"worker": self._worker, "at": now},
+            )
+        had_twin, self._has_twin = (
+            self._has_twin,
+            self._beaten_at is not None and last not in (None, self._beaten_at),
+        )
+        self._beaten_at = now
+        if self._has_twin and not had_twin:
+            log.error(
+                "another worker has this id; give each its own", extra={"fields": {"worker": self._worker}}
+            )
+
+    def _rescue_jobs(self) -> None:
+        """Queues again each unfinished job whose workflow is gone, has ended, or is run by nobody."""
         unfinished = select(resources.c.ticket, resources.c.id).where(
             resources.c.status.in_(UNFINISHED), resources.c.ticket.is_not(None)
         )
@@ -44,17 +68,30 @@ class Upkeep:
             stranded = dict(connection.execute(unfinished).all())
         if not stranded:
             return
-        client, beats = self._store.queue.client, self._store.catalogue.heartbeats()
-        for workflow in client.list_workflows(
-            status=["ENQUEUED", "PENDING"], load_input=False, load_output=False
-        ):
-            if workflow.status == "ENQUEUED" or self._is_alive(workflow.executor_id or "", beats):
-                stranded.pop(workflow.workflow_id, None)
-        for ticket, resource_id in stranded.items():
-            self._rescue(resource_id, ticket)
+        client = self._store.queue.client
+        workflows = client.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False)
+        silent = self._silent(
+            {each.workflow_id: each.executor_id for each in workflows if each.status == "PENDING"}
+        )
+        for ticket in (stranded.keys() - {each.workflow_id for each in workflows}) | silent:
+            if ticket in stranded:
+                self._rescue(stranded[ticket], ticket)
             client.cancel_workflow(ticket)
 
-    def sweep(self) -> None:
+    def _silent(self, holders: dict[str, str | None]) -> set[str]:
+        """Of the tickets that DBOS has handed out, those with no sign of life."""
+        beats, before, self._silences = self._store.catalogue.heartbeats(), self._silences, {}
+        if not self._has_twin:
+            # DBOS cannot record a workflow's end on a full disk, so that a worker lives is no proof.
+            beats.pop(self._worker, None)
+        for ticket, worker in holders.items():
+            if ticket not in self._own_tickets:
+                beat = beats.get(worker or "")
+                last, rounds = before.get(ticket, (beat, -1))
+                self._silences[ticket] = beat, rounds + 1 if beat == last else 0
+        return {ticket for ticket, (_, rounds) in self._silences.items() if rounds >= SILENT_ROUNDS}
+
+    def _sweep(self) -> None:
         """Deletes ended workflows, and the folders that crashes left behind."""
         if time.monotonic() - self._swept_at < _SWEEP_SECONDS:
             return
@@ -68,12 +105,6 @@ class Upkeep:
             named = {name for row in rows for name in row}
         for name in self._store.files.abandoned(named, _ABANDONED_SECONDS):
             self._store.files.remove(name)
-
-    def _is_alive(self, worker: str, beats: dict[str, float]) -> bool:
-        # Watching for a change, by our own clock, works even when the machines' clocks disagree.
-        if worker not in self._seen or self._seen[worker][0] != beats.get(worker):
-            self._seen[worker] = (beats.get(worker), time.monotonic())
-        return time.monotonic() - self._seen[worker][1] < self._store.settings.worker_timeout_seconds
 
     def _rescue(self, resource_id: str, ticket: str) -> None:
         with self._store.database.writing() as connection:

@@ -3,15 +3,17 @@
 import logging
 import signal
 import threading
+from contextlib import suppress
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
 
+from app.store.errors import OUTAGES, cause_of
 from app.store.orders import QUEUES
 from app.store.queue import APPLICATION, APPLICATION_VERSION, WORKFLOW
 from app.store.store import Store
 from workers.attempt import run_job
 from workers.memory import JobMemory
-from workers.upkeep import Upkeep
+from workers.upkeep import SILENT_ROUNDS, Upkeep
 
 _POLL_SECONDS = 0.2
 _STOP_SECONDS = 5
@@ -23,25 +25,28 @@ def work(store: Store, worker_id: str) -> None:
     stopping = threading.Event()
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
         signal.signal(stop_signal, lambda *_: stopping.set())
-    _launch(store, worker_id, stopping)
-    log.info("worker started", extra={"fields": {"worker": worker_id}})
+    tickets: set[str] = set()
+    _launch(store, worker_id, stopping, tickets)
+    log.info("worker started", extra={"fields": {"worker": worker_id, "data_dir": store.files.root}})
 
-    upkeep = Upkeep(store, worker_id)
+    upkeep = Upkeep(store, worker_id, tickets)
     while not stopping.is_set():
-        for chore in (upkeep.beat, upkeep.rescue_jobs, upkeep.sweep):
-            try:
-                chore()
-            except Exception:
-                # The database may be away or the disk full for a while; the next round tries again.
-                log.exception("upkeep failed")
-        stopping.wait(store.settings.worker_timeout_seconds / 6)
+        try:
+            upkeep.do_round()
+        except OUTAGES as error:
+            log.warning("database unavailable", extra={"fields": {"cause": cause_of(error)}})
+        except Exception:
+            log.exception("upkeep failed")
+        stopping.wait(store.settings.worker_timeout_seconds / SILENT_ROUNDS)
 
     DBOS.destroy(workflow_completion_timeout_sec=_STOP_SECONDS)
-    upkeep.leave()
+    with suppress(*OUTAGES):
+        upkeep.leave()
     log.info("worker stopped", extra={"fields": {"worker": worker_id}})
 
 
-def _launch(store: Store, worker_id: str, stopping: threading.Event) -> None:
+def _launch(store: Store, worker_id: str, stopping: threading.Event, tickets: set[str]) -> None:
+    """`tickets` is kept to those that this process is working on."""
     DBOS(
         config=DBOSConfig(
             name=APPLICATION,
@@ -58,7 +63,11 @@ def _launch(store: Store, worker_id: str, stopping: threading.Event) -> None:
 
     @DBOS.step()
     def attempt(resource_id: str, ticket: str) -> None:
-        run_job(store, resource_id, ticket, stopping, memory)
+        tickets.add(ticket)
+        try:
+            run_job(store, resource_id, ticket, stopping, memory)
+        finally:
+            tickets.discard(ticket)
 
     @DBOS.workflow(
         name=WORKFLOW, max_recovery_attempts=3, serialization_type=WorkflowSerializationFormat.PORTABLE

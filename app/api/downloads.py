@@ -14,6 +14,7 @@ from fastapi.responses import StreamingResponse
 from app.api.waiting import after
 from app.formats.writing import FORMATS, left_out_document, write
 from app.owl.ontology import Ontology
+from app.store.errors import DiskFull
 from app.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_order
 from app.store.orders import submit
 from app.store.resources import Json, Resource
@@ -82,6 +83,8 @@ def download(
         return Response(content, headers=_headers(name, wanted, len(left_out)))
 
     def reply(export: Resource) -> Response:
+        if export.error == DiskFull().as_json():
+            raise DiskFull
         file_name = LEFT_OUT_FILE if wanted.left_out else CONTENT_FILE
         # Opened now, so that a deletion cannot cut the download short.
         file = store.read(export.require_ready(), lambda folder: (folder / file_name).open("rb"))

@@ -1,5 +1,6 @@
 """Gives each request an id, a log line and its place in the metrics, and answers for any error it raises."""
 
+import asyncio
 import logging
 import re
 import time
@@ -9,7 +10,7 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from app.api.access import PROBES
-from app.api.problems import response_to
+from app.api.problems import response_to, unavailable
 from app.logs import request_id
 from app.store.files import new_id
 
@@ -46,6 +47,12 @@ class Observer:
 
         try:
             await self._app(scope, receive, send_marked)
+        except asyncio.CancelledError:
+            # Uvicorn cancels the requests that outlast a graceful stop.
+            if not scope["app"].state.stopping():
+                raise
+            if not status:
+                await unavailable("stopped before it could answer")(scope, receive, send_marked)
         except Exception as error:
             if status:
                 raise

@@ -10,20 +10,28 @@ from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
-from sqlalchemy.exc import OperationalError
-from sqlalchemy.exc import TimeoutError as PoolTimeout
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
 from app.owl.errors import InputError
-from app.store.errors import Conflict, DiskFull, NotFound, QueueFull, TooLarge, is_disk_full
+from app.store.errors import (
+    OUTAGES,
+    Conflict,
+    DiskFull,
+    MissingFile,
+    NotFound,
+    QueueFull,
+    TooLarge,
+    cause_of,
+    is_disk_full,
+)
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER = {"Retry-After": "5"}
 LINE_PATTERN = r"^[^\x00-\x1f\x7f]+$"
 NAME_PATTERN = r"^[^\x00-\x1f\x7f/]+$"
 
-_STATUSES = {NotFound: 404, Conflict: 409, TooLarge: 413, QueueFull: 429, DiskFull: 507}
+_STATUSES = {NotFound: 404, Conflict: 409, TooLarge: 413, QueueFull: 429, MissingFile: 500, DiskFull: 507}
 _ERRORS_IN_DETAIL = 10
 _PATTERN_RULES = {
     LINE_PATTERN: "Should hold no control character",
@@ -61,6 +69,12 @@ def problem_response(document: Problem, headers: Mapping[str, str] | None = None
     return JSONResponse(document.model_dump(mode="json"), document.status, headers, MEDIA_TYPE)
 
 
+def unavailable(reason: str) -> JSONResponse:
+    return problem_response(
+        problem(503, "unavailable", f"The service {reason}. Try again shortly."), RETRY_AFTER
+    )
+
+
 def response_to(error: Exception) -> JSONResponse:
     if is_disk_full(error):
         error = DiskFull()
@@ -75,10 +89,9 @@ def response_to(error: Exception) -> JSONResponse:
             return problem_response(_http_problem(error), error.headers)
         case ClientDisconnect():
             return problem_response(problem(400, "disconnected", "The request ended before its body did."))
-        case OperationalError() | PoolTimeout():
-            log.error("database unavailable", exc_info=error)
-            detail = "The service cannot reach its database just now. Try again shortly."
-            return problem_response(problem(503, "unavailable", detail), RETRY_AFTER)
+    if isinstance(error, OUTAGES):
+        log.error("database unavailable", extra={"fields": {"cause": cause_of(error)}})
+        return unavailable("cannot reach its database just now")
     log.error("request raised an error", exc_info=error)
     detail = "The request met a fault in Ontocarve. The service's log has the trace, under X-Request-Id."
     return problem_response(problem(500, "internal_error", detail))

@@ -1,5 +1,6 @@
 """The commands that run and look after a service. Each imports its work late, so the others start fast."""
 
+import logging
 import os
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -31,7 +32,7 @@ def serve(
     ] = False,
 ) -> None:
     """Run the API and its workers."""
-    settings = read_settings(
+    settings = _server_settings(
         host=host, port=port, data_dir=data_dir, workers=workers, example=example or None
     )
     from app.cli import serving
@@ -49,7 +50,7 @@ def worker(
 
     if PARENT_VARIABLE in os.environ:
         die_with_parent()
-    settings = read_settings(data_dir=data_dir)
+    settings = _server_settings(data_dir=data_dir)
     from app.store.migration import migrate
     from app.store.store import Store
     from workers.worker import work
@@ -76,12 +77,27 @@ def restore(
     archive: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file that `backup` wrote.")],
     data_dir: DataDir = None,
 ) -> None:
-    """Add an archive's contents to a data directory, replacing nothing. The service may be running."""
+    """Add an archive's contents to a data directory, and mend damaged files. The service may be running."""
     from app.store.backup import restore_from
     from app.store.store import Store
 
-    count = restore_from(Store(read_settings(data_dir=data_dir)), archive)
+    count, mended = restore_from(Store(read_settings(data_dir=data_dir)), archive)
     typer.echo(f"Restored {count} resources from {archive}.")
+    if mended:
+        typer.echo(f"Mended {mended} missing or damaged files. Restart the service if it is running.")
+
+
+def _server_settings(**options: object) -> "Settings":
+    from app.logs import log_uncaught_errors
+    from app.settings import misspelt_settings
+
+    settings = read_settings(**options)
+    log_uncaught_errors()
+    for name, meant in misspelt_settings().items():
+        logging.getLogger(__name__).warning(
+            "unknown setting", extra={"fields": {"name": name, "like": meant}}
+        )
+    return settings
 
 
 def read_settings(**options: object) -> "Settings":
@@ -101,6 +117,6 @@ def read_settings(**options: object) -> "Settings":
             f"{ENV_PREFIX}{str(each['loc'][0]).upper()}: {each['msg']}." if each["loc"] else f"{each['msg']}."
             for each in error.errors()
         ]
-        raise InputError("invalid_setting", " ".join(causes)) from None
+        raise InputError("invalid_setting", " ".join(causes).replace("Value error, ", "")) from None
     configure_logs(settings.log_level)
     return settings

@@ -34,6 +34,7 @@ def serve(settings: Settings) -> None:
     with _listener(settings) as listener:
         store = Store(settings)
         migrate(store)
+        store.keep_reserve()
         port = listener.getsockname()[1]
         with supervised_workers([f"{socket.gethostname()}-{port}-{n}" for n in range(settings.workers)]):
             example_id = _load_example(store) if settings.example else None

@@ -1,20 +1,23 @@
 """Backups: a zip of the catalogue, as an SQLite file whatever the service runs on, and the files it names."""
 
+import hashlib
 import re
 import shutil
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
 from sqlalchemy import URL, Connection, insert, select, update
+from sqlalchemy.exc import DatabaseError
 
 from app.owl.errors import InputError
 from app.store.database import SQLITE_FILE, Database
-from app.store.files import seal, sync
+from app.store.errors import MissingFile, cause_of
+from app.store.files import seal, sha256_of, sync
 from app.store.lifecycle import requeue
 from app.store.migration import is_current, migrate, migrate_catalogue
 from app.store.pairing import pair
@@ -23,6 +26,7 @@ from app.store.store import Store
 from app.store.tables import resources, term_sets
 
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
+_CHUNK_BYTES = 1 << 20
 
 
 @dataclass(frozen=True)
@@ -68,16 +72,20 @@ def back_up(store: Store, archive: Path) -> int:
     return len(snapshot.resources)
 
 
-def restore_from(store: Store, archive: Path) -> int:
-    """Adds what the store lacks, once every file has matched its hash. Returns the number of resources."""
+def restore_from(store: Store, archive: Path) -> tuple[int, int]:
+    """Changes nothing until every file has matched its hash. Counts the resources added and files mended."""
     try:
-        with ZipFile(archive) as source, TemporaryDirectory() as temporary:
-            with _catalogue_file(Path(source.extract(SQLITE_FILE, temporary))) as copy:
-                saved = _Snapshot.of(copy)
+        with ZipFile(archive) as source, ExitStack() as drafts:
+            saved = _saved_catalogue(source)
             migrate(store)
-            missing = _lacking(_Snapshot.of(store.database), saved)
-            for folder, hashes in missing.folders.items():
-                _restore_folder(store, source, folder, hashes)
+            present = _Snapshot.of(store.database)
+            missing, damaged = _lacking(present, saved), _damaged(store, present, saved)
+            unpacked = {
+                folder: _unpack(source, folder, hashes, drafts.enter_context(store.files.drafting()))
+                for folder, hashes in (missing.folders | damaged).items()
+            }
+            for folder, draft in unpacked.items():
+                store.files.fill(folder, draft)
     except (BadZipFile, zlib.error, EOFError, KeyError) as error:
         raise InputError("damaged_backup", f"{archive} is not a whole backup: {error}.") from None
     with store.database.writing() as connection:
@@ -85,7 +93,7 @@ def restore_from(store: Store, archive: Path) -> int:
         for resource in missing.resources:
             if not resource.ended and resource.ticket:
                 requeue(store, connection, resource, attempts=0)
-    return len(missing.resources)
+    return len(missing.resources), sum(map(len, damaged.values()))
 
 
 def _is_replaceable(path: Path) -> bool:
@@ -99,20 +107,47 @@ def _is_replaceable(path: Path) -> bool:
 def _copy_files(store: Store, out: ZipFile) -> _Snapshot:
     """Files never change, but a live service may delete one, and then only a later snapshot is whole."""
     copied: set[str] = set()
-    vanished: set[str] = set()
     while True:
-        snapshot = _Snapshot.of(store.database)
-        names = [f"{folder}/{name}" for folder, hashes in snapshot.folders.items() for name in hashes]
-        if lost := vanished.intersection(names):
-            raise InputError("missing_file", f"The data directory has lost files/{min(lost)}.")
-        for name in sorted(set(names) - copied):
-            try:
-                out.write(store.files.published / name, f"files/{name}")
-                copied.add(name)
-            except FileNotFoundError:
-                vanished.add(name)
-        if copied.issuperset(names):
+        snapshot, is_whole = _Snapshot.of(store.database), True
+        for resource in snapshot.resources:
+            for folder in resource.folders.keys() - copied:
+                try:
+                    _copy_folder(store, resource, folder, out)
+                except FileNotFoundError:
+                    if store.catalogue.find(resource.id):
+                        raise MissingFile(resource.kind, resource.id) from None
+                    is_whole = False
+                copied.add(folder)
+        if is_whole:
             return snapshot
+
+
+def _copy_folder(store: Store, resource: Resource, folder: str, out: ZipFile) -> None:
+    for name, sha256 in resource.folders[folder].items():
+        digest = hashlib.sha256()
+        with (
+            (store.files.published / folder / name).open("rb") as file,
+            out.open(f"files/{folder}/{name}", "w", force_zip64=True) as packed,
+        ):
+            while chunk := file.read(_CHUNK_BYTES):
+                digest.update(chunk)
+                packed.write(chunk)
+        # Such an archive could not be restored, and would replace one that can.
+        if digest.hexdigest() != sha256:
+            raise MissingFile(resource.kind, resource.id, "does not match its hash")
+
+
+def _saved_catalogue(source: ZipFile) -> _Snapshot:
+    if not source.getinfo(SQLITE_FILE).file_size:
+        raise BadZipFile("its catalogue is empty")
+    try:
+        with (
+            TemporaryDirectory() as folder,
+            _catalogue_file(Path(source.extract(SQLITE_FILE, folder))) as copy,
+        ):
+            return _Snapshot.of(copy)
+    except DatabaseError as error:
+        raise BadZipFile(cause_of(error)) from None
 
 
 def _lacking(present: _Snapshot, saved: _Snapshot) -> _Snapshot:
@@ -123,18 +158,26 @@ def _lacking(present: _Snapshot, saved: _Snapshot) -> _Snapshot:
     )
 
 
-def _restore_folder(store: Store, source: ZipFile, folder: str, hashes: dict[str, str]) -> None:
+def _damaged(store: Store, present: _Snapshot, saved: _Snapshot) -> dict[str, dict[str, str]]:
+    """The files that the store names and the archive holds, where they are missing or unlike their hash."""
+    archived, damaged = saved.folders, dict[str, dict[str, str]]()
+    for folder, hashes in present.folders.items():
+        for name, sha256 in hashes.items() if folder in archived else ():
+            path = store.files.published / folder / name
+            if not path.is_file() or sha256_of(path) != sha256:
+                damaged.setdefault(folder, {})[name] = sha256
+    return damaged
+
+
+def _unpack(source: ZipFile, folder: str, hashes: dict[str, str], draft: Path) -> Path:
     if not all(map(_PLAIN_NAME.fullmatch, (folder, *hashes))):
         raise BadZipFile("it names a file outside the data directory")
-    # An interrupted restore may have left it.
-    store.files.remove(folder)
-    with store.files.drafting(folder) as draft:
-        for name in hashes:
-            with source.open(f"files/{folder}/{name}") as packed, (draft / name).open("wb") as out:
-                shutil.copyfileobj(packed, out)
-        if seal(draft) != hashes:
-            raise BadZipFile(f"the files of {folder} do not match their hashes")
-        store.files.publish(draft)
+    for name in hashes:
+        with source.open(f"files/{folder}/{name}") as packed, (draft / name).open("wb") as out:
+            shutil.copyfileobj(packed, out)
+    if seal(draft) != hashes:
+        raise BadZipFile(f"the files of {folder} do not match their hashes")
+    return draft
 
 
 def _insert(connection: Connection, snapshot: _Snapshot) -> None:

@@ -6,17 +6,34 @@ from contextlib import contextmanager
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
+from sqlalchemy.exc import ArgumentError
 
+from app.owl.errors import InputError
 from app.settings import Settings
 
 SQLITE_FILE = "catalogue.sqlite"
+# Without these, a connection to a machine that has dropped out would hang for a quarter of an hour or more.
+_POSTGRES_TIMEOUTS = {"connect_timeout": "10", "keepalives_idle": "10", "tcp_user_timeout": "30000"}
 
 
 def database_url(settings: Settings) -> URL:
     if settings.database_url is None:
         return URL.create("sqlite", database=str(settings.data_dir / SQLITE_FILE))
-    url = make_url(settings.database_url.get_secret_value())
-    return url.set(drivername="postgresql+psycopg") if url.drivername.startswith("postgres") else url
+    # Neither the URL nor the parser's message is shown, since any part of a wrong one may be the password.
+    refusal = InputError(
+        "invalid_setting",
+        "ONTOCARVE_DATABASE_URL must look like postgresql://user:password@host:5432/database, "
+        "with any @, / or % in the password written as %40, %2F or %25.",
+    )
+    try:
+        url = make_url(settings.database_url.get_secret_value().strip())
+    except (ArgumentError, ValueError):
+        raise refusal from None
+    if url.get_backend_name() == "sqlite":
+        return url
+    if not url.drivername.startswith("postgres") or "@" in f"{url.host}{url.database}":
+        raise refusal
+    return url.set(drivername="postgresql+psycopg", query={**_POSTGRES_TIMEOUTS, **url.query})
 
 
 class Database:

@@ -2,9 +2,13 @@
 
 import errno
 
-from sqlalchemy.exc import DBAPIError
+from sqlalchemy.exc import DBAPIError, OperationalError
+from sqlalchemy.exc import TimeoutError as PoolTimeout
 
 from app.owl.errors import InputError
+
+OUTAGES = (OperationalError, PoolTimeout)
+"""The database is out of reach, overrun or full, for now."""
 
 
 class NotFound(InputError):
@@ -32,6 +36,20 @@ class DiskFull(InputError):
         super().__init__(
             "disk_full", "The service's disk is full, and nothing was stored. Free some space and try again."
         )
+
+
+class MissingFile(InputError):
+    def __init__(self, kind: str, resource_id: str, fault: str = "is missing") -> None:
+        super().__init__(
+            "missing_file",
+            f"A stored file of the {kind} {resource_id} {fault}. "
+            f"`ontocarve restore` mends it from an earlier backup; without one, delete the {kind}.",
+        )
+
+
+def cause_of(error: Exception) -> str:
+    """The driver's own first line, without the statement."""
+    return str(getattr(error, "orig", error)).partition("\n")[0]
 
 
 def is_disk_full(error: BaseException) -> bool:

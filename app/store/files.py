@@ -12,6 +12,8 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+_RESERVE_BYTES = 8 << 20
+
 
 def new_id() -> str:
     return secrets.token_hex(10)
@@ -43,10 +45,19 @@ class DataDirectory:
         self.root = root
         self.published = root / "files"
         self.scratch = root / "scratch"
+        self.reserve = root / "reserve"
 
     def create(self) -> None:
         for folder in (self.published, self.scratch):
             folder.mkdir(exist_ok=True)
+
+    def keep_reserve(self) -> None:
+        """Sets some space aside, unless that would take the last of it."""
+        disk = shutil.disk_usage(self.root)
+        size = min(_RESERVE_BYTES, disk.total // 16)
+        if not self.reserve.exists() and disk.free > 2 * size:
+            # Zeros would take no room on a file system that compresses.
+            self.reserve.write_bytes(os.urandom(size))
 
     @contextmanager
     def drafting(self, name: str | None = None) -> Iterator[Path]:
@@ -62,6 +73,15 @@ class DataDirectory:
         sealed.rename(self.published / sealed.name)
         sync(self.published)
         return sealed.name
+
+    def fill(self, name: str, sealed: Path) -> None:
+        """Moves a draft's files into a published folder, which may exist. For a restore alone."""
+        folder = self.published / name
+        folder.mkdir(exist_ok=True)
+        for path in sealed.iterdir():
+            path.replace(folder / path.name)
+        sync(folder)
+        sync(self.published)
 
     def remove(self, name: str) -> None:
         for parent in (self.published, self.scratch):

@@ -8,7 +8,7 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from dbos import DBOS
 from sqlalchemy import func, select
-from sqlalchemy.exc import OperationalError
+from sqlalchemy.exc import DatabaseError
 
 import migrations
 from app import __version__
@@ -22,11 +22,13 @@ _MIGRATION_LOCK = 0x0C_A7_A1_06
 
 def migrate(store: Store) -> None:
     """Makes a data directory ready for use. Safe to run in several processes at once."""
+    if store.files.root.is_file():
+        raise InputError("usage", f"The data directory {store.files.root} is a file. Name a folder.")
     store.files.root.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         migrate_catalogue(store.database)
         pair(store)
-    except OperationalError as error:
+    except DatabaseError as error:
         raise InputError("no_database", f"Cannot open the catalogue: {error.orig}") from None
     finally:
         # Closing removes SQLite's side files, so that a refused directory is left as it was.

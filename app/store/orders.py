@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from sqlalchemy import Connection, insert, update
-from sqlalchemy.exc import IntegrityError
+from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from app.embedding.models import DEFAULT_MODEL
-from app.store.errors import NotFound
+from app.store.errors import NotFound, is_disk_full
 from app.store.files import new_id, seal
 from app.store.lifecycle import require_room, retry
 from app.store.resources import Json, Resource
@@ -82,8 +82,10 @@ def fulfil(store: Store, order: Order, make: Callable[[Path], Json]) -> Resource
         try:
             with store.database.writing() as connection:
                 connection.execute(insert(resources), row)
-        except IntegrityError:
-            store.files.remove(folder)
+        except DBAPIError as error:
+            # After any other error the row may have been stored all the same.
+            if isinstance(error, IntegrityError) or is_disk_full(error):
+                store.files.remove(folder)
             raise
         return Resource(**row)
 

@@ -3,7 +3,7 @@
 So a worker that was given up for dead, or whose job was cancelled, can change nothing.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 
@@ -65,26 +65,38 @@ class Run:
 
     def succeed(self, result: Json, hashes: dict[str, str], sequel: Json | None) -> None:
         """Names the published folder. With a sequel, the resource ends only when that job has."""
-        with self._holding() as connection:
-            if connection is None:
-                self.store.files.remove(self.id)
-                return
+
+        def name_folder(connection: Connection) -> None:
             self._set(connection, result=result, folder=self.id, hashes=hashes, ticket=None, run=None)
             if sequel is None:
                 end(connection, self.resource.id, "ready")
             else:
                 await_sequel(self.store, connection, replace(self.resource, result=result), sequel)
 
+        if self._end(name_folder):
+            return
+        # An earlier call may have been stored although its connection broke.
+        resource = self.store.catalogue.find(self.resource.id)
+        if resource is None or resource.folder != self.id:
+            self.store.files.remove(self.id)
+
     def fail(self, error: Json) -> None:
-        with self._holding() as connection:
-            if connection:
-                end(connection, self.resource.id, "failed", error)
+        self._end(lambda connection: end(connection, self.resource.id, "failed", error))
 
     def hand_back(self) -> None:
         """Queues the job again without counting this attempt."""
         with self._holding() as connection:
             if connection:
                 requeue(self.store, connection, self.resource, attempts=self.resource.attempts - 1)
+
+    def _end(self, write: Callable[[Connection], None]) -> bool:
+        def if_held() -> bool:
+            with self._holding() as connection:
+                if connection:
+                    write(connection)
+                return connection is not None
+
+        return self.store.even_on_a_full_disk(if_held)
 
     @contextmanager
     def _holding(self) -> Iterator[Connection | None]:

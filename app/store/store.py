@@ -5,9 +5,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from sqlalchemy.exc import OperationalError
+
 from app.settings import Settings
 from app.store.cache import OpenFolders
 from app.store.database import Database, database_url
+from app.store.errors import MissingFile, is_disk_full
 from app.store.files import DataDirectory
 from app.store.resources import Catalogue, Resource
 
@@ -32,6 +35,21 @@ class Store:
 
         return JobQueue(self.database)
 
+    def keep_reserve(self) -> None:
+        """SQLite needs room even to delete, and shares its disk with the files."""
+        if self.database.is_sqlite:
+            self.files.keep_reserve()
+
+    def even_on_a_full_disk(self, write: Callable[[], T]) -> T:
+        """For a transaction that frees space or ends a job. It may spend the reserve."""
+        try:
+            return write()
+        except OperationalError as error:
+            if not is_disk_full(error):
+                raise
+        self.files.reserve.unlink(missing_ok=True)
+        return write()
+
     def folder(self, resource: Resource) -> Path:
         """Where a resource's files are, once its job has published them."""
         if resource.folder is None:
@@ -42,10 +60,12 @@ class Store:
         """`read_folder(folder)`. What it gives must need no path later, when the folder may be gone."""
         try:
             return read_folder(self.folder(resource))
-        except FileNotFoundError:
-            # Says "not found" if it has just been deleted; a file that is missing otherwise is a fault.
+        except (FileNotFoundError, RuntimeError) as error:
+            # FAISS raises the second. This says "not found" if the resource has just been deleted.
             self.catalogue.get(resource.kind, resource.id)
-            raise
+            if all((self.folder(resource) / name).exists() for name in resource.hashes):
+                raise
+            raise MissingFile(resource.kind, resource.id) from error
 
     def opened(self, resource: Resource, open_folder: Callable[[Path], T]) -> T:
         """`read`, kept for the most recently used resources.

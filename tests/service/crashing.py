@@ -111,14 +111,14 @@ class Work(threading.Thread):
         return reply
 
 
-def crash_test(service, kills, seed=0):
+def crash_test(service, kills, longest_pause=2, seed=0):
     """Returns counts of what was done, and of each kind of fault."""
     service.upload(tree(500, "base"), name="base")
     chance, work, report = random.Random(seed), Work(service, seed), Counter()
     work.start()
     try:
         for kill in range(kills):
-            time.sleep(chance.uniform(0, 2))
+            time.sleep(chance.uniform(0, longest_pause))
             report["processes that outlived their parent"] += _kill(
                 service, VICTIMS[kill % len(VICTIMS)], chance
             )

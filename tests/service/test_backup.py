@@ -1,9 +1,16 @@
+import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from app.owl.errors import InputError
+from app.settings import Settings
+from app.store.backup import back_up, restore_from
+from app.store.migration import migrate
+from app.store.store import Store
 from tests.running import Service
 from tests.service.samples import PETS, job_process, post, settled, tree
 
@@ -47,15 +54,48 @@ def test_a_live_backup_restores_into_a_live_service(tmp_path, saved, database_se
             assert "Restored 0 resources" in service.run("restore", archive).stdout
 
 
-def test_a_damaged_backup_restores_nothing(tmp_path, saved):
+@pytest.mark.parametrize(
+    ("member", "alter", "message"),
+    [
+        ("names.bin", lambda content: content + b"!", "do not match their hashes"),
+        ("catalogue.sqlite", lambda content: content[:5000], "is not a whole backup"),
+        ("catalogue.sqlite", lambda content: b"", "its catalogue is empty"),
+    ],
+)
+def test_a_damaged_backup_restores_nothing(tmp_path, saved, member, alter, message):
     with ZipFile(saved[0]) as whole, ZipFile(tmp_path / "altered.zip", "w") as altered:
         for name in whole.namelist():
-            altered.writestr(name, whole.read(name) + b"!" * name.endswith("names.bin"))
-    service = Service(tmp_path)
-    outcome = service.run("restore", tmp_path / "altered.zip")
-    assert (outcome.returncode, "do not match their hashes" in outcome.stderr) == (1, True)
-    with closing(sqlite3.connect(service.data_dir / "catalogue.sqlite")) as catalogue:
-        assert catalogue.execute("SELECT count(*) FROM resources").fetchone() == (0,)
+            altered.writestr(name, alter(whole.read(name)) if name.endswith(member) else whole.read(name))
+    store = Store(Settings(data_dir=tmp_path / "data"))
+    migrate(store)
+    with pytest.raises(InputError, match=message):
+        restore_from(store, tmp_path / "altered.zip")
+    assert (store.catalogue.tally(), list(store.files.root.glob("*/*"))) == ([], [])
+
+
+def test_damaged_files_stop_a_backup_and_are_mended_by_a_restore(tmp_path, saved):
+    archive, service = Path(shutil.copy(saved[0], tmp_path)), Service(tmp_path, workers=0)
+    store = Store(Settings(data_dir=service.data_dir))
+    restore_from(store, archive)
+    (fragment,), (vectors,) = (
+        store.files.published.glob(f"*/{name}") for name in ("fragment.bin", "*.faiss")
+    )
+    fragment.write_bytes(fragment.read_bytes()[::-1])
+    with pytest.raises(InputError, match=r"fragment \w+ does not match its hash"):
+        back_up(store, archive)
+    vectors.unlink()
+    with pytest.raises(InputError, match=r"embedding \w+ is missing"):
+        back_up(store, archive)
+    assert archive.read_bytes() == saved[0].read_bytes()
+
+    with service:
+        assert (
+            service.post("/v1/ontologies/pets/rank", json={"seeds": ["Cat"]}).json()["code"] == "missing_file"
+        )
+        assert "Mended 2 missing or damaged files" in service.run("restore", archive).stdout
+        assert everything(service) == saved[1]
+        store.files.published.rename(tmp_path / "unmounted")
+        assert service.get("/readyz").status_code == 503
 
 
 @pytest.mark.parametrize("command", [("serve",), ("worker", "--id", "w")])

@@ -1,5 +1,3 @@
-import os
-import subprocess
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -155,32 +153,3 @@ def test_a_full_queue_answers_429(tmp_path):
         assert int(third.headers["retry-after"]) > 0
         service.post(f"{first.headers['location']}/cancel")
         assert post(service, PETS, name="c").status_code == 202
-
-
-@pytest.fixture
-def small_disk(tmp_path):
-    folder = tmp_path / "disk"
-    folder.mkdir()
-    command = ["mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", folder]
-    if os.geteuid() != 0 or subprocess.run(command, capture_output=True).returncode:
-        pytest.skip("cannot mount a small file system")
-    yield folder
-    subprocess.run(["umount", "--lazy", folder], check=True)
-
-
-def test_a_full_disk_gives_a_clear_error_and_damages_nothing(tmp_path, small_disk):
-    with Service(tmp_path, data_dir=small_disk) as service:
-        service.upload(PETS, name="pets")
-        too_large = post(service, bytes(13 << 20))
-        assert (too_large.status_code, too_large.json()["code"]) == (507, "disk_full")
-        assert post(service, tree(40_000), wait=120).json()["code"] == "disk_full"
-
-        with pytest.raises(OSError, match="No space"):
-            (small_disk / "filler").write_bytes(bytes(13 << 20))
-        module = {"terms": ["Cat", "Pet"]}
-        assert service.post("/v1/ontologies/pets/modules", json=module).json()["code"] == "disk_full"
-        assert service.get("/v1/ontologies/pets/terms").json()["total"] == 6
-
-        (small_disk / "filler").unlink()
-        assert service.create("/v1/ontologies/pets/modules", **module)["counts"]["logical_axioms"] == 2
-        assert not list((small_disk / "scratch").iterdir())

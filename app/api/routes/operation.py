@@ -2,16 +2,20 @@
 
 from typing import Literal
 
+import anyio
 from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
 from app import __version__
 from app.api.parameters import TheStore
-from app.api.problems import RETRY_AFTER, problem, problem_response
+from app.api.problems import RETRY_AFTER, problem, problem_response, unavailable
 from app.api.routing import Router
+from app.store.store import Store
 
 router = Router("operation")
+
+_READY_SECONDS = 5
 
 
 class Health(BaseModel):
@@ -26,12 +30,18 @@ async def check_health() -> Health:
 
 
 @router.get("/readyz", response_model=Health)
-def check_readiness(request: Request, store: TheStore) -> Health | Response:
-    """The catalogue can be read, and the example, if it was asked for, has been loaded."""
-    example = store.catalogue.find(request.app.state.example_id or "")
-    if example is not None and not example.ended:
+async def check_readiness(request: Request, store: TheStore) -> Health | Response:
+    """The catalogue and the files can be read, and the example, if it was asked for, has been loaded."""
+    with anyio.move_on_after(_READY_SECONDS):
+        example_id = request.app.state.example_id or ""
+        return await anyio.to_thread.run_sync(_readiness, store, example_id, abandon_on_cancel=True)
+    return unavailable(f"got no answer from its database or disk in {_READY_SECONDS} s")
+
+
+def _readiness(store: Store, example_id: str) -> Health | Response:
+    if store.catalogue.is_unfinished(example_id):
         return problem_response(problem(503, "starting", "The example is still being loaded."), RETRY_AFTER)
-    return Health()
+    return Health() if store.files.published.is_dir() else unavailable("cannot find its data directory")
 
 
 @router.get("/metrics", response_class=Response, responses={200: {"content": {"text/plain": {}}}})

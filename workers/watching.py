@@ -1,0 +1,103 @@
+"""Runs a job's process, passes on its progress, and stops it at its caps or when it is no longer wanted."""
+
+import json
+import os
+import select
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from app.lifetime import child_environment
+from app.owl.errors import InputError
+from app.store.errors import OUTAGES
+from app.store.orders import TRAINING
+from app.store.resources import Json
+from app.store.runs import Run
+from workers.memory import JobMemory
+
+_WATCH_SECONDS = 0.2
+_CHUNK_BYTES = 1 << 20
+_TRAINING_NICENESS = 10
+
+
+class Crashed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Watch:
+    run: Run
+    stopping: threading.Event
+    memory: JobMemory
+
+    def outcome(self) -> Json | None:
+        """None if the job was cancelled, deleted or taken over, made room, or the worker is stopping."""
+        command = [sys.executable, "-P", "-m", "workers.child", self.run.resource.id, self.run.id]
+        started, larger = time.monotonic(), None
+        # Killing its group takes its reasoner along. In a session of its own, niceness would have no effect.
+        child = subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            env=child_environment(),
+            process_group=0,
+        )
+        with self.memory.counting(child.pid), child:
+            try:
+                if self.run.resource.queue == TRAINING:
+                    os.setpriority(os.PRIO_PGRP, child.pid, os.nice(0) + _TRAINING_NICENESS)
+                for message in _messages(child):
+                    if message and "stage" not in message:
+                        return message
+                    if not self._goes_on(message):
+                        return None
+                    self._enforce_time_cap(time.monotonic() - started)
+                    if larger := self.memory.crowding(child.pid):
+                        break
+            finally:
+                with suppress(ProcessLookupError, PermissionError):
+                    os.killpg(child.pid, signal.SIGKILL)
+        if larger is None:
+            code = child.returncode
+            raise Crashed(f"signal {-code}" if code < 0 else f"exit code {code}")
+        self._wait_for(larger)
+        return None
+
+    def _goes_on(self, progress: Json | None = None) -> bool:
+        # While the database is away or full, the job is presumed wanted. Its last write finds out.
+        with suppress(*OUTAGES):
+            if not self.run.is_current():
+                return False
+            if progress:
+                self.run.report(**progress)
+        return not self.stopping.is_set()
+
+    def _enforce_time_cap(self, seconds: float) -> None:
+        cap = self.run.store.settings.job_seconds
+        if seconds > cap:
+            detail = f"The job passed its cap of {cap:g} s. Raise ONTOCARVE_JOB_SECONDS and retry."
+            raise InputError("job_timed_out", detail)
+
+    def _wait_for(self, larger: int) -> None:
+        self._goes_on({"done": 0, "stage": "waiting for memory"})
+        while larger in self.memory and self._goes_on():
+            time.sleep(_WATCH_SECONDS)
+
+
+def _messages(child: "subprocess.Popen[bytes]") -> Iterator[Json | None]:
+    """The child's newest line whenever it has written, and None whenever it is quiet for a moment."""
+    assert child.stdout is not None
+    pending = b""
+    while True:
+        lines: list[bytes] = []
+        if select.select([child.stdout], [], [], _WATCH_SECONDS)[0]:
+            chunk = os.read(child.stdout.fileno(), _CHUNK_BYTES)
+            if not chunk:
+                return
+            *lines, pending = (pending + chunk).split(b"\n")
+        yield json.loads(lines[-1]) if lines else None
