@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-MOST_FRAGMENTS = 8
+MOST_FRAGMENTS = 4
 """Their indexes are built in memory, not mapped, and a run of fragments must not push ontologies out."""
 
 
