@@ -1,5 +1,6 @@
 """An interpolant of a stored ontology, as a fragment that also knows each axiom's sources."""
 
+import time
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
@@ -9,6 +10,7 @@ import msgspec
 import numpy as np
 
 from app.extraction.folder import AXIOMS_FILE, RECORD_FILE, OpenFragment, Source, save_fragment
+from app.extraction.forgetting.focus import focus, with_the_rest
 from app.extraction.forgetting.helpers import STANDS_FOR, meanings
 from app.extraction.forgetting.interpolation import Interpolant, interpolate
 from app.extraction.fragment import Content, store_fragment
@@ -23,6 +25,7 @@ from app.owl.expressions import (
     Class,
     DataProperty,
     Datatype,
+    Entity,
     Literal,
     NamedIndividual,
     ObjectProperty,
@@ -71,7 +74,10 @@ class Provenance(OpenFragment):
 
 def forgettable(stored: StoredOntology, iris: list[str]) -> Array:
     """The classes and properties with these IRIs."""
-    ids = ids_of_iris(stored, iris)
+    return _only_forgettable(stored, ids_of_iris(stored, iris))
+
+
+def _only_forgettable(stored: StoredOntology, ids: Array) -> Array:
     return ids[np.isin(stored.kinds[ids], _FORGETTABLE) & ~stored.built_in[ids]]
 
 
@@ -88,12 +94,13 @@ def save_interpolant(
     kept = _kept(stored, parameters)
     module = extract_module(index, distinct(kept, stored.ids_of(NamedIndividual), stored.ids_of(Datatype)))
     stated = stored.axioms(module.axiom_ids)
-    interpolant = interpolate(
+    forgotten = np.setdiff1d(_only_forgettable(stored, module.entity_ids), kept)
+    interpolant = _interpolant(
         stated,
-        map(stored.entity, kept.tolist()),
-        allow_helpers=parameters["helpers"] == "allow",
-        time_limit=parameters["time_limit"],
-        progress=within(progress, 0.02, 0.9),
+        focus(index, module.axiom_ids, forgotten),
+        {stored.entity(entity_id) for entity_id in kept.tolist()},
+        parameters,
+        within(progress, 0.02, 0.9),
     )
     progress(0.9, "storing")
     places = {axiom: place for place, axiom in enumerate(stated)}
@@ -112,6 +119,23 @@ def save_interpolant(
         "hierarchy_certified": interpolant.hierarchy_certified,
         "timed_out": interpolant.timed_out,
     }
+
+
+def _interpolant(
+    stated: list[LogicalAxiom],
+    focused: Array | None,
+    kept: set[Entity],
+    parameters: Parameters,
+    progress: Progress,
+) -> Interpolant:
+    allow_helpers, seconds = parameters["helpers"] == "allow", parameters["time_limit"]
+    if focused is not None:
+        started, places = time.monotonic(), focused.tolist()
+        part = interpolate([stated[place] for place in places], kept, time_limit=seconds, progress=progress)
+        if allow_helpers or not part.helpers:
+            return with_the_rest(part, stated, places)
+        seconds -= time.monotonic() - started
+    return interpolate(stated, kept, allow_helpers=allow_helpers, time_limit=seconds, progress=progress)
 
 
 def _kept(stored: StoredOntology, parameters: Parameters) -> Array:

@@ -1,0 +1,88 @@
+"""Forgetting from a part of the module gives an interpolant of the whole."""
+
+from random import Random
+from types import SimpleNamespace
+
+import pytest
+
+from app.extraction.folder import OpenFragment
+from app.extraction.forgetting import focus, folder
+from app.extraction.forgetting.helpers import meanings
+from app.extraction.forgetting.opaque import renamed
+from app.extraction.index import LocalityIndex
+from app.owl.name_index import store_name_index
+from app.owl.ontology import Ontology
+from app.owl.stored import StoredOntology
+from app.owl.storing import store_ontology
+from app.owl.terms import Terms
+from tests.forgetting.finite_models import Interpretations, every
+from tests.forgetting.trials import BEYOND_TABLES, EXAMPLES, axioms_of, names_in, problem
+from tests.random_ontologies import PROFILES
+
+
+@pytest.fixture(autouse=True)
+def parts_left_out(monkeypatch):
+    """Focuses on modules of any size, and lists how many axioms each run left alone."""
+    counts = []
+
+    def counting(part, axioms, places):
+        counts.append(len(axioms) - len(places))
+        return focus.with_the_rest(part, axioms, places)
+
+    monkeypatch.setattr(focus, "SMALLEST_MODULE", 0)
+    monkeypatch.setattr(focus, "LARGEST_SHARE", 1)
+    monkeypatch.setattr(folder, "with_the_rest", counting)
+    return counts
+
+
+def forget(path, axioms, iri, helpers="allow"):
+    path.mkdir()
+    store_ontology(path / "source", [Ontology(axioms=list(axioms))])
+    stored = StoredOntology(path / "source")
+    store_name_index(path / "names", stored)
+    source = SimpleNamespace(terms=Terms(path / "names", stored), sha256="")
+    parameters = {"forget": [iri], "helpers": helpers, "time_limit": 60}
+    return folder.save_interpolant(path, source, LocalityIndex.build(stored), parameters), OpenFragment(
+        path
+    ).stored
+
+
+@pytest.mark.parametrize("profile", PROFILES)
+def test_models_and_sources_agree_with_brute_force(tmp_path, parts_left_out, profile):
+    checked = 0
+    for seed in range(60):
+        axioms, _ = problem(seed, profile, size=8, leave_out=BEYOND_TABLES)
+        if not names_in(axioms):
+            continue
+        gone, path = Random(seed).choice(names_in(axioms)), tmp_path / str(seed)
+        _, fragment = forget(path, axioms, gone.iri)
+        assert fragment.find(gone) is None
+        helpers, module = meanings(fragment), folder.Provenance(path)
+        meant = [
+            renamed(axiom, lambda name, known=helpers: known.get(name, name)) for axiom in fragment.axioms()
+        ]
+        tables = Interpretations(
+            axioms, set(names_in(axioms)) - {gone} | set(helpers.values()), 2, Random(seed)
+        )
+        if tables.fits:
+            assert tables.projected(every(map(tables.satisfies, axioms))) == tables.models(meant), seed
+            for number, axiom in enumerate(meant):
+                premises = every(map(tables.satisfies, module.stored.axioms(module.sources(number)[0])))
+                assert not premises & ~tables.satisfies(axiom), (seed, axiom)
+            checked += parts_left_out[-1] > 0
+    assert checked > 10
+
+
+def test_a_property_that_is_not_simple_is_not_counted(tmp_path):
+    axioms = axioms_of("""SubClassOf(:Twin ObjectMinCardinality(2 :r)) SubObjectPropertyOf(:r :s)
+        SubObjectPropertyOf(ObjectPropertyChain(:p :q) :s)""")
+    _, fragment = forget(tmp_path / "out", axioms, EXAMPLES + "r")
+    assert axioms_of("SubClassOf(:Twin ObjectMinCardinality(2 :s))")[0] not in fragment.axioms()
+
+
+def test_without_helpers_a_name_that_resists_is_weakened_in_the_whole(tmp_path, parts_left_out):
+    axioms = axioms_of("""SubClassOf(:A :X) SubClassOf(:X ObjectSomeValuesFrom(:r :X)) SubClassOf(:X :B)
+        SubClassOf(:Far :Away)""")
+    result, fragment = forget(tmp_path / "out", axioms, EXAMPLES + "X", "forbid")
+    assert (result["guarantee"], parts_left_out) == ("approximate", [])
+    assert set(axioms_of("SubClassOf(:A :B) SubClassOf(:Far :Away)")) < set(fragment.axioms())
