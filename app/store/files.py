@@ -12,7 +12,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
-_RESERVE_BYTES = 8 << 20
+_RESERVE_BYTES, _SLICE_BYTES = 8 << 20, 128 << 10
 
 
 def new_id() -> str:
@@ -45,7 +45,7 @@ class DataDirectory:
         self.root = root
         self.published = root / "files"
         self.scratch = root / "scratch"
-        self.reserve = root / "reserve"
+        self._reserve = root / "reserve"
 
     def create(self) -> None:
         for folder in (self.published, self.scratch):
@@ -55,9 +55,18 @@ class DataDirectory:
         """Sets some space aside, unless that would take the last of it."""
         disk = shutil.disk_usage(self.root)
         size = min(_RESERVE_BYTES, disk.total // 16)
-        if not self.reserve.exists() and disk.free > 2 * size:
+        if self._reserved() < size and disk.free > 2 * size:
             # Zeros would take no room on a file system that compresses.
-            self.reserve.write_bytes(os.urandom(size))
+            self._reserve.write_bytes(os.urandom(size))
+
+    def spend_reserve(self) -> bool:
+        """Frees a slice, if one is left. Whatever filled the disk may take what is not used at once."""
+        if left := self._reserved():
+            os.truncate(self._reserve, max(left - _SLICE_BYTES, 0))
+        return left > 0
+
+    def _reserved(self) -> int:
+        return self._reserve.stat().st_size if self._reserve.exists() else 0
 
     @contextmanager
     def drafting(self, name: str | None = None) -> Iterator[Path]:

@@ -42,13 +42,12 @@ class Store:
 
     def even_on_a_full_disk(self, write: Callable[[], T]) -> T:
         """For a transaction that frees space or ends a job. It may spend the reserve."""
-        try:
-            return write()
-        except OperationalError as error:
-            if not is_disk_full(error):
-                raise
-        self.files.reserve.unlink(missing_ok=True)
-        return write()
+        while True:
+            try:
+                return write()
+            except OperationalError as error:
+                if not (is_disk_full(error) and self.files.spend_reserve()):
+                    raise
 
     def folder(self, resource: Resource) -> Path:
         """Where a resource's files are, once its job has published them."""

@@ -68,9 +68,11 @@ def test_on_a_full_disk_a_job_ends_and_can_be_retried(tmp_path, small_disk):
 
 def test_on_a_full_disk_deleting_frees_space(tmp_path, small_disk):
     with Service(tmp_path, data_dir=small_disk, workers=0) as service:
-        location = post(service, bytes(4 << 20)).headers["location"]
-        fill(small_disk)
-        assert service.delete(location).status_code == 204
+        locations = [post(service, bytes(size)).headers["location"] for size in (1, 2, 4 << 20)]
+        for location in locations:
+            # Something else keeps taking whatever is freed.
+            fill(small_disk)
+            assert service.delete(location).status_code == 204
         assert post(service, bytes(3 << 20)).status_code == 202
 
 
