@@ -49,15 +49,10 @@ class Upkeep:
                 insert(heartbeats) if last is None else update(heartbeats).where(own),
                 {"worker": self._worker, "at": now},
             )
-        had_twin, self._has_twin = (
-            self._has_twin,
-            self._beaten_at is not None and last not in (None, self._beaten_at),
-        )
-        self._beaten_at = now
-        if self._has_twin and not had_twin:
-            log.error(
-                "another worker has this id; give each its own", extra={"fields": {"worker": self._worker}}
-            )
+        has_twin = None not in (last, self._beaten_at) and last != self._beaten_at
+        if has_twin and not self._has_twin:
+            log.error("another worker has this id", extra={"fields": {"worker": self._worker}})
+        self._beaten_at, self._has_twin = now, has_twin
 
     def _rescue_jobs(self) -> None:
         """Queues again each unfinished job whose workflow is gone, has ended, or is run by nobody."""
@@ -70,10 +65,9 @@ class Upkeep:
             return
         client = self._store.queue.client
         workflows = client.list_workflows(status=["ENQUEUED", "PENDING"], load_input=False, load_output=False)
-        silent = self._silent(
-            {each.workflow_id: each.executor_id for each in workflows if each.status == "PENDING"}
-        )
-        for ticket in (stranded.keys() - {each.workflow_id for each in workflows}) | silent:
+        ended = stranded.keys() - {each.workflow_id for each in workflows}
+        holders = {each.workflow_id: each.executor_id for each in workflows if each.status == "PENDING"}
+        for ticket in ended | self._silent(holders):
             if ticket in stranded:
                 self._rescue(stranded[ticket], ticket)
             client.cancel_workflow(ticket)
