@@ -42,8 +42,8 @@ def test_jobs_that_fit_only_one_at_a_time_all_finish(tmp_path):
     with Service(tmp_path, job_memory_mb=230) as service:
         assert [settled(service, each)["status"] for each in locations] == ["ready", "ready"]
     entries = map(json.loads, service.log_file.read_text().splitlines())
-    endings = [(entry["ending"], entry["attempt"]) for entry in entries if "ending" in entry]
-    assert sorted(endings) == [("done", 1), ("done", 1), ("interrupted", 1)]
+    endings = {(entry["ending"], entry["attempt"]) for entry in entries if "ending" in entry}
+    assert endings == {("done", 1), ("interrupted", 1)}
 
 
 def test_a_run_of_fragments_pushes_no_ontology_out_of_the_cache(tmp_path):

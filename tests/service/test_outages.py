@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import subprocess
 
 import pytest
@@ -66,6 +67,15 @@ def test_on_a_full_disk_a_job_ends_and_can_be_retried(tmp_path, small_disk):
         assert service.post(f"{location}/retry?wait=120").status_code == 201
 
 
+def test_a_large_download_that_finds_the_disk_full_says_so(tmp_path, small_disk):
+    with Service(tmp_path, data_dir=small_disk) as service:
+        content = f"/v1/ontologies/{service.upload(tree(16_000))['id']}/content?format=owx"
+        free = shutil.disk_usage(small_disk).free
+        (small_disk / "filler").write_bytes(bytes(free - (1 << 20)))
+        reply = service.get(content)
+        assert (reply.status_code, reply.json()["code"]) == (507, "disk_full")
+
+
 def test_on_a_full_disk_deleting_frees_space(tmp_path, small_disk):
     with Service(tmp_path, data_dir=small_disk, workers=0) as service:
         locations = [post(service, bytes(size)).headers["location"] for size in (1, 2, 4 << 20)]
@@ -79,6 +89,7 @@ def test_on_a_full_disk_deleting_frees_space(tmp_path, small_disk):
 def test_a_job_keeps_its_work_through_an_outage_of_postgres(tmp_path, postgres):
     settings = {"database_url": postgres.new_database(), "workers": 2, "worker_timeout_seconds": 3}
     with Service(tmp_path, **settings) as service:
+        until(lambda: service.log_file.read_text().count("worker started") == 2)
         location = post(service, tree(3000)).headers["location"]
         child = held_job(service, service.process)
         with postgres.stopped():
