@@ -121,7 +121,7 @@ def test_unusual_openings(content, syntax):
     [
         (b"", "empty_file", "empty"),
         (codecs.BOM_UTF8 + b" \r\n", "empty_file", "empty"),
-        (gzip.compress(b""), "empty_file", "empty"),
+        (gzip.compress(b"", mtime=0), "empty_file", "empty"),
         ("\n<!DOCTYPE html>\n<html><head><title>404 Not Found</title>", "html_page", "404 Not Found"),
         ("<html>\r\n<body>Bad Gateway</body></html>", "html_page", "HTML"),
         ('<?xml version="1.0"?><html xmlns="http://www.w3.org/1999/xhtml"/>', "html_page", "HTML"),
