@@ -9,11 +9,11 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 
 from app.api.models import Window
+from app.api.waiting import json_response
 from app.owl.arrays import Array
 from app.store.resources import Json
 
 BATCH = 2000
-_JSON = "application/json"
 
 
 def in_batches(ids: Array, view: Callable[[Array], Iterable[Any]]) -> Iterator[Any]:
@@ -30,7 +30,7 @@ def streamed(name: str, items: Iterable[Any], fields: Json, status: int = 200) -
     rest = iter(items)
     first = list(islice(rest, BATCH))
     if len(first) < BATCH:
-        return Response(msgspec.json.encode({name: first} | fields), status, media_type=_JSON)
+        return json_response({name: first} | fields, status)
 
     def chunks() -> Iterator[bytes]:
         yield msgspec.json.encode({name: first}).removesuffix(b"]}")
@@ -38,4 +38,4 @@ def streamed(name: str, items: Iterable[Any], fields: Json, status: int = 200) -
             yield b"," + msgspec.json.encode(batch)[1:-1]
         yield b"]," + msgspec.json.encode(fields)[1:]
 
-    return StreamingResponse(chunks(), status, media_type=_JSON)
+    return StreamingResponse(chunks(), status, media_type="application/json")

@@ -14,15 +14,14 @@ from app.store.tables import resources, term_sets
 def cancel(store: Store, resource: Resource) -> Resource:
     """The worker notices within a second, and kills the job's process."""
 
-    def write() -> Resource:
-        with store.database.writing() as connection:
-            current = _locked(connection, resource)
-            if not current.ended:
-                end(connection, current.awaited_id or current.id, "cancelled")
-            elif current.status != "cancelled":
-                detail = f"The {current.kind} has ended already: its status is {current.status}."
-                raise Conflict("already_ended", detail)
-            return _locked(connection, resource)
+    def write(connection: Connection) -> Resource:
+        current = _locked(connection, resource)
+        if not current.ended:
+            end(connection, current.awaited_id or current.id, "cancelled")
+        elif current.status != "cancelled":
+            detail = f"The {current.kind} has ended already: its status is {current.status}."
+            raise Conflict("already_ended", detail)
+        return _locked(connection, resource)
 
     return store.even_on_a_full_disk(write)
 
@@ -48,24 +47,23 @@ def retry(store: Store, resource: Resource, *, strict: bool = True) -> Resource:
 
 def remove(store: Store, resource: Resource, *, cascade: bool = False) -> None:
     """Deletes a resource with all that was derived from it. Users' data goes only with `cascade`."""
-    for folder in store.even_on_a_full_disk(lambda: _strike_out(store, resource, cascade)):
+    for folder in store.even_on_a_full_disk(lambda connection: _strike_out(connection, resource, cascade)):
         store.files.remove(folder)
     store.open_folders.forget_deleted()
 
 
-def _strike_out(store: Store, resource: Resource, cascade: bool) -> list[str]:
+def _strike_out(connection: Connection, resource: Resource, cascade: bool) -> list[str]:
     """Returns the folders that the catalogue no longer names."""
     owned = or_(resources.c.ontology_id == resource.id, resources.c.parent_id == resource.id)
-    with store.database.writing() as connection:
-        # The lock also holds off anyone who is adding to it.
-        current = _locked(connection, resource)
-        if not cascade:
-            _refuse_to_lose(connection, current, owned)
-        if not current.ended:
-            end(connection, current.id, "cancelled")
-        named = select(resources.c.id, resources.c.folder).where(owned | (resources.c.id == resource.id))
-        folders = [folder for row in connection.execute(named) for folder in row if folder]
-        connection.execute(delete(resources).where(resources.c.id == resource.id))
+    # The lock also holds off anyone who is adding to it.
+    current = _locked(connection, resource)
+    if not cascade:
+        _refuse_to_lose(connection, current, owned)
+    if not current.ended:
+        end(connection, current.id, "cancelled")
+    named = select(resources.c.id, resources.c.folder).where(owned | (resources.c.id == resource.id))
+    folders = [folder for row in connection.execute(named) for folder in row if folder]
+    connection.execute(delete(resources).where(resources.c.id == resource.id))
     return folders
 
 

@@ -99,9 +99,11 @@ def embedding_sequel(model: str) -> Json:
 def _embedded_again(store: Store, ontology: Resource) -> Resource:
     """An upload that asks for an embedding gets one, even if the one that it made has been deleted."""
     model = ontology.parameters["embed"]
+    if not model:
+        return ontology
     with store.database.writing() as connection:
         current = read(connection, ontology.id, lock=True)
-        if model and current and current.status == "ready" and current.awaited_id is None:
+        if current and current.status == "ready" and current.awaited_id is None:
             await_sequel(store, connection, current, embedding_sequel(model))
     return store.catalogue.get(KIND, ontology.id)
 

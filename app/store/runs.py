@@ -3,8 +3,7 @@
 So a worker that was given up for dead, or whose job was cancelled, can change nothing.
 """
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, update
@@ -55,8 +54,8 @@ class Run:
             return current_run(connection, self.resource.id) == self.id
 
     def report(self, done: float, stage: str) -> None:
-        with self._holding() as connection:
-            if connection:
+        with self.store.database.writing() as connection:
+            if self._holds(connection):
                 self._set(connection, progress=done, stage=stage)
                 connection.execute(
                     update(resources).where(resources.c.awaited_id == self.resource.id),
@@ -85,23 +84,20 @@ class Run:
 
     def hand_back(self) -> None:
         """Queues the job again without counting this attempt."""
-        with self._holding() as connection:
-            if connection:
+        with self.store.database.writing() as connection:
+            if self._holds(connection):
                 requeue(self.store, connection, self.resource, attempts=self.resource.attempts - 1)
 
     def _end(self, write: Callable[[Connection], None]) -> bool:
-        def if_held() -> bool:
-            with self._holding() as connection:
-                if connection:
-                    write(connection)
-                return connection is not None
+        def if_held(connection: Connection) -> bool:
+            if is_held := self._holds(connection):
+                write(connection)
+            return is_held
 
         return self.store.even_on_a_full_disk(if_held)
 
-    @contextmanager
-    def _holding(self) -> Iterator[Connection | None]:
-        with self.store.database.writing() as connection:
-            yield connection if current_run(connection, self.resource.id, lock=True) == self.id else None
+    def _holds(self, connection: Connection) -> bool:
+        return current_run(connection, self.resource.id, lock=True) == self.id
 
     def _set(self, connection: Connection, **values: object) -> None:
         connection.execute(update(resources).where(resources.c.id == self.resource.id), values)

@@ -5,6 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, TypeVar
 
+from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
 from app.settings import Settings
@@ -40,11 +41,12 @@ class Store:
         if self.database.is_sqlite:
             self.files.keep_reserve()
 
-    def even_on_a_full_disk(self, write: Callable[[], T]) -> T:
-        """For a transaction that frees space or ends a job. It may spend the reserve."""
+    def even_on_a_full_disk(self, write: Callable[[Connection], T]) -> T:
+        """Runs a transaction that frees space or ends a job. It may spend the reserve."""
         while True:
             try:
-                return write()
+                with self.database.writing() as connection:
+                    return write(connection)
             except OperationalError as error:
                 if not (is_disk_full(error) and self.files.spend_reserve()):
                     raise

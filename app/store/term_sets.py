@@ -117,10 +117,9 @@ def edit_set(store: Store, set_id: str, revision: int | None, edit: Callable[[Te
 
 
 def delete_set(store: Store, set_id: str) -> None:
-    def write() -> None:
-        with store.database.writing() as connection:
-            _read(connection, set_id, lock=True)
-            connection.execute(delete(term_sets).where(term_sets.c.id == set_id))
+    def write(connection: Connection) -> None:
+        _read(connection, set_id, lock=True)
+        connection.execute(delete(term_sets).where(term_sets.c.id == set_id))
 
     store.even_on_a_full_disk(write)
 

@@ -1,5 +1,7 @@
 """Small uploads that the service's tests share."""
 
+import json
+
 import psutil
 
 from tests.running import until
@@ -24,6 +26,10 @@ def post(service, content, **options):
 
 def settled(service, location):
     return service.get(location, params={"wait": 120}).json()
+
+
+def log_of(service):
+    return [json.loads(line) for line in service.log_file.read_text().splitlines()]
 
 
 def descendants(process, word):

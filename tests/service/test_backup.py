@@ -68,8 +68,8 @@ def test_a_damaged_backup_restores_nothing(tmp_path, saved, member, alter, messa
             altered.writestr(name, alter(whole.read(name)) if name.endswith(member) else whole.read(name))
     store = Store(Settings(data_dir=tmp_path / "data"))
     migrate(store)
-    with pytest.raises(InputError, match=message):
-        restore_from(store, tmp_path / "altered.zip")
+    outcome = Service(tmp_path).run("restore", tmp_path / "altered.zip")
+    assert (outcome.returncode, message in outcome.stderr) == (1, True)
     assert (store.catalogue.tally(), list(store.files.root.glob("*/*"))) == ([], [])
 
 

@@ -24,7 +24,7 @@ def module(service):
 
 
 def whole(model, reply):
-    """The reply's JSON, which must have every field of the model and no other."""
+    """The reply's JSON, which must fit the model and have no field beyond it."""
     assert reply.is_success, reply.text
     assert model.model_validate(reply.json()).model_dump(mode="json", exclude_unset=True) == reply.json()
     return reply.json()

@@ -1,4 +1,3 @@
-import json
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
@@ -8,7 +7,7 @@ import pytest
 from app.owl.errors import InputError
 from app.store.cache import MOST_FRAGMENTS, OpenFolders
 from tests.running import Service
-from tests.service.samples import post, settled, tree
+from tests.service.samples import log_of, post, settled, tree
 from workers.memory import JobMemory
 
 
@@ -41,8 +40,7 @@ def test_jobs_that_fit_only_one_at_a_time_all_finish(tmp_path):
         locations = [post(service, tree(60_000, tag)).headers["location"] for tag in ("first", "second")]
     with Service(tmp_path, job_memory_mb=230) as service:
         assert [settled(service, each)["status"] for each in locations] == ["ready", "ready"]
-    entries = map(json.loads, service.log_file.read_text().splitlines())
-    endings = {(entry["ending"], entry["attempt"]) for entry in entries if "ending" in entry}
+    endings = {(entry["ending"], entry["attempt"]) for entry in log_of(service) if "ending" in entry}
     assert endings == {("done", 1), ("interrupted", 1)}
 
 

@@ -1,6 +1,5 @@
 """A full disk, and a database that goes away."""
 
-import json
 import os
 import shutil
 import subprocess
@@ -11,16 +10,12 @@ from sqlalchemy import text
 from app.settings import Settings
 from app.store.store import Store
 from tests.running import Service, until
-from tests.service.samples import PETS, held_job, is_gone, post, settled, tree
+from tests.service.samples import PETS, held_job, is_gone, log_of, post, settled, tree
 
 HOLD_THE_FIRST_TICKET = """
 CREATE TRIGGER hold AFTER INSERT ON workflow_status WHEN (SELECT count(*) FROM workflow_status) = 1
 BEGIN UPDATE workflow_status SET status = 'PENDING', executor_id = 'forgetful'; END
 """
-
-
-def log_of(service):
-    return [json.loads(line) for line in service.log_file.read_text().splitlines()]
 
 
 @pytest.fixture
