@@ -1,6 +1,8 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# mypy and import-linter need the three source folders laid out as the wheel has them.
+TREE := $(VENV)/source
 
 .PHONY: run test lint dev
 
@@ -13,8 +15,9 @@ test: $(VENV)/installed-test
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	rm -rf $(TREE) && mkdir -p $(TREE)/ontocarve && cp -rp app/* workers migrations $(TREE)/ontocarve
+	MYPYPATH=$(TREE) $(BIN)/mypy
+	PYTHONPATH=$(TREE) $(BIN)/lint-imports
 
 # Also installs what the optional tests need: a browser driver, Schemathesis and the sentence encoder.
 dev: $(VENV)/installed-dev

@@ -1,3 +1,3 @@
-from app.cli.main import main
+from ontocarve.cli.main import main
 
 main()

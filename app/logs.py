@@ -43,7 +43,7 @@ class _Unrepeated(logging.Filter):
 
 
 def log_uncaught_errors() -> None:
-    sys.excepthook = lambda *error: logging.getLogger("app").critical("uncaught error", exc_info=error)
+    sys.excepthook = lambda *error: logging.getLogger("ontocarve").critical("uncaught error", exc_info=error)
 
 
 def configure_logs(level: str) -> None:
@@ -55,5 +55,4 @@ def configure_logs(level: str) -> None:
     dbos = logging.getLogger("dbos")
     dbos.handlers, dbos.filters = [logging.NullHandler()], [_Unrepeated()]
     logging.captureWarnings(True)
-    for package in ("app", "workers"):
-        logging.getLogger(package).setLevel(level.upper())
+    logging.getLogger("ontocarve").setLevel(level.upper())

@@ -13,19 +13,19 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from app.embedding.models import Recipe
-from app.embedding.training import embed
-from app.extraction.folder import OpenFragment, prepare_module
-from app.extraction.forgetting.folder import save_interpolant
-from app.extraction.index import LocalityIndex
-from app.formats import manchester
-from app.owl.expressions import Class
-from app.owl.names import local_name
-from app.owl.stored import StoredOntology
-from app.owl.terms import Terms
-from app.selection.ranker import Query, Ranker
 from benchmarks.interpolants import parsed, remembered
 from benchmarks.reporting import print_table
+from ontocarve.embedding.models import Recipe
+from ontocarve.embedding.training import embed
+from ontocarve.extraction.folder import OpenFragment, prepare_module
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.forgetting.folder import save_interpolant
+from ontocarve.formats import manchester
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.names import local_name
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Terms
+from ontocarve.selection.ranker import Query, Ranker
 
 FILES = {"helis": "large/helis_v1.00.owl.gz", "doid": "large/doid-2024.obo.gz"}
 DRAWS = 10

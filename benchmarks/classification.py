@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-from app.extraction.forgetting.inferences import instances
-from app.formats import functional
-from app.owl.axioms import Declaration
-from app.owl.expressions import NOTHING, THING, NamedIndividual
-from app.owl.ontology import Ontology
-from app.owl.signature import signature
-from app.owl.vocabulary import OWL
-from app.reasoning.child import Undetermined
+from ontocarve.forgetting.inferences import instances
+from ontocarve.formats import functional
+from ontocarve.owl.axioms import Declaration
+from ontocarve.owl.expressions import NOTHING, THING, NamedIndividual
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import signature
+from ontocarve.owl.vocabulary import OWL
+from ontocarve.reasoning.hermit.child import Undetermined
 
 
 def nominal(iri):

@@ -10,11 +10,11 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.formats.reading import read_upload
-from app.owl.axioms import LogicalAxiom, bare
-from app.owl.expressions import Class
-from app.owl.stored import StoredOntology
 from benchmarks.reporting import corpus, print_table
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl.axioms import LogicalAxiom, bare
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.stored import StoredOntology
 from tests.oracles.owlapi import extract_in_new_process
 
 TERMS = 50

@@ -13,14 +13,14 @@ from functools import cache
 import numpy as np
 from scipy.spatial.distance import pdist
 
-from app.distance.measures import Measure
-from app.distance.space import Space
-from app.distance.table import Feature, Table
-from app.formats.functional import parse, render
-from app.owl.axioms import ClassAssertion
-from app.owl.expressions import Class, NamedIndividual, ObjectComplementOf
-from app.reasoning import Reasoner
 from benchmarks.reporting import corpus, print_table
+from ontocarve.distance.measures import Measure
+from ontocarve.distance.space import Space
+from ontocarve.distance.table import Feature, Table
+from ontocarve.formats.functional import parse, render
+from ontocarve.owl.axioms import ClassAssertion
+from ontocarve.owl.expressions import Class, NamedIndividual, ObjectComplementOf
+from ontocarve.reasoning.hermit import Reasoner
 from tests.running import Service
 
 WORDS = ["out", "unknown", "in", "undetermined"]

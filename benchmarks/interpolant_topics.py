@@ -10,15 +10,15 @@ from pathlib import Path
 from random import Random
 from zipfile import ZipFile
 
-from app.extraction.tree import Tree
-from app.formats.functional import parse
-from app.owl.expressions import Class
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.vocabulary import SNOMED
 from benchmarks.interpolants import MODES, compute, in_new_process, label, parsed, remembered
 from benchmarks.reporting import print_table
 from benchmarks.snomed_like import write_release
+from ontocarve.extraction.tree import Tree
+from ontocarve.formats.functional import parse
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.vocabulary import SNOMED
 
 FILES = {"galen": "classic/galen.owl.gz", "go": "large/go-2019.obo.gz", "snomed": "snomed-like.zip"}
 TERMS, BRANCHES = 300, 5

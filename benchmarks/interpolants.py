@@ -20,21 +20,21 @@ from pathlib import Path
 from random import Random
 from types import SimpleNamespace
 
-from app.extraction.folder import OpenFragment
-from app.extraction.forgetting.folder import save_interpolant
-from app.extraction.index import LocalityIndex
-from app.formats.reading import read_upload
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.name_index import store_name_index
-from app.owl.signature import parts
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.terms import Terms
-from app.reasoning import Reasoner, Verdict
-from app.reasoning.child import Undetermined
 from benchmarks.classification import by_hermit, by_konclude, nominal
 from benchmarks.reporting import corpus, print_table
+from ontocarve.extraction.folder import OpenFragment
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.forgetting.folder import save_interpolant
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.name_index import store_name_index
+from ontocarve.owl.signature import parts
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.terms import Terms
+from ontocarve.reasoning.hermit import Reasoner, Verdict
+from ontocarve.reasoning.hermit.child import Undetermined
 
 FILES = (
     *(f"classic/{name}.owl.gz" for name in ("pizza", "wine", "sio", "galen")),

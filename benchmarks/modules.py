@@ -14,19 +14,19 @@ from random import Random
 from statistics import median
 from typing import Any, TypeVar
 
-from app.extraction.forgetting.opaque import renamed
-from app.extraction.fragment import store_fragment
-from app.extraction.index import LocalityIndex
-from app.extraction.modules import extract, ids_of_iris
-from app.extraction.options import ModuleOptions
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.vocabulary import LABEL
-from app.store.parsed import AXIOMS_FILE
 from benchmarks.reporting import corpus, print_table
+from ontocarve.extraction.fragment import store_fragment
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract, ids_of_iris
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.forgetting.opaque import renamed
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.vocabulary import LABEL
+from ontocarve.store.parsed import AXIOMS_FILE
 from tests.oracles.owlapi import OwlApi
 from tests.running import Service
 

@@ -12,10 +12,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from app.formats.rdf import rdfxml
-from app.formats.reading import read_upload
 from benchmarks.reporting import corpus, print_table
 from benchmarks.stages import MB, follow
+from ontocarve.formats.rdf import rdfxml
+from ontocarve.formats.reading import read_upload
 from tests.oracles.owlapi import OwlApi
 from tests.running import Service
 

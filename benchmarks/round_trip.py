@@ -11,10 +11,10 @@ from collections import Counter
 
 from msgspec.structs import replace
 
-from app.formats.reading import read_upload
-from app.formats.writing import FORMATS
-from app.owl.axioms import LogicalAxiom
 from benchmarks.reporting import corpus, print_table
+from ontocarve.formats.reading import read_upload
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl.axioms import LogicalAxiom
 from tests.formats.round_trip import (
     OWL_API_NAMES,
     UNCHANGED,

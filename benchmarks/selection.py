@@ -8,15 +8,15 @@ from time import process_time
 
 import numpy as np
 
-from app.embedding.models import DEFAULT_MODEL
-from app.selection.evaluation import evaluate, summary
-from app.selection.methods import CONTENDERS
-from app.selection.metrics import quality
-from app.selection.next_seeds import next_seeds
-from app.selection.ranker import Query, Ranker
-from app.selection.tables import markdown_table
 from benchmarks.reporting import corpus, print_table
 from benchmarks.topics import Topics, baselines
+from ontocarve.embedding.models import DEFAULT_MODEL
+from ontocarve.selection.evaluation import evaluate, summary
+from ontocarve.selection.methods import CONTENDERS
+from ontocarve.selection.metrics import quality
+from ontocarve.selection.next_seeds import next_seeds
+from ontocarve.selection.ranker import Query, Ranker
+from ontocarve.selection.tables import markdown_table
 
 TOPICS = ("doid", "envo", "go", "chebi")
 SMALL_TOPICS = TOPICS[:2]

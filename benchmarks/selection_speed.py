@@ -11,12 +11,12 @@ from time import perf_counter, process_time, sleep
 import numpy as np
 from gensim.models import Word2Vec
 
-from app.embedding.models import Recipe
-from app.embedding.projection import IS_A, project
-from app.embedding.text import Role, passages, words
-from app.embedding.training import embed
 from benchmarks.reporting import corpus, print_table
 from benchmarks.topics import Topics
+from ontocarve.embedding.models import Recipe
+from ontocarve.embedding.projection import IS_A, project
+from ontocarve.embedding.text import Role, passages, words
+from ontocarve.embedding.training import embed
 from tests.oracles.owlapi import OwlApi
 from tests.running import Service
 

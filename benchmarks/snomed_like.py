@@ -13,9 +13,9 @@ from random import Random
 from uuid import UUID
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from app.formats.rf2 import descriptions as terms
-from app.formats.rf2.reader import AXIOM_REFSET, INTERNATIONAL_EDITION, ONTOLOGY_REFSET, ROOT
-from app.owl.vocabulary import SNOMED
+from ontocarve.formats.rf2 import descriptions as terms
+from ontocarve.formats.rf2.reader import AXIOM_REFSET, INTERNATIONAL_EDITION, ONTOLOGY_REFSET, ROOT
+from ontocarve.owl.vocabulary import SNOMED
 
 CLASSES = 354_000
 DATE = "20260101"

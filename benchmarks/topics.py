@@ -10,17 +10,17 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import replace
 
-from app.embedding.index import Embedding
-from app.embedding.models import Recipe
-from app.embedding.training import embed
-from app.formats.reading import read_upload
-from app.owl.axioms import AnnotationAssertion
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.vocabulary import IN_SUBSET
-from app.selection.evaluation import Trial
-from app.selection.ranker import Ranker
-from app.selection.voting import KnownSets
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.models import Recipe
+from ontocarve.embedding.training import embed
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl.axioms import AnnotationAssertion
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.vocabulary import IN_SUBSET
+from ontocarve.selection.evaluation import Trial
+from ontocarve.selection.ranker import Ranker
+from ontocarve.selection.voting import KnownSets
 
 
 @dataclass

@@ -1,8 +1,8 @@
-"""Alembic's entry point. `app.store.migration` hands it an open transaction."""
+"""Alembic's entry point. `ontocarve.store.migration` hands it an open transaction."""
 
 from alembic import context
 
-from app.store.tables import metadata
+from ontocarve.store.tables import metadata
 
 context.configure(connection=context.config.attributes["connection"], target_metadata=metadata)
 with context.begin_transaction():

@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 
 import atheris
 
-with atheris.instrument_imports(include=["app"]):
-    from app.owl.errors import InputError
+with atheris.instrument_imports(include=["ontocarve"]):
+    from ontocarve.owl.errors import InputError
     from tests.formats.fuzz_targets import TARGETS
 
 

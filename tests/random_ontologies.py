@@ -8,12 +8,12 @@ from random import Random
 
 from msgspec.structs import replace
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.ontology import Ontology
-from app.owl.signature import signature
-from app.owl.vocabulary import COMMENT, LABEL, SWRL, XSD
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import signature
+from ontocarve.owl.vocabulary import COMMENT, LABEL, SWRL, XSD
 
 NAMESPACE = "http://example.org/random#"
 PROFILES = ("EL", "ALC", "SROIQ", "everything")

@@ -29,7 +29,7 @@ def until(condition, seconds=120, pause=0.05):
 class Service(httpx.Client):
     """A client that owns its server. Keywords are settings, such as `example=True` or `workers=0`."""
 
-    def __init__(self, folder, *, command=(sys.executable, "-m", "app"), **settings):
+    def __init__(self, folder, *, command=(sys.executable, "-m", "ontocarve"), **settings):
         self.folder = Path(folder)
         self.command = list(command)
         self.settings = {"data_dir": self.folder / "data", "port": free_port()} | settings

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from app.reasoning import Reasoner
+from ontocarve.reasoning.hermit import Reasoner
 
 
 @cache

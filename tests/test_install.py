@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app import __version__
+from ontocarve import __version__
 from tests.running import Service
 
 # It fills a second environment from its cache in seconds, where pip takes minutes.

@@ -7,13 +7,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import TypeVar
 
-from app.owl.errors import InputError
-from app.store.errors import OUTAGES, DiskFull, is_disk_full
-from app.store.resources import Json
-from app.store.runs import Run
-from app.store.store import Store
-from workers.memory import JobMemory
-from workers.watching import Crashed, Watch
+from ontocarve.owl.errors import InputError
+from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
+from ontocarve.store.resources import Json
+from ontocarve.store.runs import Run
+from ontocarve.store.store import Store
+from ontocarve.workers.memory import JobMemory
+from ontocarve.workers.watching import Crashed, Watch
 
 MOST_CRASHES = 5
 MOST_ATTEMPTS = 200

@@ -1,4 +1,4 @@
-"""The process that runs one job: `python -m workers.child RESOURCE RUN`.
+"""The process that runs one job: `python -m ontocarve.workers.child RESOURCE RUN`.
 
 Its standard output is JSON lines: progress, and then one with either a `result` or an `error`.
 """
@@ -13,19 +13,19 @@ from typing import BinaryIO
 
 import msgspec
 
-from app.lifetime import die_with_parent
-from app.logs import configure_logs, log_uncaught_errors
-from app.owl.errors import InputError
-from app.settings import Settings
-from app.store.errors import OUTAGES, DiskFull, is_disk_full
-from app.store.files import seal
-from app.store.resources import Json
-from app.store.store import Store
-from workers.job import Job
+from ontocarve.lifetime import die_with_parent
+from ontocarve.logs import configure_logs, log_uncaught_errors
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import Settings
+from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
+from ontocarve.store.files import seal
+from ontocarve.store.resources import Json
+from ontocarve.store.store import Store
+from ontocarve.workers.job import Job
 
 _REPORT_SECONDS = 0.25
 
-log = logging.getLogger("workers.child")
+log = logging.getLogger("ontocarve.workers.child")
 
 
 class _Reporter:
@@ -54,7 +54,7 @@ def _outcome(job: Job) -> Json:
         # Inside the job's folder, temporary files go away with it when the job is killed.
         with tempfile.TemporaryDirectory(dir=job.folder) as temporary:
             tempfile.tempdir = os.environ["TMPDIR"] = temporary
-            result = importlib.import_module(f"workers.{job.resource.job}").run(job)
+            result = importlib.import_module(f"ontocarve.workers.{job.resource.job}").run(job)
         return {"result": result, "hashes": seal(job.folder), "sequel": job.sequel}
     except InputError as error:
         return {"error": error.as_json()}

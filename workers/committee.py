@@ -2,21 +2,21 @@
 
 from contextlib import suppress
 
-from app.distance.committees import Projector, named_classes
-from app.distance.features import concepts_of
-from app.distance.objectives import discernibility, retention, separation
-from app.distance.optimisation import Options
-from app.distance.table import projections
-from app.owl.arrays import Array
-from app.owl.progress import within
-from app.reasoning import Reasoner
-from app.reasoning.cells import Cell
-from app.reasoning.limitations import limitations
-from app.store.committees import TABLE_FILE, ready_tables, stored_columns, table_of
-from app.store.errors import NotFound
-from app.store.fragments import locality_index
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.distance.committees import Projector, named_classes
+from ontocarve.distance.features import concepts_of
+from ontocarve.distance.objectives import discernibility, retention, separation
+from ontocarve.distance.optimisation import Options
+from ontocarve.distance.table import projections
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.progress import within
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.limitations import limitations
+from ontocarve.store.committees import TABLE_FILE, ready_tables, stored_columns, table_of
+from ontocarve.store.errors import NotFound
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.resources import Json
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from app.distance.features import shown
-from app.extraction.modules import ids_of_iris
-from app.extraction.properties import with_properties
-from app.extraction.verification.checks import Side
-from app.extraction.verification.difference import difference
-from app.owl.expressions import Class, DataProperty, Entity, NamedIndividual, ObjectProperty
-from app.owl.progress import within
-from app.owl.stored import StoredOntology
-from app.reasoning import Reasoner
-from app.store.fragments import locality_index
-from app.store.ontologies import open_ontology
-from app.store.reports import listed, save_report, tally
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.distance.features import shown
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.properties import with_properties
+from ontocarve.owl.expressions import Class, DataProperty, Entity, NamedIndividual, ObjectProperty
+from ontocarve.owl.progress import within
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.ontologies import open_ontology
+from ontocarve.store.reports import listed, save_report, tally
+from ontocarve.store.resources import Json
+from ontocarve.verification.checks import Side
+from ontocarve.verification.difference import difference
+from ontocarve.workers.job import Job
 
 _FORGETTABLE = (Class, ObjectProperty, DataProperty)
 

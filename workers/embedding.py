@@ -2,11 +2,11 @@
 
 import gc
 
-from app.embedding.index import Embedding
-from app.embedding.models import DEFAULT_ENCODER, FINE_TUNED, Recipe
-from app.embedding.training import embed
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.models import DEFAULT_ENCODER, FINE_TUNED, Recipe
+from ontocarve.embedding.training import embed
+from ontocarve.store.resources import Json
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:
@@ -25,9 +25,9 @@ def _trained(job: Job) -> Embedding:
 
 def _fine_tuned(job: Job) -> Embedding:
     # Every upload waits for this module's imports, and none needs these.
-    from app.embedding.fine_tuning import fine_tune
-    from app.store.embeddings import find_embedding, open_embedding
-    from app.store.term_sets import as_known_sets, chosen_sets
+    from ontocarve.embedding.fine_tuning import fine_tune
+    from ontocarve.store.embeddings import find_embedding, open_embedding
+    from ontocarve.store.term_sets import as_known_sets, chosen_sets
 
     base = open_embedding(job.store, find_embedding(job.ontology, job.parameters["base"]))
     sets = as_known_sets(job.ontology, chosen_sets(job.ontology, job.parameters["term_sets"]))

@@ -5,18 +5,18 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.owl.errors import InputError
-from app.selection.evaluation import Cell, Outcome, Trial, evaluate, random_trials, summary
-from app.selection.filters import live
-from app.selection.ranker import Ranker
-from app.selection.tables import markdown_table
-from app.selection.voting import KnownSets
-from app.store.embeddings import find_embedding, open_embedding
-from app.store.fragments import locality_index
-from app.store.reports import save_report
-from app.store.resources import Json
-from app.store.term_sets import TermSet, as_known_sets, chosen_sets
-from workers.job import Job
+from ontocarve.owl.errors import InputError
+from ontocarve.selection.evaluation import Cell, Outcome, Trial, evaluate, random_trials, summary
+from ontocarve.selection.filters import live
+from ontocarve.selection.ranker import Ranker
+from ontocarve.selection.tables import markdown_table
+from ontocarve.selection.voting import KnownSets
+from ontocarve.store.embeddings import find_embedding, open_embedding
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.reports import save_report
+from ontocarve.store.resources import Json
+from ontocarve.store.term_sets import TermSet, as_known_sets, chosen_sets
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

@@ -1,11 +1,11 @@
 """Writes a large ontology or fragment in one syntax."""
 
-from app.formats.writing import left_out_document, write
-from app.owl.ontology import Ontology
-from app.store import fragments
-from app.store.exports import CONTENT_FILE, LEFT_OUT_FILE
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.formats.writing import left_out_document, write
+from ontocarve.owl.ontology import Ontology
+from ontocarve.store import fragments
+from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE
+from ontocarve.store.resources import Json
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

@@ -2,10 +2,10 @@
 
 import gc
 
-from app.extraction.forgetting.folder import save_interpolant
-from app.store.fragments import locality_index
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.forgetting.folder import save_interpolant
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.resources import Json
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
-from app.owl.progress import Progress
-from app.store.ontologies import OpenOntology, open_ontology
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve.owl.progress import Progress
+from ontocarve.store.ontologies import OpenOntology, open_ontology
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 
 @dataclass

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import psutil
 
-from app.owl.errors import InputError
-from app.settings import MEBIBYTE
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import MEBIBYTE
 
 
 class JobMemory:

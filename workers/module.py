@@ -1,9 +1,9 @@
 """Extracts a module that is too large for the API process."""
 
-from app.extraction.folder import prepare_module
-from app.store.fragments import locality_index
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.extraction.folder import prepare_module
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.resources import Json
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

@@ -5,18 +5,18 @@ import json
 from dataclasses import asdict
 from functools import partial
 
-from app.extraction.index import store_locality_index
-from app.formats.reading import Limits, read_upload
-from app.owl.name_index import store_name_index
-from app.owl.progress import within
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.settings import MEBIBYTE
-from app.store.ontologies import embedding_sequel, imported_documents, source_file
-from app.store.parsed import AXIOMS_FILE, LOCALITY_FILE, NAMES_FILE, TERM_SETS_FILE
-from app.store.resources import Json
-from app.store.runs import OWN_SHARE
-from workers.job import Job
+from ontocarve.extraction.index import store_locality_index
+from ontocarve.formats.reading import Limits, read_upload
+from ontocarve.owl.name_index import store_name_index
+from ontocarve.owl.progress import within
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.settings import MEBIBYTE
+from ontocarve.store.ontologies import embedding_sequel, imported_documents, source_file
+from ontocarve.store.parsed import AXIOMS_FILE, LOCALITY_FILE, NAMES_FILE, TERM_SETS_FILE
+from ontocarve.store.resources import Json
+from ontocarve.store.runs import OWN_SHARE
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from app.distance.features import shown
-from app.extraction.index import LocalityIndex
-from app.extraction.modules import ids_of_iris
-from app.extraction.verification.checks import Check, Side
-from app.reasoning import Reasoner
-from app.selection.questions import generate_questions
-from app.store.fragments import KIND, open_fragment
-from app.store.reports import listed, save_report
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.distance.features import shown
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.selection.questions import generate_questions
+from ontocarve.store.fragments import KIND, open_fragment
+from ontocarve.store.reports import listed, save_report
+from ontocarve.store.resources import Json
+from ontocarve.verification.checks import Check, Side
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

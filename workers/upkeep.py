@@ -6,10 +6,10 @@ from collections.abc import Container
 
 from sqlalchemy import delete, insert, select, update
 
-from app.store.lifecycle import requeue
-from app.store.resources import UNFINISHED, read
-from app.store.store import Store
-from app.store.tables import heartbeats, resources
+from ontocarve.store.lifecycle import requeue
+from ontocarve.store.resources import UNFINISHED, read
+from ontocarve.store.store import Store
+from ontocarve.store.tables import heartbeats, resources
 
 SILENT_ROUNDS = 6
 """Rounds are counted, not seconds, so that neither another machine's clock nor an outage condemns anyone."""

@@ -2,17 +2,17 @@
 
 from functools import partial
 
-from app.distance.features import shown
-from app.extraction.forgetting.helpers import meanings
-from app.extraction.index import LocalityIndex
-from app.extraction.verification.checks import Side, overall
-from app.extraction.verification.fragments import promised, verify
-from app.owl.expressions import NamedIndividual
-from app.reasoning import Reasoner
-from app.store.fragments import KIND, locality_index, open_fragment
-from app.store.reports import listed, save_report, tally
-from app.store.resources import Json
-from workers.job import Job
+from ontocarve.distance.features import shown
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.forgetting.helpers import meanings
+from ontocarve.owl.expressions import NamedIndividual
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.store.fragments import KIND, locality_index, open_fragment
+from ontocarve.store.reports import listed, save_report, tally
+from ontocarve.store.resources import Json
+from ontocarve.verification.checks import Side, overall
+from ontocarve.verification.fragments import promised, verify
+from ontocarve.workers.job import Job
 
 
 def run(job: Job) -> Json:

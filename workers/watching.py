@@ -12,13 +12,13 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
-from app.lifetime import child_environment
-from app.owl.errors import InputError
-from app.store.errors import OUTAGES
-from app.store.orders import TRAINING
-from app.store.resources import Json
-from app.store.runs import Run
-from workers.memory import JobMemory
+from ontocarve.lifetime import child_environment
+from ontocarve.owl.errors import InputError
+from ontocarve.store.errors import OUTAGES
+from ontocarve.store.orders import TRAINING
+from ontocarve.store.resources import Json
+from ontocarve.store.runs import Run
+from ontocarve.workers.memory import JobMemory
 
 _WATCH_SECONDS = 0.2
 _CHUNK_BYTES = 1 << 20
@@ -37,7 +37,7 @@ class Watch:
 
     def outcome(self) -> Json | None:
         """None if the job was cancelled, deleted or taken over, made room, or the worker is stopping."""
-        command = [sys.executable, "-P", "-m", "workers.child", self.run.resource.id, self.run.id]
+        command = [sys.executable, "-P", "-m", "ontocarve.workers.child", self.run.resource.id, self.run.id]
         started, larger = time.monotonic(), None
         # Killing its group takes its reasoner along. In a session of its own, niceness would have no effect.
         child = subprocess.Popen(

@@ -7,13 +7,13 @@ from contextlib import suppress
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
 
-from app.store.errors import OUTAGES, cause_of
-from app.store.orders import QUEUES
-from app.store.queue import APPLICATION, APPLICATION_VERSION, WORKFLOW
-from app.store.store import Store
-from workers.attempt import run_job
-from workers.memory import JobMemory
-from workers.upkeep import SILENT_ROUNDS, Upkeep
+from ontocarve.store.errors import OUTAGES, cause_of
+from ontocarve.store.orders import QUEUES
+from ontocarve.store.queue import APPLICATION, APPLICATION_VERSION, WORKFLOW
+from ontocarve.store.store import Store
+from ontocarve.workers.attempt import run_job
+from ontocarve.workers.memory import JobMemory
+from ontocarve.workers.upkeep import SILENT_ROUNDS, Upkeep
 
 _POLL_SECONDS = 0.2
 _STOP_SECONDS = 5

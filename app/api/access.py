@@ -13,8 +13,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from app.api.problems import problem, problem_response
-from app.settings import Settings
+from ontocarve.api.problems import problem, problem_response
+from ontocarve.settings import Settings
 
 PROBES = ("/healthz", "/readyz")
 LINKABLE = re.compile(r"/v1/(ontologies|fragments)/[^/]+/content")

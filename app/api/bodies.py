@@ -14,10 +14,10 @@ from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.types import Message
 
-from app.formats.term_file import read_terms
-from app.owl.errors import InputError
-from app.settings import MEBIBYTE
-from app.store.errors import TooLarge
+from ontocarve.formats.term_file import read_terms
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import MEBIBYTE
+from ontocarve.store.errors import TooLarge
 
 _TERM_FILE_FIELDS = ("terms", "seeds", "individuals", "features")
 _COLUMN = "column"

@@ -10,23 +10,23 @@ import numpy as np
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from app.api.models import Body, Force, Id, OntologyRef, Term, TermList
-from app.api.parameters import LONGEST_WAIT
-from app.api.problems import RETRY_AFTER, job_problem, problem_response
-from app.api.waiting import after, json_response
-from app.distance.features import key_of, read_concept, shown
-from app.distance.measures import Measure, MeasureName, Weighting
-from app.distance.space import Space
-from app.distance.table import Table, members
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.expressions import Class, ClassExpression, NamedIndividual
-from app.owl.terms import Description
-from app.reasoning.cells import Cell
-from app.store.committees import DEFAULT_TIME_LIMIT, Pending, find_columns, find_committee, table_of
-from app.store.ontologies import OpenOntology
-from app.store.resources import Resource, Status
-from app.store.store import Store
+from ontocarve.api.models import Body, Force, Id, OntologyRef, Term, TermList
+from ontocarve.api.parameters import LONGEST_WAIT
+from ontocarve.api.problems import RETRY_AFTER, job_problem, problem_response
+from ontocarve.api.waiting import after, json_response
+from ontocarve.distance.features import key_of, read_concept, shown
+from ontocarve.distance.measures import Measure, MeasureName, Weighting
+from ontocarve.distance.space import Space
+from ontocarve.distance.table import Table, members
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class, ClassExpression, NamedIndividual
+from ontocarve.owl.terms import Description
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.store.committees import DEFAULT_TIME_LIMIT, Pending, find_columns, find_committee, table_of
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.resources import Resource, Status
+from ontocarve.store.store import Store
 
 Subject = NamedIndividual | ClassExpression
 Concept = Annotated[

@@ -11,14 +11,14 @@ from urllib.parse import quote
 from fastapi import Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
-from app.api.waiting import after
-from app.formats.writing import FORMATS, left_out_document, write
-from app.owl.ontology import Ontology
-from app.store.errors import DiskFull
-from app.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_order
-from app.store.orders import submit
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve.api.waiting import after
+from ontocarve.formats.writing import FORMATS, left_out_document, write
+from ontocarve.owl.ontology import Ontology
+from ontocarve.store.errors import DiskFull
+from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_order
+from ontocarve.store.orders import submit
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 FormatName = Literal["ofn", "owl", "ttl", "owx", "omn", "obo", "json", "jsonld", "nt"]
 
@@ -73,7 +73,7 @@ def download(
 ) -> Response:
     """`size` is about how many axioms `load` gives, annotations included.
 
-    Above a bound, `workers.export` loads the resource in its place, with the same `options`.
+    Above a bound, `ontocarve.workers.export` loads the resource in its place, with the same `options`.
     """
     name = resource.name or f"{resource.kind}-{resource.id}"
     if size <= _MOST_AXIOMS_IN_PROCESS:

@@ -6,21 +6,21 @@ import msgspec
 from fastapi import Depends, Path
 from pydantic import BaseModel, Field
 
-from app.api.models import Body, Counts, OntologyRef, Slow, Term, slow_fields
-from app.api.parameters import TheStore
-from app.api.selection import SignatureFields, select_signature
-from app.api.slow import SlowKind
-from app.extraction.folder import OpenFragment, map_record
-from app.extraction.request import TermRequest, parameters_of
-from app.formats import functional, manchester
-from app.owl.axioms import Axiom, bare
-from app.owl.expressions import Entity
-from app.owl.names import local_name
-from app.owl.signature import signature
-from app.store.fragments import KIND, open_fragment
-from app.store.ontologies import OpenOntology, find_ontology
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve.api.models import Body, Counts, OntologyRef, Slow, Term, slow_fields
+from ontocarve.api.parameters import TheStore
+from ontocarve.api.selection import SignatureFields, select_signature
+from ontocarve.api.slow import SlowKind
+from ontocarve.extraction.folder import OpenFragment, map_record
+from ontocarve.extraction.request import TermRequest, parameters_of
+from ontocarve.formats import functional, manchester
+from ontocarve.owl.axioms import Axiom, bare
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.names import local_name
+from ontocarve.owl.signature import signature
+from ontocarve.store.fragments import KIND, open_fragment
+from ontocarve.store.ontologies import OpenOntology, find_ontology
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 _LONG_PARAMETERS = ("terms", "forget", "sources")
 

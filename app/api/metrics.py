@@ -9,8 +9,8 @@ from prometheus_client import CollectorRegistry, ProcessCollector
 from prometheus_client.core import GaugeMetricFamily
 from prometheus_client.registry import Collector
 
-from app.store.errors import OUTAGES
-from app.store.store import Store
+from ontocarve.store.errors import OUTAGES
+from ontocarve.store.store import Store
 
 
 class _StoreCollector(Collector):

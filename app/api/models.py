@@ -7,10 +7,10 @@ from typing import Annotated, Any, Generic, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.problems import NAME_PATTERN, Problem, job_problem
-from app.owl.expressions import ENTITY_TYPES, Entity
-from app.store.ontologies import OpenOntology
-from app.store.resources import Resource, Status
+from ontocarve.api.problems import NAME_PATTERN, Problem, job_problem
+from ontocarve.owl.expressions import ENTITY_TYPES, Entity
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.resources import Resource, Status
 
 Item = TypeVar("Item")
 Source = TypeVar("Source")

@@ -9,10 +9,10 @@ from prometheus_client import CollectorRegistry, Counter, Histogram
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from app.api.access import PROBES
-from app.api.problems import response_to, unavailable
-from app.logs import request_id
-from app.store.files import new_id
+from ontocarve.api.access import PROBES
+from ontocarve.api.problems import response_to, unavailable
+from ontocarve.logs import request_id
+from ontocarve.store.files import new_id
 
 _PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")

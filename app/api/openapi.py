@@ -9,8 +9,8 @@ from urllib.parse import urlencode
 from fastapi import FastAPI
 from fastapi.openapi.utils import get_openapi
 
-from app.api.access import PROBES
-from app.api.problems import MEDIA_TYPE, problem
+from ontocarve.api.access import PROBES
+from ontocarve.api.problems import MEDIA_TYPE, problem
 
 Json = dict[str, Any]
 

@@ -4,9 +4,9 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 
-from app.api.models import Window
-from app.store.ontologies import OpenOntology, open_ontology
-from app.store.store import Store
+from ontocarve.api.models import Window
+from ontocarve.store.ontologies import OpenOntology, open_ontology
+from ontocarve.store.store import Store
 
 LONGEST_WAIT = 3600
 

@@ -13,8 +13,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from app.owl.errors import InputError
-from app.store.errors import (
+from ontocarve.owl.errors import InputError
+from ontocarve.store.errors import (
     OUTAGES,
     Conflict,
     DiskFull,

@@ -11,9 +11,9 @@ from fastapi.routing import APIRoute
 from fastapi.types import DecoratedCallable
 from pydantic import BaseModel
 
-from app.api.access import Access
-from app.api.bodies import as_json_request
-from app.api.problems import problem, problem_response
+from ontocarve.api.access import Access
+from ontocarve.api.bodies import as_json_request
+from ontocarve.api.problems import problem, problem_response
 
 READ_ONLY = "x-read-only"
 _AT_ONCE = 4

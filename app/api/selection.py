@@ -7,19 +7,19 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import BaseModel, Field, model_validator
 
-from app.api.models import ENTITY_TYPE_OF, Id, OntologyRef, Term, TermList
-from app.embedding.text import EMBEDDED_KINDS
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.search import Kinds
-from app.selection import filters
-from app.selection.methods import DEFAULT_METHOD, DEFAULT_THRESHOLD, LEARNING_METHODS, Distance, Method
-from app.selection.phrases import terms_for
-from app.selection.ranker import Query
-from app.selection.ranking import Ranking
-from app.store.embeddings import open_ranker
-from app.store.ontologies import OpenOntology
-from app.store.resources import Json
+from ontocarve.api.models import ENTITY_TYPE_OF, Id, OntologyRef, Term, TermList
+from ontocarve.embedding.text import EMBEDDED_KINDS
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.search import Kinds
+from ontocarve.selection import filters
+from ontocarve.selection.methods import DEFAULT_METHOD, DEFAULT_THRESHOLD, LEARNING_METHODS, Distance, Method
+from ontocarve.selection.phrases import terms_for
+from ontocarve.selection.ranker import Query
+from ontocarve.selection.ranking import Ranking
+from ontocarve.store.embeddings import open_ranker
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.resources import Json
 
 MOST_SEEDS = 10_000
 

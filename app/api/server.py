@@ -11,15 +11,15 @@ from fastapi import FastAPI
 from fastapi.middleware.cors import CORSMiddleware
 from starlette.concurrency import run_in_threadpool
 
-from app import __version__
-from app.api import routes
-from app.api.access import AccessGuard
-from app.api.downloads import LEFT_OUT_HEADER
-from app.api.metrics import new_registry
-from app.api.observation import Observer
-from app.api.openapi import describe
-from app.api.problems import answer_with_problems
-from app.store.store import Store
+from ontocarve import __version__
+from ontocarve.api import routes
+from ontocarve.api.access import AccessGuard
+from ontocarve.api.downloads import LEFT_OUT_HEADER
+from ontocarve.api.metrics import new_registry
+from ontocarve.api.observation import Observer
+from ontocarve.api.openapi import describe
+from ontocarve.api.problems import answer_with_problems
+from ontocarve.store.store import Store
 
 _FORGET_SECONDS = 5
 

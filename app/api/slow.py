@@ -7,17 +7,17 @@ from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Response
 
-from app.api.models import Page, Slow
-from app.api.parameters import OntologyPath, Paging, TheStore, Wait
-from app.api.problems import job_problem, problem_response
-from app.api.routing import Router
-from app.api.waiting import after, json_response
-from app.store import lifecycle
-from app.store.errors import NotFound
-from app.store.ontologies import KIND as ONTOLOGY
-from app.store.ontologies import find_ontology
-from app.store.resources import Json, Resource, Status
-from app.store.store import Store
+from ontocarve.api.models import Page, Slow
+from ontocarve.api.parameters import OntologyPath, Paging, TheStore, Wait
+from ontocarve.api.problems import job_problem, problem_response
+from ontocarve.api.routing import Router
+from ontocarve.api.waiting import after, json_response
+from ontocarve.store import lifecycle
+from ontocarve.store.errors import NotFound
+from ontocarve.store.ontologies import KIND as ONTOLOGY
+from ontocarve.store.ontologies import find_ontology
+from ontocarve.store.resources import Json, Resource, Status
+from ontocarve.store.store import Store
 
 Cascade = Annotated[
     bool, Query(description="Also delete the fragments, term sets and committees made from it.")

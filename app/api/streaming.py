@@ -8,10 +8,10 @@ import msgspec
 from fastapi import Response
 from fastapi.responses import StreamingResponse
 
-from app.api.models import Window
-from app.api.waiting import json_response
-from app.owl.arrays import Array
-from app.store.resources import Json
+from ontocarve.api.models import Window
+from ontocarve.api.waiting import json_response
+from ontocarve.owl.arrays import Array
+from ontocarve.store.resources import Json
 
 BATCH = 2000
 

@@ -9,9 +9,9 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.concurrency import run_in_threadpool
 
-from app.owl.errors import InputError
-from app.settings import MEBIBYTE
-from app.store.errors import TooLarge
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import MEBIBYTE
+from ontocarve.store.errors import TooLarge
 
 _FORM_OPTIONS = ("name", "embed", "imports")
 _LONGEST_OPTION = 1024

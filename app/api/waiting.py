@@ -10,9 +10,9 @@ from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
-from app.api.parameters import LONGEST_WAIT
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve.api.parameters import LONGEST_WAIT
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.2
 

@@ -11,8 +11,8 @@ from pathlib import Path
 
 from platformdirs import user_cache_path
 
-from app import __version__
-from app.cli.terminal import note
+from ontocarve import __version__
+from ontocarve.cli.terminal import note
 
 _UNUSED_SECONDS = 30 * 24 * 3600
 _ENTRIES = f"parses-*/{'[0-9a-f]' * 64}*"

@@ -7,8 +7,8 @@ from typing import Any, BinaryIO
 
 import httpx
 
-from app.cli.terminal import Json, progress_bar
-from app.owl.errors import InputError
+from ontocarve.cli.terminal import Json, progress_bar
+from ontocarve.owl.errors import InputError
 
 _POLL = {"wait": 0.4}
 _CONNECT_SECONDS = 10

@@ -10,16 +10,16 @@ from typing import BinaryIO
 
 from pydantic import ValidationError
 
-from app.cli.outputs import Fragment
-from app.cli.sources import Source
-from app.cli.terminal import Json
-from app.extraction.folder import OpenFragment, prepare_module
-from app.extraction.index import LocalityIndex
-from app.extraction.request import ModuleRequest, parameters_of
-from app.formats import writing
-from app.owl.errors import InputError
-from app.owl.terms import Terms
-from app.store.parsed import LOCALITY_FILE, open_terms
+from ontocarve.cli.outputs import Fragment
+from ontocarve.cli.sources import Source
+from ontocarve.cli.terminal import Json
+from ontocarve.extraction.folder import OpenFragment, prepare_module
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.request import ModuleRequest, parameters_of
+from ontocarve.formats import writing
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.terms import Terms
+from ontocarve.store.parsed import LOCALITY_FILE, open_terms
 
 
 @dataclass(frozen=True)

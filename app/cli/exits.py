@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from app.owl.errors import InputError
+from ontocarve.owl.errors import InputError
 
 
 class Exit(IntEnum):

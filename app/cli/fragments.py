@@ -10,13 +10,13 @@ from typing import Annotated, Any, BinaryIO, Literal
 
 import typer
 
-from app.cli import options
-from app.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
-from app.cli.outputs import Fragment, Output, deliver, planned
-from app.cli.robot import Prefixes, WithSwitches, read_sources
-from app.cli.sources import Source
-from app.cli.terminal import Json
-from app.owl.errors import InputError
+from ontocarve.cli import options
+from ontocarve.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
+from ontocarve.cli.outputs import Fragment, Output, deliver, planned
+from ontocarve.cli.robot import Prefixes, WithSwitches, read_sources
+from ontocarve.cli.sources import Source
+from ontocarve.cli.terminal import Json
+from ontocarve.owl.errors import InputError
 
 commands = typer.Typer()
 
@@ -148,7 +148,7 @@ def extract(
     if source.url or "seeds" in request:
         return _order(source, "modules", request, outputs, as_json)
     _shorten_start_and_exit()
-    from app.cli.direct import module_of
+    from ontocarve.cli.direct import module_of
 
     with module_of(source, request) as module:
         return deliver(module, outputs, as_json)

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from app.cli import cache
-from app.cli.files import replacing
-from app.cli.terminal import progress_bar
-from app.owl.errors import InputError
+from ontocarve.cli import cache
+from ontocarve.cli.files import replacing
+from ontocarve.cli.terminal import progress_bar
+from ontocarve.owl.errors import InputError
 
 _CATALOG = "catalog-v001.xml"
 _NAMESPACE = "urn:oasis:names:tc:entity:xmlns:xml:catalog"
@@ -34,8 +34,8 @@ def with_imports(file: Path, catalog: Path | None) -> Iterator[Path]:
 
 def _closure(root: Path, catalog: Path) -> dict[str, Path]:
     """A catalog may list far more than the root imports, and nothing else is read or sent."""
-    from app.formats.archives import is_zip
-    from app.formats.catalog import read_catalog
+    from ontocarve.formats.archives import is_zip
+    from ontocarve.formats.catalog import read_catalog
 
     with root.open("rb") as stream:
         if is_zip(stream):
@@ -56,7 +56,7 @@ def _closure(root: Path, catalog: Path) -> dict[str, Path]:
 def _imports_of(file: Path) -> list[str]:
     record = cache.entry(cache.sha256_of(file)) / "imports.json"
     if not record.exists():
-        from app.formats.reading import read_upload
+        from ontocarve.formats.reading import read_upload
 
         with _naming(file), progress_bar(f"Looking for imports in {file.name}") as progress:
             imports = read_upload(file, ignore_missing_imports=True, progress=progress).missing_imports

@@ -5,11 +5,11 @@ from typing import Annotated
 
 import typer
 
-from app import __version__
-from app.cli import fragments, questions, service
-from app.cli.exits import Exit, exit_code, message
-from app.cli.terminal import note
-from app.owl.errors import InputError
+from ontocarve import __version__
+from ontocarve.cli import fragments, questions, service
+from ontocarve.cli.exits import Exit, exit_code, message
+from ontocarve.cli.terminal import note
+from ontocarve.owl.errors import InputError
 
 # Typer's own tracebacks can show local variables, and so a token.
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)

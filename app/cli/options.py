@@ -6,10 +6,10 @@ from typing import Annotated, Any
 
 import typer
 
-from app.cli.sources import DEFAULT_URL, Source
-from app.cli.terminal import Json
-from app.formats.term_file import read_terms
-from app.owl.errors import InputError
+from ontocarve.cli.sources import DEFAULT_URL, Source
+from ontocarve.cli.terminal import Json
+from ontocarve.formats.term_file import read_terms
+from ontocarve.owl.errors import InputError
 
 _SOURCE = "The ontology"
 _SEEDS = "Extending the signature"

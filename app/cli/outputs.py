@@ -8,9 +8,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO, cast
 
-from app.cli.files import replacing
-from app.cli.terminal import Json, counted, identifier, name, note, print_json
-from app.owl.errors import InputError
+from ontocarve.cli.files import replacing
+from ontocarve.cli.terminal import Json, counted, identifier, name, note, print_json
+from ontocarve.owl.errors import InputError
 
 _BOOKKEEPING = ("id", "status", "progress", "stage", "error", "created_at", "finished_at", "ontology")
 _FORMAT_ALIASES = {"rdf": "owl"}
@@ -87,7 +87,7 @@ def _keep_left_out(fragment: Fragment, output: Output, count: int) -> None:
 
 
 def _format(path: Path | None, chosen: str | None) -> str:
-    from app.formats.writing import FORMATS
+    from ontocarve.formats.writing import FORMATS
 
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix[1:] if path else "ofn"
     format = (chosen or suffix).lower()

@@ -12,16 +12,16 @@ from typing import cast
 
 import uvicorn
 
-from app.api.server import create_app
-from app.cli.client import Client, connected
-from app.cli.service import read_settings
-from app.store import lifecycle
-from app.store.migration import migrate
-from app.store.queue import JobQueue
-from app.store.resources import UNFINISHED
-from app.store.store import Store
-from workers.attempt import run_job
-from workers.memory import JobMemory
+from ontocarve.api.server import create_app
+from ontocarve.cli.client import Client, connected
+from ontocarve.cli.service import read_settings
+from ontocarve.store import lifecycle
+from ontocarve.store.migration import migrate
+from ontocarve.store.queue import JobQueue
+from ontocarve.store.resources import UNFINISHED
+from ontocarve.store.store import Store
+from ontocarve.workers.attempt import run_job
+from ontocarve.workers.memory import JobMemory
 
 # These may be set for the user's real service, which a command on a file must leave alone.
 _SERVICE_SETTINGS = {"database_url": "", "token": "", "read_token": "", "cors_origins": ""}

@@ -6,11 +6,11 @@ from typing import Annotated
 
 import typer
 
-from app.cli import options
-from app.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
-from app.cli.sources import Source, report_warnings
-from app.cli.terminal import Json, counted, identifier, name, note, print_json, print_table, say
-from app.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Method
+from ontocarve.cli import options
+from ontocarve.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
+from ontocarve.cli.sources import Source, report_warnings
+from ontocarve.cli.terminal import Json, counted, identifier, name, note, print_json, print_table, say
+from ontocarve.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Method
 
 commands = typer.Typer()
 

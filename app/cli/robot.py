@@ -9,7 +9,7 @@ from typing import Any
 
 from typer.core import TyperCommand
 
-from app.owl.errors import InputError
+from ontocarve.owl.errors import InputError
 
 _SWITCHES = ("--force", "-f", "--copy-ontology-annotations", "-c", "--annotate-with-source", "-a")
 _PREFIX = re.compile(r"\s*([^\s:]*):\s*<?([^\s<>]+)>?\s*")

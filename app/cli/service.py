@@ -7,10 +7,10 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from app.owl.errors import InputError
+from ontocarve.owl.errors import InputError
 
 if TYPE_CHECKING:
-    from app.settings import Settings
+    from ontocarve.settings import Settings
 
 commands = typer.Typer()
 
@@ -35,7 +35,7 @@ def serve(
     settings = _server_settings(
         host=host, port=port, data_dir=data_dir, workers=workers, example=example or None
     )
-    from app.cli import serving
+    from ontocarve.cli import serving
 
     serving.serve(settings)
 
@@ -46,14 +46,14 @@ def worker(
     data_dir: DataDir = None,
 ) -> None:
     """Run jobs for a service that shares this data directory and database."""
-    from app.lifetime import PARENT_VARIABLE, die_with_parent
+    from ontocarve.lifetime import PARENT_VARIABLE, die_with_parent
 
     if PARENT_VARIABLE in os.environ:
         die_with_parent()
     settings = _server_settings(data_dir=data_dir)
-    from app.store.migration import migrate
-    from app.store.store import Store
-    from workers.worker import work
+    from ontocarve.store.migration import migrate
+    from ontocarve.store.store import Store
+    from ontocarve.workers.worker import work
 
     store = Store(settings)
     migrate(store)
@@ -65,8 +65,8 @@ def backup(
     archive: Annotated[Path, typer.Argument(help="The file to write.")], data_dir: DataDir = None
 ) -> None:
     """Write everything stored to one archive. The service may be running."""
-    from app.store.backup import back_up
-    from app.store.store import Store
+    from ontocarve.store.backup import back_up
+    from ontocarve.store.store import Store
 
     count = back_up(Store(read_settings(data_dir=data_dir)), archive)
     typer.echo(f"Backed up {count} resources to {archive}.")
@@ -78,8 +78,8 @@ def restore(
     data_dir: DataDir = None,
 ) -> None:
     """Add an archive's contents to a data directory, and mend damaged files. The service may be running."""
-    from app.store.backup import restore_from
-    from app.store.store import Store
+    from ontocarve.store.backup import restore_from
+    from ontocarve.store.store import Store
 
     count, mended = restore_from(Store(read_settings(data_dir=data_dir)), archive)
     typer.echo(f"Restored {count} resources from {archive}.")
@@ -88,8 +88,8 @@ def restore(
 
 
 def _server_settings(**options: object) -> "Settings":
-    from app.logs import log_uncaught_errors
-    from app.settings import misspelt_settings
+    from ontocarve.logs import log_uncaught_errors
+    from ontocarve.settings import misspelt_settings
 
     settings = read_settings(**options)
     log_uncaught_errors()
@@ -104,8 +104,8 @@ def read_settings(**options: object) -> "Settings":
     """Options go through the environment, so that workers and their jobs get the same settings."""
     from pydantic import ValidationError
 
-    from app.logs import configure_logs
-    from app.settings import ENV_PREFIX, Settings
+    from ontocarve.logs import configure_logs
+    from ontocarve.settings import ENV_PREFIX, Settings
 
     os.environ.update(
         {ENV_PREFIX + name.upper(): str(value) for name, value in options.items() if value is not None}

@@ -7,16 +7,16 @@ import socket
 
 import uvicorn
 
-from app.api.access import is_loopback
-from app.api.server import create_app
-from app.cli.supervisor import supervised_workers
-from app.embedding.models import DEFAULT_MODEL
-from app.example import EXAMPLE
-from app.owl.errors import InputError
-from app.settings import Settings
-from app.store.migration import migrate
-from app.store.ontologies import accept_upload
-from app.store.store import Store
+from ontocarve.api.access import is_loopback
+from ontocarve.api.server import create_app
+from ontocarve.cli.supervisor import supervised_workers
+from ontocarve.embedding.models import DEFAULT_MODEL
+from ontocarve.example import EXAMPLE
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import Settings
+from ontocarve.store.migration import migrate
+from ontocarve.store.ontologies import accept_upload
+from ontocarve.store.store import Store
 
 _DRAIN_SECONDS = 20
 _IDLE_CONNECTION_SECONDS = 75

@@ -7,13 +7,13 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from urllib.parse import quote
 
-from app.cli import cache
-from app.cli.imports import with_imports
-from app.cli.terminal import Json, note
-from app.owl.errors import InputError
+from ontocarve.cli import cache
+from ontocarve.cli.imports import with_imports
+from ontocarve.cli.terminal import Json, note
+from ontocarve.owl.errors import InputError
 
 if TYPE_CHECKING:
-    from app.cli.client import Client
+    from ontocarve.cli.client import Client
 
 DEFAULT_URL = "http://127.0.0.1:8000"
 _PARSE_LINK = "parse"
@@ -38,7 +38,7 @@ class Source:
 
     @contextmanager
     def service(self) -> Iterator["Client"]:
-        from app.cli.client import connected
+        from ontocarve.cli.client import connected
 
         with connected(self.url or DEFAULT_URL, self.token) as client:
             yield client
@@ -98,7 +98,7 @@ class Source:
     @contextmanager
     def _privately(self, upload: Path, sha256: str, entry: Path) -> Iterator[tuple["Client", Json]]:
         """Each file has a data directory of its own, so that no other file can stand in for an import."""
-        from app.cli.private import private_service
+        from ontocarve.cli.private import private_service
 
         link = entry / _PARSE_LINK
         with cache.locked(entry), private_service(entry) as (client, store):

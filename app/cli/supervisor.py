@@ -7,7 +7,7 @@ import threading
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 
-from app.lifetime import child_environment
+from ontocarve.lifetime import child_environment
 
 _STOP_SECONDS = 15
 _LONGEST_PAUSE = 30
@@ -30,7 +30,7 @@ def supervised_workers(worker_ids: Sequence[str]) -> Iterator[None]:
 
 
 def _keep_running(worker_id: str, stopping: threading.Event) -> None:
-    command = [sys.executable, "-P", "-m", "app", "worker", "--id", worker_id]
+    command = [sys.executable, "-P", "-m", "ontocarve", "worker", "--id", worker_id]
     pause = 0.0
     while not stopping.wait(pause):
         # In its own group, so that Ctrl-C reaches it only as the orderly stop below.

@@ -8,8 +8,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from app.formats.term_file import spreadsheet_cell
-from app.owl.progress import Progress, unreported
+from ontocarve.formats.term_file import spreadsheet_cell
+from ontocarve.owl.progress import Progress, unreported
 
 Json = dict[str, Any]
 

@@ -6,10 +6,10 @@ from typing import Literal
 
 import numpy as np
 
-from app.extraction.hierarchy import told_edges
-from app.owl.arrays import Array, Ragged, distinct
-from app.owl.expressions import Class
-from app.owl.stored import StoredOntology
+from ontocarve.extraction.hierarchy import told_edges
+from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.stored import StoredOntology
 
 AncestryMeasure = Literal["resnik", "lin", "jaccard"]
 

@@ -5,10 +5,10 @@ from typing import Literal
 
 import numpy as np
 
-from app.distance.space import Space
-from app.distance.table import Table
-from app.owl.arrays import Array
-from app.reasoning.cells import Cell
+from ontocarve.distance.space import Space
+from ontocarve.distance.table import Table
+from ontocarve.owl.arrays import Array
+from ontocarve.reasoning.hermit.cells import Cell
 
 Method = Literal["flat", "hierarchical"]
 

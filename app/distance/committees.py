@@ -5,26 +5,26 @@ from functools import cached_property
 
 import numpy as np
 
-from app.distance.features import feature_of, key_of, shown
-from app.distance.optimisation import Options, Search
-from app.distance.refinement import Refiner
-from app.distance.table import Table, projections
-from app.extraction.index import LocalityIndex
-from app.extraction.modules import extract_module
-from app.formats.functional import render
-from app.owl import expressions as ex
-from app.owl.arrays import Array
-from app.owl.axioms import Declaration
-from app.owl.errors import InputError
-from app.owl.expressions import ClassExpression
-from app.owl.progress import Progress, unreported, within
-from app.owl.signature import signature
-from app.owl.stored import StoredOntology
-from app.owl.terms import Terms
-from app.reasoning import Reasoner, Theory, Undetermined
-from app.reasoning.child import Refused
-from app.reasoning.clashes import find_clash
-from app.reasoning.membership import Memberships
+from ontocarve.distance.features import feature_of, key_of, shown
+from ontocarve.distance.optimisation import Options, Search
+from ontocarve.distance.refinement import Refiner
+from ontocarve.distance.table import Table, projections
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract_module
+from ontocarve.formats.functional import render
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.axioms import Declaration
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import ClassExpression
+from ontocarve.owl.progress import Progress, unreported, within
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Terms
+from ontocarve.reasoning.hermit import Reasoner, Theory, Undetermined
+from ontocarve.reasoning.hermit.child import Refused
+from ontocarve.reasoning.hermit.clashes import find_clash
+from ontocarve.reasoning.hermit.membership import Memberships
 
 _AXIOMS_IN_DETAIL = 12
 

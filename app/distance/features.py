@@ -4,13 +4,13 @@ import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from app.distance.table import Feature
-from app.formats import functional, manchester
-from app.owl.axioms import SubClassOf
-from app.owl.errors import InputError
-from app.owl.expressions import ENTITY_TYPES, Class, ClassExpression, Entity, NamedIndividual, Node
-from app.owl.search import Kinds
-from app.owl.terms import Terms
+from ontocarve.distance.table import Feature
+from ontocarve.formats import functional, manchester
+from ontocarve.owl.axioms import SubClassOf
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import ENTITY_TYPES, Class, ClassExpression, Entity, NamedIndividual, Node
+from ontocarve.owl.search import Kinds
+from ontocarve.owl.terms import Terms
 
 _OPERATOR = re.compile(r"[({]|\b(and|or|not|that|some|only|value|min|max|exactly|self)\b", re.IGNORECASE)
 T = TypeVar("T")

@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.distance.measures import Measure
-from app.distance.space import Space
-from app.distance.table import Table, members
-from app.owl.arrays import Array
-from app.owl.expressions import NamedIndividual
-from app.owl.stored import StoredOntology
-from app.reasoning.cells import Cell
+from ontocarve.distance.measures import Measure
+from ontocarve.distance.space import Space
+from ontocarve.distance.table import Table, members
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.expressions import NamedIndividual
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.reasoning.hermit.cells import Cell
 
 
 @dataclass(frozen=True)

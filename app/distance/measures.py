@@ -10,9 +10,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.reasoning.cells import Cell
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.reasoning.hermit.cells import Cell
 
 MeasureName = Literal["minkowski", "evidence", "pignistic"]
 Weighting = Literal["uniform", "entropy", "extension"]

@@ -4,9 +4,9 @@ from typing import Literal
 
 import numpy as np
 
-from app.distance.measures import entropy
-from app.owl.arrays import Array
-from app.reasoning.cells import Cell
+from ontocarve.distance.measures import entropy
+from ontocarve.owl.arrays import Array
+from ontocarve.reasoning.hermit.cells import Cell
 
 Objective = Literal["separation", "discernibility", "entropy"]
 

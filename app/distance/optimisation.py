@@ -9,11 +9,11 @@ from typing import Literal
 
 import numpy as np
 
-from app.distance.objectives import Objective, discernibility, evidence_entropy, separated_share
-from app.distance.refinement import Refiner, length
-from app.owl.arrays import Array
-from app.owl.expressions import ClassExpression
-from app.owl.progress import Progress, unreported
+from ontocarve.distance.objectives import Objective, discernibility, evidence_entropy, separated_share
+from ontocarve.distance.refinement import Refiner, length
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.expressions import ClassExpression
+from ontocarve.owl.progress import Progress, unreported
 
 Committee = tuple[ClassExpression, ...]
 Method = Literal["annealing", "genetic"]

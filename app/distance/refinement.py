@@ -6,12 +6,12 @@ from random import Random
 
 import numpy as np
 
-from app.owl import expressions as ex
-from app.owl.arrays import Array
-from app.owl.expressions import ClassExpression
-from app.owl.signature import parts
-from app.reasoning.cells import Cell
-from app.reasoning.membership import complement
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.expressions import ClassExpression
+from ontocarve.owl.signature import parts
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.membership import complement
 
 LONGEST = 9
 """Constructors and names in one feature, so that it stays readable."""

@@ -8,10 +8,10 @@ from typing import Literal
 
 import numpy as np
 
-from app.distance.measures import DISCERNIBILITY, Measure, masses_of, plausibility, weights_of
-from app.distance.table import Table
-from app.owl.arrays import Array
-from app.owl.errors import InputError
+from ontocarve.distance.measures import DISCERNIBILITY, Measure, masses_of, plausibility, weights_of
+from ontocarve.distance.table import Table
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
 
 Linkage = Literal["medoid", "nearest", "farthest"]
 

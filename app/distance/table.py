@@ -9,8 +9,8 @@ from pathlib import Path
 
 import numpy as np
 
-from app.owl.arrays import Array, map_arrays, save_arrays
-from app.reasoning.cells import Cell
+from ontocarve.owl.arrays import Array, map_arrays, save_arrays
+from ontocarve.reasoning.hermit.cells import Cell
 
 FORMAT_VERSION = 1
 

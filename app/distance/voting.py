@@ -5,10 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.distance.space import Space
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.reasoning.cells import Cell
+from ontocarve.distance.space import Space
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.reasoning.hermit.cells import Cell
 
 ABSTAINS = Cell.UNDETERMINED
 """The label of an individual that has no vote."""

@@ -7,11 +7,11 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from app.embedding.projection import INVERSE, IS_A, TYPE, Graph
-from app.embedding.text import Lexicon, Role
-from app.owl.arrays import Array, Ragged, offsets_of
-from app.owl.code import ENTITY, NODE, NODE_TYPES, SORT_BITS, SORT_MASK
-from app.owl.stored import StoredOntology
+from ontocarve.embedding.projection import INVERSE, IS_A, TYPE, Graph
+from ontocarve.embedding.text import Lexicon, Role
+from ontocarve.owl.arrays import Array, Ragged, offsets_of
+from ontocarve.owl.code import ENTITY, NODE, NODE_TYPES, SORT_BITS, SORT_MASK
+from ontocarve.owl.stored import StoredOntology
 
 _RELATIONS = INVERSE - IS_A + 1
 _SUPERCLASS_OF, _TYPE_OF = _RELATIONS, _RELATIONS + 1

@@ -6,12 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from app.embedding.text import Role, passages
-from app.embedding.vectors import unit
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.progress import Progress, unreported
-from app.owl.stored import StoredOntology
+from ontocarve.embedding.text import Role, passages
+from ontocarve.embedding.vectors import unit
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.progress import Progress, unreported
+from ontocarve.owl.stored import StoredOntology
 
 _FILES = ("tokenizer.json", "onnx/model.onnx")
 _MOST_TOKENS = 64

@@ -8,10 +8,10 @@ from zipfile import ZipFile
 import numpy as np
 from numpy.lib.format import write_array_header_1_0
 
-from app.embedding.index import Embedding
-from app.embedding.text import embedded_terms
-from app.owl.arrays import Array
-from app.owl.stored import StoredOntology
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.text import embedded_terms
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.stored import StoredOntology
 
 _BLOCK = 1_000
 

@@ -5,11 +5,11 @@ from pathlib import Path
 
 import numpy as np
 
-from app.embedding.index import Embedding
-from app.embedding.models import FINE_TUNING_EPOCHS
-from app.embedding.skip_gram import skip_gram
-from app.owl.arrays import Ragged
-from app.owl.progress import Progress, unreported
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.models import FINE_TUNING_EPOCHS
+from ontocarve.embedding.skip_gram import skip_gram
+from ontocarve.owl.arrays import Ragged
+from ontocarve.owl.progress import Progress, unreported
 
 _PAIRS_PER_MEMBER = 5
 _PAIRS_PER_BATCH = 100_000

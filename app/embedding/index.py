@@ -12,14 +12,14 @@ import faiss
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.embedding.matrices import arrays_of, counted, stored_matrix
-from app.embedding.projection import IS_A, TYPE, Graph
-from app.embedding.text import Lexicon, Role
-from app.embedding.vectors import lengths, on_every_core, unit
-from app.embedding.wording import Wording
-from app.owl.arrays import Array, Ragged, map_arrays, save_arrays
-from app.owl.code import numbering
-from app.owl.stored import StoredOntology
+from ontocarve.embedding.matrices import arrays_of, counted, stored_matrix
+from ontocarve.embedding.projection import IS_A, TYPE, Graph
+from ontocarve.embedding.text import Lexicon, Role
+from ontocarve.embedding.vectors import lengths, on_every_core, unit
+from ontocarve.embedding.wording import Wording
+from ontocarve.owl.arrays import Array, Ragged, map_arrays, save_arrays
+from ontocarve.owl.code import numbering
+from ontocarve.owl.stored import StoredOntology
 
 FORMAT_VERSION = 1
 

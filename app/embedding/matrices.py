@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.owl.arrays import Array
+from ontocarve.owl.arrays import Array
 
 
 def counted(rows: Array, columns: Array, shape: tuple[int, int], weights: Array | None = None) -> csr_array:

@@ -5,12 +5,12 @@ from pathlib import Path
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.embedding.documents import Documents
-from app.embedding.models import Recipe
-from app.embedding.skip_gram import skip_gram
-from app.embedding.vectors import centred
-from app.owl.arrays import Array
-from app.owl.progress import Progress
+from ontocarve.embedding.documents import Documents
+from ontocarve.embedding.models import Recipe
+from ontocarve.embedding.skip_gram import skip_gram
+from ontocarve.embedding.vectors import centred
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.progress import Progress
 
 _LEAST_TOKENS = 1_000_000
 

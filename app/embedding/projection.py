@@ -8,12 +8,12 @@ from itertools import pairwise, product
 
 import numpy as np
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.arrays import Array, distinct
-from app.owl.code import NODE_CODES, SORT_BITS
-from app.owl.progress import Progress, unreported
-from app.owl.stored import StoredOntology
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.code import NODE_CODES, SORT_BITS
+from ontocarve.owl.progress import Progress, unreported
+from ontocarve.owl.stored import StoredOntology
 
 # Relations that are not a property of the ontology.
 IS_A, TYPE, DOMAIN, RANGE, INVERSE = range(-5, 0)

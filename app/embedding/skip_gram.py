@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 import numpy as np
 from gensim.models import Word2Vec
 
-from app.owl.arrays import Array, Ragged
-from app.owl.progress import Progress
+from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.progress import Progress
 
 _RATE = 0.025
 _MOST_EPOCHS = 100

@@ -5,12 +5,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy.sparse import block_diag, csr_array, eye_array, hstack
 
-from app.embedding.matrices import column_counts, counted, rows_scaled, squared_lengths
-from app.embedding.projection import Graph
-from app.embedding.vectors import centred, on_every_core, unit
-from app.embedding.wording import Wording
-from app.owl.arrays import Array
-from app.owl.progress import Progress
+from ontocarve.embedding.matrices import column_counts, counted, rows_scaled, squared_lengths
+from ontocarve.embedding.projection import Graph
+from ontocarve.embedding.vectors import centred, on_every_core, unit
+from ontocarve.embedding.wording import Wording
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.progress import Progress
 
 
 class Ancestry(NamedTuple):

@@ -11,11 +11,11 @@ from urllib.parse import unquote
 
 import numpy as np
 
-from app.owl.arrays import Array, Ragged
-from app.owl.code import numbering
-from app.owl.expressions import AnnotationProperty, Class, DataProperty, NamedIndividual, ObjectProperty
-from app.owl.stored import KIND_CODES, Column, StoredOntology
-from app.owl.vocabulary import DEFINITION_PROPERTIES, LABEL_PROPERTIES, SYNONYM_PROPERTIES
+from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.code import numbering
+from ontocarve.owl.expressions import AnnotationProperty, Class, DataProperty, NamedIndividual, ObjectProperty
+from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
+from ontocarve.owl.vocabulary import DEFINITION_PROPERTIES, LABEL_PROPERTIES, SYNONYM_PROPERTIES
 
 EMBEDDED_KINDS = (Class, ObjectProperty, DataProperty, NamedIndividual)
 

@@ -4,14 +4,14 @@ from pathlib import Path
 
 import numpy as np
 
-from app.embedding.index import Context, Embedding, Encoded
-from app.embedding.models import DEFAULT_ENCODER, Recipe
-from app.embedding.projection import project
-from app.embedding.spectral import DEEP_ANCESTRY, NEAR_ANCESTRY, smoothed, spectral
-from app.embedding.text import read_lexicon
-from app.embedding.vectors import unit
-from app.owl.progress import Progress, unreported, within
-from app.owl.stored import StoredOntology
+from ontocarve.embedding.index import Context, Embedding, Encoded
+from ontocarve.embedding.models import DEFAULT_ENCODER, Recipe
+from ontocarve.embedding.projection import project
+from ontocarve.embedding.spectral import DEEP_ANCESTRY, NEAR_ANCESTRY, smoothed, spectral
+from ontocarve.embedding.text import read_lexicon
+from ontocarve.embedding.vectors import unit
+from ontocarve.owl.progress import Progress, unreported, within
+from ontocarve.owl.stored import StoredOntology
 
 _ENCODER_WEIGHT = 1.4
 
@@ -41,13 +41,13 @@ def embed(
         parts.append(spectral(context.wording, graph, context.neighbours, ancestry, recipe.dimensions, step))
     if recipe.model in ("owl2vec", "fused"):
         # gensim takes a second to import.
-        from app.embedding.documents import Documents
-        from app.embedding.owl2vec import owl2vec
+        from ontocarve.embedding.documents import Documents
+        from ontocarve.embedding.owl2vec import owl2vec
 
         vectors = owl2vec(Documents(ontology, graph, lexicon), graph.size, recipe, scratch, rest)
         parts.append(unit(vectors) if parts else vectors)
     if recipe.model == "encoder":
-        from app.embedding.encoder import encode_terms, load_encoder
+        from ontocarve.embedding.encoder import encode_terms, load_encoder
 
         vectors, centre = encode_terms(load_encoder(encoder), ontology, rest)
         parts.append(_ENCODER_WEIGHT * smoothed(smoothed(vectors, context.neighbours), context.neighbours))

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
-from app.owl.arrays import Array
+from ontocarve.owl.arrays import Array
 
 
 def on_every_core(work: Callable[[int], None], starts: range) -> None:

@@ -14,7 +14,7 @@ from itertools import chain
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.embedding.matrices import (
+from ontocarve.embedding.matrices import (
     arrays_of,
     column_counts,
     counted,
@@ -22,9 +22,9 @@ from app.embedding.matrices import (
     squared_lengths,
     stored_matrix,
 )
-from app.embedding.text import Lexicon
-from app.owl.arrays import Array, Ragged, Strings
-from app.owl.code import numbering
+from ontocarve.embedding.text import Lexicon
+from ontocarve.owl.arrays import Array, Ragged, Strings
+from ontocarve.owl.code import numbering
 
 _ROLE_WEIGHTS = np.array([3, 1, 1], np.float32)
 _GROUP = 4

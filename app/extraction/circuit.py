@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.extraction.conditions import AtLeast, Condition
-from app.extraction.shapes import Shape, Shapes
-from app.owl.arrays import Array, Ragged, offsets_of, spans
-from app.owl.expressions import Entity
+from ontocarve.extraction.conditions import AtLeast, Condition
+from ontocarve.extraction.shapes import Shape, Shapes
+from ontocarve.owl.arrays import Array, Ragged, offsets_of, spans
+from ontocarve.owl.expressions import Entity
 
 
 class Watch(NamedTuple):

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.owl.arrays import Array
-from app.owl.axioms import Axiom, Declaration
-from app.owl.stored import StoredOntology
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.axioms import Axiom, Declaration
+from ontocarve.owl.stored import StoredOntology
 
 Section = Literal["terms", "logic", "annotations"]
 Direction = Literal["added", "removed"]

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from app.owl.expressions import Entity
+from ontocarve.owl.expressions import Entity
 
 
 class AtLeast(NamedTuple):

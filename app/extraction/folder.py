@@ -9,23 +9,23 @@ from typing import Any, Protocol, TypedDict
 
 import msgspec
 
-from app.extraction import metrics
-from app.extraction.comparison import Listing, listings
-from app.extraction.fragment import Content, store_fragment, with_provenance
-from app.extraction.index import LocalityIndex
-from app.extraction.modules import extract, guarantee_of
-from app.extraction.options import ModuleOptions, Presentation
-from app.extraction.reasons import Reasons
-from app.extraction.request import Parameters, signature_ids
-from app.extraction.scope import OverBudget
-from app.extraction.tree import Tree
-from app.owl.arrays import Array
-from app.owl.expressions import ENTITY_TYPES, Entity
-from app.owl.names import Prefixes
-from app.owl.ontology import Ontology
-from app.owl.stored import StoredOntology
-from app.owl.terms import Description, Terms
-from app.owl.vocabulary import DCTERMS, OBO_IN_OWL, REPLACED_BY
+from ontocarve.extraction import metrics
+from ontocarve.extraction.comparison import Listing, listings
+from ontocarve.extraction.fragment import Content, store_fragment, with_provenance
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract, guarantee_of
+from ontocarve.extraction.options import ModuleOptions, Presentation
+from ontocarve.extraction.reasons import Reasons
+from ontocarve.extraction.request import Parameters, signature_ids
+from ontocarve.extraction.scope import OverBudget
+from ontocarve.extraction.tree import Tree
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.expressions import ENTITY_TYPES, Entity
+from ontocarve.owl.names import Prefixes
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Description, Terms
+from ontocarve.owl.vocabulary import DCTERMS, OBO_IN_OWL, REPLACED_BY
 
 AXIOMS_FILE = "fragment.bin"
 RECORD_FILE = "record.json"

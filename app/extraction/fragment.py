@@ -9,16 +9,16 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from app.extraction.options import Presentation
-from app.owl.arrays import NO_IDS, Array, distinct
-from app.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom
-from app.owl.excerpt import Excerpt, entities_in, store_excerpt, with_anonymous_annotated
-from app.owl.expressions import AnnotationProperty, Literal
-from app.owl.ontology import Ontology
-from app.owl.signature import COUNTED_TYPES, parts, signature
-from app.owl.stored import KIND_CODES, Column, StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.vocabulary import COMMENT, LABEL_PROPERTIES, RDFS
+from ontocarve.extraction.options import Presentation
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom
+from ontocarve.owl.excerpt import Excerpt, entities_in, store_excerpt, with_anonymous_annotated
+from ontocarve.owl.expressions import AnnotationProperty, Literal
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import COUNTED_TYPES, parts, signature
+from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.vocabulary import COMMENT, LABEL_PROPERTIES, RDFS
 
 _DEFINED_BY = AnnotationProperty(RDFS + "isDefinedBy")
 _SOURCE_NOTE = "Ontocarve source: sha256 "

@@ -7,10 +7,10 @@ which can only turn true as Σ grows.
 
 from dataclasses import dataclass
 
-from app.extraction.conditions import Condition, all_of, any_of, at_least
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.vocabulary import OWL, RDF, RDFS, XSD
+from ontocarve.extraction.conditions import Condition, all_of, any_of, at_least
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.vocabulary import OWL, RDF, RDFS, XSD
 
 Property = ex.ObjectPropertyExpression | ex.DataProperty
 

@@ -4,11 +4,11 @@ from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from typing import TypeVar
 
-from app.extraction.shapes import Shapes
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.arrays import Array, distinct
-from app.owl.stored import StoredOntology
+from ontocarve.extraction.shapes import Shapes
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.stored import StoredOntology
 
 Vertex = TypeVar("Vertex", bound=Hashable)
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import numpy as np
 
-from app.extraction.circuit import Circuit
-from app.extraction.locality import Locality
-from app.extraction.shapes import Shapes
-from app.extraction.traits import IMPORTED
-from app.owl.arrays import Ragged, map_arrays, save_arrays
-from app.owl.stored import StoredOntology
+from ontocarve.extraction.circuit import Circuit
+from ontocarve.extraction.locality import Locality
+from ontocarve.extraction.shapes import Shapes
+from ontocarve.extraction.traits import IMPORTED
+from ontocarve.owl.arrays import Ragged, map_arrays, save_arrays
+from ontocarve.owl.stored import StoredOntology
 
 FORMAT_VERSION = 1
 

@@ -9,14 +9,14 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from app.extraction.circuit import Circuit, Watch
-from app.extraction.grammar import BOTTOM, TOP
-from app.extraction.shapes import Shapes
-from app.extraction.traits import DIFFERENT, IDENTIFYING, SAME, UNIVERSAL, traits_of
-from app.owl.arrays import NO_IDS, Array, Ragged, distinct
-from app.owl.axioms import Axiom, LogicalAxiom, bare
-from app.owl.code import Encoder
-from app.owl.expressions import Entity
+from ontocarve.extraction.circuit import Circuit, Watch
+from ontocarve.extraction.grammar import BOTTOM, TOP
+from ontocarve.extraction.shapes import Shapes
+from ontocarve.extraction.traits import DIFFERENT, IDENTIFYING, SAME, UNIVERSAL, traits_of
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
+from ontocarve.owl.axioms import Axiom, LogicalAxiom, bare
+from ontocarve.owl.code import Encoder
+from ontocarve.owl.expressions import Entity
 
 ModuleType = Literal["star", "bot", "top"]
 
@@ -41,7 +41,7 @@ class Locality:
     signatures: Ragged
     """Axiom to its entities."""
     traits: Array
-    """By axiom, as in `app.extraction.traits`."""
+    """By axiom, as in `ontocarve.extraction.traits`."""
     differences: Ragged
     """Entity to the DifferentIndividuals axioms that mention it."""
     clashing: Array

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.extraction.hierarchy import told_edges
-from app.owl.arrays import Array
-from app.owl.expressions import Class
-from app.owl.signature import COUNTED_TYPES
-from app.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.extraction.hierarchy import told_edges
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.signature import COUNTED_TYPES
+from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 MOST_EXACT = 1_000
 """Up to this size every entity is a starting point. Above, a sample is, which costs about as much."""

@@ -4,14 +4,14 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from app.extraction.hierarchy import reachable, subsumption, successors, told_parents
-from app.extraction.scope import Scope
-from app.extraction.shapes import Shapes
-from app.extraction.traits import IMPORTED
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.arrays import NO_IDS, Array, distinct
-from app.owl.stored import KIND_CODES
+from ontocarve.extraction.hierarchy import reachable, subsumption, successors, told_parents
+from ontocarve.extraction.scope import Scope
+from ontocarve.extraction.shapes import Shapes
+from ontocarve.extraction.traits import IMPORTED
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.stored import KIND_CODES
 
 Edge = tuple[ex.Entity, ex.Entity]
 Pattern = Callable[[ax.Axiom], Iterator[Edge]]

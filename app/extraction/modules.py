@@ -7,18 +7,18 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.extraction import mireot, trimming
-from app.extraction.fragment import Content
-from app.extraction.index import LocalityIndex
-from app.extraction.locality import Module, ModuleType
-from app.extraction.options import ModuleOptions
-from app.extraction.scope import Scope
-from app.extraction.subset import subset
-from app.extraction.traits import ASSERTION, IMPORTED
-from app.owl.arrays import NO_IDS, Array, distinct
-from app.owl.axioms import Axiom
-from app.owl.errors import InputError
-from app.owl.stored import StoredOntology
+from ontocarve.extraction import mireot, trimming
+from ontocarve.extraction.fragment import Content
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.locality import Module, ModuleType
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.extraction.scope import Scope
+from ontocarve.extraction.subset import subset
+from ontocarve.extraction.traits import ASSERTION, IMPORTED
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.stored import StoredOntology
 
 _TRIMS = {"minimal": trimming.without_only_parents, "none": trimming.without_intermediates}
 _ASSERTIONS = {"minimal": trimming.assertions_on_members, "definitions": trimming.assertions_on_defining}

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import ArrayLike
 
-from app.extraction.options import Properties
-from app.extraction.shapes import Shapes
-from app.owl import expressions as ex
-from app.owl.arrays import Array, distinct
-from app.owl.axioms import LogicalAxiom
-from app.owl.signature import parts
-from app.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.extraction.options import Properties
+from ontocarve.extraction.shapes import Shapes
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.owl.signature import parts
+from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 _QUALIFIED = (ex.ObjectSomeValuesFrom, ex.ObjectAllValuesFrom, ex.ObjectCardinality)
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.extraction.circuit import Circuit
-from app.extraction.index import LocalityIndex
-from app.extraction.options import ModuleOptions
-from app.extraction.traits import ASSERTION
-from app.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, spans
+from ontocarve.extraction.circuit import Circuit
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.extraction.traits import ASSERTION
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, spans
 
 NONE = -1
 _UNREACHED = np.iinfo(np.int32).max

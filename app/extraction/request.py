@@ -6,15 +6,15 @@ from typing import Any
 import numpy as np
 from pydantic import Field
 
-from app.extraction.modules import ids_of_iris
-from app.extraction.options import ModuleOptions, Presentation, Properties
-from app.extraction.properties import with_properties
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.expressions import AnnotationProperty
-from app.owl.search import Kinds
-from app.owl.stored import StoredOntology
-from app.owl.terms import Terms
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.options import ModuleOptions, Presentation, Properties
+from ontocarve.extraction.properties import with_properties
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import AnnotationProperty
+from ontocarve.owl.search import Kinds
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Terms
 
 Parameters = dict[str, Any]
 

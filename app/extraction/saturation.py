@@ -6,10 +6,10 @@ Any other constructor is read as a name of its own, so all that is derived is en
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from app.extraction.hierarchy import reachable
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.signature import parts
+from ontocarve.extraction.hierarchy import reachable
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import parts
 
 Concept = ex.ClassExpression
 Role = Hashable

@@ -3,12 +3,12 @@
 import math
 from dataclasses import dataclass, field
 
-from app.extraction.index import LocalityIndex
-from app.extraction.locality import Module, ModuleType
-from app.owl.arrays import Array, distinct
-from app.owl.axioms import Axiom, LogicalAxiom
-from app.owl.expressions import Entity
-from app.owl.stored import StoredOntology
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.locality import Module, ModuleType
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.axioms import Axiom, LogicalAxiom
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.stored import StoredOntology
 
 
 class OverBudget(Exception):

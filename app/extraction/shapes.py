@@ -12,11 +12,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.owl.arrays import Array, Ragged
-from app.owl.axioms import LogicalAxiom
-from app.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT, decode, numbering
-from app.owl.expressions import Entity
-from app.owl.stored import StoredOntology
+from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT, decode, numbering
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.stored import StoredOntology
 
 
 class Shape(NamedTuple):

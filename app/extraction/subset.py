@@ -4,13 +4,13 @@ from collections.abc import Sequence, Set
 
 import numpy as np
 
-from app.extraction.hierarchy import reachable, subsumption, successors, told_parents
-from app.extraction.saturation import Saturation
-from app.extraction.scope import Scope
-from app.extraction.traits import ASSERTION
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.arrays import Array
+from ontocarve.extraction.hierarchy import reachable, subsumption, successors, told_parents
+from ontocarve.extraction.saturation import Saturation
+from ontocarve.extraction.scope import Scope
+from ontocarve.extraction.traits import ASSERTION
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array
 
 _COST_OF_REASONING = 10
 """Saturating an axiom takes about as long as decoding this many."""

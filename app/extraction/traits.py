@@ -1,9 +1,9 @@
 """What extraction must know of an axiom without decoding it."""
 
-from app.extraction.grammar import BOTTOM
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.signature import parts
+from ontocarve.extraction.grammar import BOTTOM
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import parts
 
 ASSERTION = 1
 SAME = 2

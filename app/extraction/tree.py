@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from app.extraction.hierarchy import told_edges
-from app.owl.arrays import Array, Ragged
-from app.owl.expressions import Entity
-from app.owl.stored import StoredOntology
+from ontocarve.extraction.hierarchy import told_edges
+from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.stored import StoredOntology
 
 
 class Tree:

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 
-from app.extraction.hierarchy import reachable, successors
-from app.extraction.scope import Scope
-from app.extraction.traits import ASSERTION, IDENTIFYING
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.arrays import Array
-from app.owl.signature import signature
-from app.owl.stored import KIND_CODES
+from ontocarve.extraction.hierarchy import reachable, successors
+from ontocarve.extraction.scope import Scope
+from ontocarve.extraction.traits import ASSERTION, IDENTIFYING
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import KIND_CODES
 
 
 def assertions_on_members(scope: Scope, entity_ids: Array) -> list[ax.LogicalAxiom]:

@@ -10,8 +10,8 @@ from tempfile import TemporaryFile
 from typing import IO, BinaryIO
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile, ZipInfo
 
-from app.owl.errors import InputError
-from app.owl.progress import Progress, unreported
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.progress import Progress, unreported
 
 _BLOCK_BYTES = 1 << 20
 _GZIP_LAYERS = 2  # A proxy or browser may compress a .gz again.

@@ -6,13 +6,13 @@ from contextlib import contextmanager
 from typing import BinaryIO
 from zipfile import ZipFile
 
-from app.formats.archives import Unpacker
-from app.formats.catalog import is_catalog, read_catalog
-from app.formats.context import Context
-from app.formats.documents import read_document
-from app.formats.imports import Document, FindImport, Library, listed
-from app.owl.errors import InputError
-from app.owl.progress import unreported, within
+from ontocarve.formats.archives import Unpacker
+from ontocarve.formats.catalog import is_catalog, read_catalog
+from ontocarve.formats.context import Context
+from ontocarve.formats.documents import read_document
+from ontocarve.formats.imports import Document, FindImport, Library, listed
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.progress import unreported, within
 
 # A file named so must be an ontology. Any other counts only if it proves to be one.
 _ONTOLOGY_SUFFIXES = (".owl", ".rdf", ".ttl", ".ofn", ".owx", ".omn", ".obo", ".jsonld", ".nt")

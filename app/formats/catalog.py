@@ -4,8 +4,8 @@ import posixpath
 from typing import BinaryIO
 from urllib.parse import unquote
 
-from app.formats.xml import guarded_parser, parse_xml
-from app.owl.progress import unreported
+from ontocarve.formats.xml import guarded_parser, parse_xml
+from ontocarve.owl.progress import unreported
 
 _XML_BASE = "http://www.w3.org/XML/1998/namespace base"
 

@@ -10,8 +10,8 @@ bytes, and it returns the axioms that its syntax could not hold.
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 
-from app.owl.expressions import Entity
-from app.owl.progress import Progress, unreported
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.progress import Progress, unreported
 
 SAMPLES_PER_WARNING = 10
 

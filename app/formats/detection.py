@@ -3,9 +3,9 @@
 import json
 import re
 
-from app.formats.writing import FORMATS
-from app.owl.errors import InputError
-from app.owl.vocabulary import RDF
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.vocabulary import RDF
 
 HEAD_BYTES = 1 << 20
 

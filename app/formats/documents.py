@@ -8,14 +8,14 @@ from importlib import import_module
 from tempfile import TemporaryFile
 from typing import BinaryIO
 
-from app.formats.context import Context
-from app.formats.detection import HEAD_BYTES, encoding_of, syntax_of
-from app.formats.imports import Document, Library
-from app.formats.writing import FORMATS
-from app.owl.errors import InputError
-from app.owl.expressions import Entity
-from app.owl.ontology import Ontology
-from app.owl.progress import Progress
+from ontocarve.formats.context import Context
+from ontocarve.formats.detection import HEAD_BYTES, encoding_of, syntax_of
+from ontocarve.formats.imports import Document, Library
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.progress import Progress
 
 _XML_SYNTAXES = ("owl", "owx")
 

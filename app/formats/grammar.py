@@ -7,10 +7,10 @@ from typing import Any, NamedTuple, get_args
 
 from msgspec.structs import astuple
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.errors import InputError
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.errors import InputError
 
 
 class Malformed(Exception):

@@ -8,12 +8,12 @@ from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
 
-from app.formats.context import Context
-from app.owl.axioms import Annotated
-from app.owl.expressions import AnonymousIndividual, Entity, Node
-from app.owl.ontology import Ontology
-from app.owl.signature import parts, signature
-from app.owl.vocabulary import STANDARD_PREFIXES
+from ontocarve.formats.context import Context
+from ontocarve.owl.axioms import Annotated
+from ontocarve.owl.expressions import AnonymousIndividual, Entity, Node
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import parts, signature
+from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 FindImport = Callable[[str], Sequence[Ontology] | None]
 """The documents, root first, of the earlier upload with this ontology or version IRI."""

@@ -4,8 +4,8 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from app.owl.expressions import Literal
-from app.owl.vocabulary import RDF, STANDARD_PREFIXES, XSD_STRING
+from ontocarve.owl.expressions import Literal
+from ontocarve.owl.vocabulary import RDF, STANDARD_PREFIXES, XSD_STRING
 
 # Narrower than the grammars allow, so that every parser reads what is written.
 _PREFIX_NAME = re.compile(r"(?:[A-Za-z](?:[\w.-]*[\w-])?)?", re.ASCII)

@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
 
-from app.formats import rf2
-from app.formats.archives import Limits, Unpacker, archive_faults, is_zip
-from app.formats.bundle import Bundle
-from app.formats.context import SAMPLES_PER_WARNING, Context, ReadWarning
-from app.formats.documents import read_document
-from app.formats.imports import Document, FindImport, Library, listed, with_anonymous_individuals_apart
-from app.owl.errors import InputError
-from app.owl.ontology import Ontology
-from app.owl.progress import Progress, unreported, within
+from ontocarve.formats import rf2
+from ontocarve.formats.archives import Limits, Unpacker, archive_faults, is_zip
+from ontocarve.formats.bundle import Bundle
+from ontocarve.formats.context import SAMPLES_PER_WARNING, Context, ReadWarning
+from ontocarve.formats.documents import read_document
+from ontocarve.formats.imports import Document, FindImport, Library, listed, with_anonymous_individuals_apart
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.progress import Progress, unreported, within
 
 __all__ = ["Limits", "Upload", "read_upload"]
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from app.owl.errors import InputError
+from ontocarve.owl.errors import InputError
 
 TITLE_ROWS = 20
 """How far down a header row is looked for."""

@@ -5,9 +5,9 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from app.formats.grammar import Malformed
-from app.owl.errors import InputError
-from app.owl.progress import Progress
+from ontocarve.formats.grammar import Malformed
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.progress import Progress
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 STRING_OR_COMMENT = rf'{_STRING.pattern}|(?P<open>".*)|(?P<comment>\#[^\r\n]*+)'

@@ -4,8 +4,8 @@ from importlib import import_module
 from io import BytesIO
 from typing import BinaryIO, NamedTuple
 
-from app.owl.axioms import Axiom
-from app.owl.ontology import Ontology
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.ontology import Ontology
 
 
 class Format(NamedTuple):
@@ -17,15 +17,15 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "ofn": Format("functional syntax", "text/owl-functional", ".ofn", "app.formats.functional"),
-    "owl": Format("RDF/XML", "application/rdf+xml", ".owl", "app.formats.rdf.rdfxml"),
-    "ttl": Format("Turtle", "text/turtle", ".ttl", "app.formats.rdf.turtle"),
-    "owx": Format("OWL/XML", "application/owl+xml", ".owx", "app.formats.owlxml"),
-    "omn": Format("Manchester syntax", "text/owl-manchester", ".omn", "app.formats.manchester"),
-    "obo": Format("OBO", "text/obo", ".obo", "app.formats.obo"),
-    "json": Format("OBO Graphs JSON", "application/json", ".json", "app.formats.obographs"),
-    "jsonld": Format("JSON-LD", "application/ld+json", ".jsonld", "app.formats.rdf.jsonld"),
-    "nt": Format("N-Triples", "application/n-triples", ".nt", "app.formats.rdf.ntriples"),
+    "ofn": Format("functional syntax", "text/owl-functional", ".ofn", "ontocarve.formats.functional"),
+    "owl": Format("RDF/XML", "application/rdf+xml", ".owl", "ontocarve.formats.rdf.rdfxml"),
+    "ttl": Format("Turtle", "text/turtle", ".ttl", "ontocarve.formats.rdf.turtle"),
+    "owx": Format("OWL/XML", "application/owl+xml", ".owx", "ontocarve.formats.owlxml"),
+    "omn": Format("Manchester syntax", "text/owl-manchester", ".omn", "ontocarve.formats.manchester"),
+    "obo": Format("OBO", "text/obo", ".obo", "ontocarve.formats.obo"),
+    "json": Format("OBO Graphs JSON", "application/json", ".json", "ontocarve.formats.obographs"),
+    "jsonld": Format("JSON-LD", "application/ld+json", ".jsonld", "ontocarve.formats.rdf.jsonld"),
+    "nt": Format("N-Triples", "application/n-triples", ".nt", "ontocarve.formats.rdf.ntriples"),
 }
 
 

@@ -5,9 +5,9 @@ from functools import cache
 from typing import BinaryIO, NoReturn
 from xml.parsers import expat
 
-from app.formats.grammar import Malformed
-from app.owl.errors import InputError
-from app.owl.progress import Progress, unreported
+from ontocarve.formats.grammar import Malformed
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.progress import Progress, unreported
 
 MAX_ENTITIES = 5_000
 MAX_ENTITY_DEPTH = 16

@@ -9,7 +9,7 @@ from typing import Generic, TypeVar
 
 from msgspec.structs import force_setattr, replace
 
-from app.owl.expressions import (
+from ontocarve.owl.expressions import (
     AnnotationProperty,
     AnonymousIndividual,
     Class,
@@ -25,7 +25,7 @@ from app.owl.expressions import (
     as_operands,
     as_set,
 )
-from app.owl.rules import Atom
+from ontocarve.owl.rules import Atom
 
 # A plain `str` in these two is an IRI.
 AnnotationSubject = str | AnonymousIndividual

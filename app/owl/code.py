@@ -7,9 +7,9 @@ from typing import Any, TypeVar
 
 from msgspec.structs import astuple
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
 
 SORT_BITS = 3
 SORT_MASK = (1 << SORT_BITS) - 1

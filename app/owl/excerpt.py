@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, save_arrays
-from app.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT
-from app.owl.expressions import AnonymousIndividual
-from app.owl.stored import FORMAT_VERSION, UNDECLARED, Column, StoredOntology
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, save_arrays
+from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT
+from ontocarve.owl.expressions import AnonymousIndividual
+from ontocarve.owl.stored import FORMAT_VERSION, UNDECLARED, Column, StoredOntology
 
 
 class Excerpt(NamedTuple):

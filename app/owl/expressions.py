@@ -12,7 +12,7 @@ from typing import ClassVar, TypeVar
 from msgspec import Struct
 from msgspec.structs import force_setattr
 
-from app.owl.vocabulary import OWL, RDF, RDFS, XSD_STRING, is_reserved
+from ontocarve.owl.vocabulary import OWL, RDF, RDFS, XSD_STRING, is_reserved
 
 MAX_NESTING = 128
 """Readers refuse deeper expressions, so code may recurse over what they return."""

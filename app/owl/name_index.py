@@ -8,11 +8,16 @@ from pathlib import Path
 
 import numpy as np
 
-from app.owl.arrays import Array, Ragged, Strings, save_arrays
-from app.owl.code import numbering
-from app.owl.names import local_name, spelled_out
-from app.owl.stored import Column, StoredOntology
-from app.owl.vocabulary import EXACT_SYNONYM_PROPERTIES, LABEL_PROPERTIES, OBO_IN_OWL, SYNONYM_PROPERTIES
+from ontocarve.owl.arrays import Array, Ragged, Strings, save_arrays
+from ontocarve.owl.code import numbering
+from ontocarve.owl.names import local_name, spelled_out
+from ontocarve.owl.stored import Column, StoredOntology
+from ontocarve.owl.vocabulary import (
+    EXACT_SYNONYM_PROPERTIES,
+    LABEL_PROPERTIES,
+    OBO_IN_OWL,
+    SYNONYM_PROPERTIES,
+)
 
 FORMAT_VERSION = 1
 _BATCH = 50_000

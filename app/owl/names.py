@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SNOMED, STANDARD_PREFIXES
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SNOMED, STANDARD_PREFIXES
 
 _WELL_KNOWN = STANDARD_PREFIXES | {
     "skos": SKOS,

@@ -2,7 +2,7 @@
 
 from msgspec import Struct, field
 
-from app.owl.axioms import Annotation, Axiom
+from ontocarve.owl.axioms import Annotation, Axiom
 
 
 class Ontology(Struct, frozen=True, kw_only=True):

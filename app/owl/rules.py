@@ -1,6 +1,6 @@
 """The atoms of SWRL rules."""
 
-from app.owl.expressions import (
+from ontocarve.owl.expressions import (
     ClassExpression,
     DataProperty,
     DataRange,

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.owl.arrays import Array, Ragged, Strings, map_arrays, spans
-from app.owl.expressions import Entity
-from app.owl.name_index import Role, digest, folded, name_of
-from app.owl.names import Prefixes
-from app.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.arrays import Array, Ragged, Strings, map_arrays, spans
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.name_index import Role, digest, folded, name_of
+from ontocarve.owl.names import Prefixes
+from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 Kinds = Collection[type[Entity]] | None
 

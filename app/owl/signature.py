@@ -4,8 +4,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from msgspec.structs import astuple
 
-from app.owl.axioms import Axiom, LogicalAxiom, bare
-from app.owl.expressions import Class, DataProperty, Entity, NamedIndividual, Node, ObjectProperty
+from ontocarve.owl.axioms import Axiom, LogicalAxiom, bare
+from ontocarve.owl.expressions import Class, DataProperty, Entity, NamedIndividual, Node, ObjectProperty
 
 COUNTED_TYPES: dict[str, type[Entity]] = {
     "classes": Class,

@@ -14,13 +14,13 @@ import numpy as np
 from msgspec.structs import replace
 from numpy.typing import ArrayLike
 
-from app.owl.arrays import Array, Ragged, Strings, map_arrays
-from app.owl.axioms import AnnotationAssertion, Axiom, Declaration, LogicalAxiom
-from app.owl.code import decode
-from app.owl.expressions import ENTITY_TYPES, AnnotationProperty, Entity, Literal
-from app.owl.ontology import Ontology
-from app.owl.signature import COUNTED_TYPES
-from app.owl.vocabulary import DEFINITION_PROPERTIES
+from ontocarve.owl.arrays import Array, Ragged, Strings, map_arrays
+from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration, LogicalAxiom
+from ontocarve.owl.code import decode
+from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Entity, Literal
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import COUNTED_TYPES
+from ontocarve.owl.vocabulary import DEFINITION_PROPERTIES
 
 FORMAT_VERSION = 1
 KIND_CODES = {entity_type: code for code, entity_type in enumerate(ENTITY_TYPES)}
@@ -59,7 +59,7 @@ class StoredOntology:
         self.declared = arrays["declared"]
         """By entity id, the origin of its plain declaration, or `UNDECLARED`."""
         self.logic = Ragged.stored(arrays, "logic")
-        """Axiom id to its code (see `app.owl.code`), for distinct logical axioms without annotations."""
+        """Axiom id to its code (see `owl.code`), for distinct logical axioms without annotations."""
         self.signatures = Ragged.stored(arrays, "signatures")
         """Axiom id to the sorted ids of its entities."""
         self.mentions = Ragged.stored(arrays, "mentions")

@@ -8,14 +8,22 @@ from pathlib import Path
 import numpy as np
 from msgspec.structs import astuple
 
-from app.owl.arrays import Array, Ragged, Strings, save_arrays
-from app.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom, bare
-from app.owl.code import ENTITY, SORT_BITS, SORT_MASK, Encoder, numbering
-from app.owl.expressions import AnnotationProperty, Entity, Literal
-from app.owl.ontology import Ontology
-from app.owl.progress import Progress, unreported
-from app.owl.stored import FOREIGN, FORMAT_VERSION, IRI_FORM, KIND_CODES, UNDECLARED, Column, language_rank
-from app.owl.vocabulary import DEPRECATED, LABEL_PROPERTIES, XSD_STRING
+from ontocarve.owl.arrays import Array, Ragged, Strings, save_arrays
+from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom, bare
+from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, Encoder, numbering
+from ontocarve.owl.expressions import AnnotationProperty, Entity, Literal
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.progress import Progress, unreported
+from ontocarve.owl.stored import (
+    FOREIGN,
+    FORMAT_VERSION,
+    IRI_FORM,
+    KIND_CODES,
+    UNDECLARED,
+    Column,
+    language_rank,
+)
+from ontocarve.owl.vocabulary import DEPRECATED, LABEL_PROPERTIES, XSD_STRING
 
 _BATCH = 50_000
 

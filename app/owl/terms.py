@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
-from app.owl.errors import InputError
-from app.owl.expressions import Entity
-from app.owl.name_index import Role
-from app.owl.search import Kinds, Name, TermSearch
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.name_index import Role
+from ontocarve.owl.search import Kinds, Name, TermSearch
 
 _NEAR_MATCHES = 5
 _TERMS_WITH_NEAR_MATCHES = 200

@@ -1,6 +1,1 @@
-"""HermiT in a child process: consistency, entailment, three-valued membership."""
-
-from app.reasoning.child import Undetermined
-from app.reasoning.hermit import Reasoner, Theory, Verdict
-
-__all__ = ["Reasoner", "Theory", "Undetermined", "Verdict"]
+"""Two reasoners: our own for OWL 2 EL, on the stored arrays, and HermiT for all of OWL 2 DL."""

@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from app.extraction.index import LocalityIndex
-from app.extraction.modules import extract_module
-from app.owl.arrays import Array, distinct
-from app.owl.expressions import Class, NamedIndividual
-from app.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract_module
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.expressions import Class, NamedIndividual
+from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 
 def star_modularization(index: LocalityIndex, seeds: Array) -> Array:

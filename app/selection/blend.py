@@ -7,9 +7,9 @@ score is roughly the log-odds of belonging to the topic, up to a constant.
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.embedding.index import Embedding
-from app.owl.arrays import Array
-from app.selection.nn_rank import batches
+from ontocarve.embedding.index import Embedding
+from ontocarve.owl.arrays import Array
+from ontocarve.selection.nn_rank import batches
 
 _VECTORS = 6.0
 _CLOSEST_WORDING = 4.5

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
-from app.owl.arrays import Array
-from app.selection.held_out import Score, held_out
+from ontocarve.owl.arrays import Array
+from ontocarve.selection.held_out import Score, held_out
 
 _USUAL_SIZE = 155
 _LARGEST_USUAL_SHARE = 0.2

@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.owl.arrays import Array
-from app.owl.progress import Progress, unreported
-from app.selection.filters import live
-from app.selection.methods import CONTENDERS, Contender
-from app.selection.metrics import Quality, quality
-from app.selection.ranker import Query, Ranker
-from app.selection.voting import KnownSets
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.progress import Progress, unreported
+from ontocarve.selection.filters import live
+from ontocarve.selection.methods import CONTENDERS, Contender
+from ontocarve.selection.metrics import Quality, quality
+from ontocarve.selection.ranker import Query, Ranker
+from ontocarve.selection.voting import KnownSets
 
 _FOLDS = 10
 
@@ -105,6 +105,6 @@ def summary(outcomes: Sequence[Outcome]) -> list[Cell]:
 
 
 def _fine_tuned(ranker: Ranker, sets: KnownSets, scratch: Path | None) -> Ranker:
-    from app.embedding.fine_tuning import fine_tune
+    from ontocarve.embedding.fine_tuning import fine_tune
 
     return replace(ranker, vectors=fine_tune(ranker.embedding, sets.rows, scratch=scratch))

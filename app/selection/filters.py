@@ -4,10 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from app.owl.arrays import Array, Ragged, distinct
-from app.owl.expressions import Class, Entity
-from app.owl.stored import KIND_CODES, Column, StoredOntology
-from app.owl.vocabulary import OBO_IN_OWL
+from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.expressions import Class, Entity
+from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
+from ontocarve.owl.vocabulary import OBO_IN_OWL
 
 
 def live(ontology: StoredOntology, kinds: Iterable[type[Entity]] = (Class,)) -> Array:

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
-from app.owl.arrays import Array
+from ontocarve.owl.arrays import Array
 
 Score = Callable[[Array], Array]
 """From seeds to a score for each entity id. Higher is more relevant."""

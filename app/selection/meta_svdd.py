@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.embedding.index import Embedding
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.selection.voting import KnownSets
+from ontocarve.embedding.index import Embedding
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.selection.voting import KnownSets
 
 _HIDDEN = 64
 _EPISODES = 400

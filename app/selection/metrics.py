@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from app.owl.arrays import Array
-from app.selection.ranking import Ranking
+from ontocarve.owl.arrays import Array
+from ontocarve.selection.ranking import Ranking
 
 
 class Quality(NamedTuple):

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.embedding.index import Embedding
-from app.owl.arrays import Array
-from app.selection.nn_rank import nearest_seeds
-from app.selection.ranking import Ranking
+from ontocarve.embedding.index import Embedding
+from ontocarve.owl.arrays import Array
+from ontocarve.selection.nn_rank import nearest_seeds
+from ontocarve.selection.ranking import Ranking
 
 _POOL = 300
 

@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from app.embedding.index import Embedding
-from app.owl.arrays import Array
-from app.selection.methods import Distance
+from ontocarve.embedding.index import Embedding
+from ontocarve.owl.arrays import Array
+from ontocarve.selection.methods import Distance
 
 _SEEDS_AT_ONCE = 16
 _TERMS_AT_ONCE = 512

@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from app.embedding.encoder import load_encoder
-from app.embedding.index import Embedding
-from app.embedding.vectors import unit
-from app.owl.arrays import NO_IDS, Array
-from app.owl.errors import InputError
-from app.selection.ranking import Ranking
+from ontocarve.embedding.encoder import load_encoder
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.vectors import unit
+from ontocarve.owl.arrays import NO_IDS, Array
+from ontocarve.owl.errors import InputError
+from ontocarve.selection.ranking import Ranking
 
 _TERMS_PER_PHRASE = 3
 

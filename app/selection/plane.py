@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from app.embedding.index import Embedding
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.selection.ranking import Ranking
+from ontocarve.embedding.index import Embedding
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.selection.ranking import Ranking
 
 MOST_POINTS = 3_100
 

@@ -10,12 +10,12 @@ from functools import cache
 
 import numpy as np
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.arrays import Array
-from app.owl.signature import signature
-from app.owl.stored import StoredOntology
-from app.selection.filters import live
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.selection.filters import live
 
 Question = ax.SubClassOf | ax.ClassAssertion
 

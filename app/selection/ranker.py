@@ -10,21 +10,21 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from app.embedding.index import Embedding
-from app.extraction.index import LocalityIndex
-from app.owl.arrays import NO_IDS, Array, distinct
-from app.owl.errors import InputError
-from app.owl.stored import StoredOntology
-from app.selection import meta_svdd
-from app.selection.baselines import sig_ext, star_modularization
-from app.selection.blend import blend
-from app.selection.cut import automatic_size
-from app.selection.filters import live
-from app.selection.held_out import Score
-from app.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Distance, Method
-from app.selection.nn_rank import least_distances
-from app.selection.ranking import Ranking
-from app.selection.voting import KnownSets, with_votes
+from ontocarve.embedding.index import Embedding
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.selection import meta_svdd
+from ontocarve.selection.baselines import sig_ext, star_modularization
+from ontocarve.selection.blend import blend
+from ontocarve.selection.cut import automatic_size
+from ontocarve.selection.filters import live
+from ontocarve.selection.held_out import Score
+from ontocarve.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Distance, Method
+from ontocarve.selection.nn_rank import least_distances
+from ontocarve.selection.ranking import Ranking
+from ontocarve.selection.voting import KnownSets, with_votes
 
 _REJECTED_WEIGHT = 0.25
 

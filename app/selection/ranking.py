@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from app.owl.arrays import Array
+from ontocarve.owl.arrays import Array
 
 
 @dataclass(frozen=True)

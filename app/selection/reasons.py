@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from scipy.sparse import csr_array
 
-from app.embedding.index import Context
-from app.embedding.wording import Wording
-from app.owl.arrays import Array, Ragged
-from app.owl.stored import StoredOntology
-from app.selection.voting import KnownSets
+from ontocarve.embedding.index import Context
+from ontocarve.embedding.wording import Wording
+from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.selection.voting import KnownSets
 
 _MOST_WORDS = 5
 _MOST_OF_EACH = 3

@@ -10,14 +10,14 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from app.formats.context import Context
-from app.formats.rf2.tables import Release, Table
-from app.formats.term_file import spreadsheet_cell
-from app.owl.errors import InputError
-from app.owl.names import local_name
-from app.owl.stored import Column, StoredOntology
-from app.owl.terms import Description
-from app.owl.vocabulary import IN_SUBSET, SNOMED
+from ontocarve.formats.context import Context
+from ontocarve.formats.rf2.tables import Release, Table
+from ontocarve.formats.term_file import spreadsheet_cell
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.names import local_name
+from ontocarve.owl.stored import Column, StoredOntology
+from ontocarve.owl.terms import Description
+from ontocarve.owl.vocabulary import IN_SUBSET, SNOMED
 
 CORE_MODULE = "900000000000207008"
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from app.selection.evaluation import Cell
+from ontocarve.selection.evaluation import Cell
 
 _MEASURES = ("NDCG", "AUC", "R-precision")
 

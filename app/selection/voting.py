@@ -7,12 +7,12 @@ from functools import cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from app.embedding.index import Embedding
-from app.embedding.matrices import column_counts, counted
-from app.owl.arrays import Array, Ragged
-from app.selection.blend import blend
-from app.selection.held_out import Score, held_out
-from app.selection.nn_rank import batches
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.matrices import column_counts, counted
+from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.selection.blend import blend
+from ontocarve.selection.held_out import Score, held_out
+from ontocarve.selection.nn_rank import batches
 
 _SHARPNESS = 8
 _SIZE_POWER = 0.7

@@ -14,16 +14,16 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 from sqlalchemy import URL, Connection, insert, select, update
 from sqlalchemy.exc import DatabaseError
 
-from app.owl.errors import InputError
-from app.store.database import SQLITE_FILE, Database
-from app.store.errors import MissingFile, cause_of
-from app.store.files import seal, sha256_of, sync
-from app.store.lifecycle import requeue
-from app.store.migration import is_current, migrate, migrate_catalogue
-from app.store.pairing import pair
-from app.store.resources import Json, Resource
-from app.store.store import Store
-from app.store.tables import resources, term_sets
+from ontocarve.owl.errors import InputError
+from ontocarve.store.database import SQLITE_FILE, Database
+from ontocarve.store.errors import MissingFile, cause_of
+from ontocarve.store.files import seal, sha256_of, sync
+from ontocarve.store.lifecycle import requeue
+from ontocarve.store.migration import is_current, migrate, migrate_catalogue
+from ontocarve.store.pairing import pair
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
+from ontocarve.store.tables import resources, term_sets
 
 _PLAIN_NAME = re.compile(r"\w[\w.-]*")
 _CHUNK_BYTES = 1 << 20

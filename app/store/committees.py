@@ -5,16 +5,16 @@ from pathlib import Path
 
 import numpy as np
 
-from app.distance.table import FORMAT_VERSION, Table
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.expressions import Class, NamedIndividual
-from app.reasoning.cells import Cell
-from app.store.errors import NotFound
-from app.store.ontologies import OpenOntology
-from app.store.orders import Order, submit
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve.distance.table import FORMAT_VERSION, Table
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class, NamedIndividual
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.store.errors import NotFound
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.orders import Order, submit
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 KIND = "committee"
 COLUMNS_KIND = "projection"

@@ -8,8 +8,8 @@ from typing import Any
 from sqlalchemy import URL, Connection, create_engine, event, make_url
 from sqlalchemy.exc import ArgumentError
 
-from app.owl.errors import InputError
-from app.settings import Settings
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import Settings
 
 SQLITE_FILE = "catalogue.sqlite"
 # Without these, a connection to a machine that has dropped out would hang for a quarter of an hour or more.

@@ -2,15 +2,15 @@
 
 from pathlib import Path
 
-from app.embedding.index import Embedding
-from app.selection.methods import LOGICAL_METHODS, Method
-from app.selection.ranker import Ranker
-from app.store.errors import Conflict, NotFound
-from app.store.fragments import locality_index
-from app.store.ontologies import OpenOntology
-from app.store.resources import Resource
-from app.store.store import Store
-from app.store.term_sets import known_sets
+from ontocarve.embedding.index import Embedding
+from ontocarve.selection.methods import LOGICAL_METHODS, Method
+from ontocarve.selection.ranker import Ranker
+from ontocarve.store.errors import Conflict, NotFound
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
+from ontocarve.store.term_sets import known_sets
 
 KIND = "embedding"
 

@@ -5,7 +5,7 @@ import errno
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
-from app.owl.errors import InputError
+from ontocarve.owl.errors import InputError
 
 OUTAGES = (OperationalError, PoolTimeout)
 """The database is out of reach, overrun or full, for now."""

@@ -1,10 +1,10 @@
 """Large downloads, kept as files until what they were written from is deleted."""
 
-from app import __version__
-from app.store.ontologies import find_ontology
-from app.store.orders import Order
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve import __version__
+from ontocarve.store.ontologies import find_ontology
+from ontocarve.store.orders import Order
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 CONTENT_FILE = "content"
 LEFT_OUT_FILE = "left-out.ofn"

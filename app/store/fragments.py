@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-from app.extraction.folder import OpenFragment
-from app.extraction.index import LocalityIndex
-from app.owl.stored import StoredOntology
-from app.store.parsed import AXIOMS_FILE, LOCALITY_FILE
-from app.store.resources import Resource
-from app.store.store import Store
+from ontocarve.extraction.folder import OpenFragment
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.store.parsed import AXIOMS_FILE, LOCALITY_FILE
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
 
 KIND = "fragment"
 

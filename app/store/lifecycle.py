@@ -4,11 +4,11 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
-from app.store.errors import Conflict, NotFound, QueueFull
-from app.store.files import new_id
-from app.store.resources import Json, Resource, Status, read
-from app.store.store import Store
-from app.store.tables import resources, term_sets
+from ontocarve.store.errors import Conflict, NotFound, QueueFull
+from ontocarve.store.files import new_id
+from ontocarve.store.resources import Json, Resource, Status, read
+from ontocarve.store.store import Store
+from ontocarve.store.tables import resources, term_sets
 
 
 def cancel(store: Store, resource: Resource) -> Resource:

@@ -10,12 +10,11 @@ from dbos import DBOS
 from sqlalchemy import func, select
 from sqlalchemy.exc import DatabaseError
 
-import migrations
-from app import __version__
-from app.owl.errors import InputError
-from app.store.database import Database
-from app.store.pairing import pair
-from app.store.store import Store
+from ontocarve import __version__, migrations
+from ontocarve.owl.errors import InputError
+from ontocarve.store.database import Database
+from ontocarve.store.pairing import pair
+from ontocarve.store.store import Store
 
 _MIGRATION_LOCK = 0x0C_A7_A1_06
 

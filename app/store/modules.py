@@ -1,11 +1,11 @@
 """Making a module: at once if it is small, and by a worker if not."""
 
-from app.extraction.folder import prepare_module
-from app.extraction.scope import OverBudget
-from app.store.fragments import KIND, locality_index
-from app.store.ontologies import OpenOntology
-from app.store.orders import Order, fulfil, submit
-from app.store.resources import Json, Resource
+from ontocarve.extraction.folder import prepare_module
+from ontocarve.extraction.scope import OverBudget
+from ontocarve.store.fragments import KIND, locality_index
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.orders import Order, fulfil, submit
+from ontocarve.store.resources import Json, Resource
 
 JOB = "module"
 BUDGET = 20_000

@@ -8,18 +8,18 @@ from typing import TypeVar
 
 from msgspec.structs import replace
 
-from app.extraction.fragment import has_provenance
-from app.owl.ontology import Ontology
-from app.owl.stored import StoredOntology
-from app.owl.terms import Terms
-from app.store.errors import NotFound
-from app.store.files import sha256_of, sync
-from app.store.lifecycle import retry
-from app.store.orders import Order, requested_again, submit
-from app.store.parsed import TERM_SETS_FILE, open_terms
-from app.store.resources import Json, Resource, read
-from app.store.runs import await_sequel
-from app.store.store import Store
+from ontocarve.extraction.fragment import has_provenance
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Terms
+from ontocarve.store.errors import NotFound
+from ontocarve.store.files import sha256_of, sync
+from ontocarve.store.lifecycle import retry
+from ontocarve.store.orders import Order, requested_again, submit
+from ontocarve.store.parsed import TERM_SETS_FILE, open_terms
+from ontocarve.store.resources import Json, Resource, read
+from ontocarve.store.runs import await_sequel
+from ontocarve.store.store import Store
 
 KIND = "ontology"
 

@@ -10,13 +10,13 @@ from pathlib import Path
 from sqlalchemy import Connection, insert, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
-from app.embedding.models import DEFAULT_MODEL
-from app.store.errors import NotFound, is_disk_full
-from app.store.files import new_id, seal
-from app.store.lifecycle import require_room, retry
-from app.store.resources import Json, Resource
-from app.store.store import Store
-from app.store.tables import resources
+from ontocarve.embedding.models import DEFAULT_MODEL
+from ontocarve.store.errors import NotFound, is_disk_full
+from ontocarve.store.files import new_id, seal
+from ontocarve.store.lifecycle import require_room, retry
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
+from ontocarve.store.tables import resources
 
 TRAINING = "training"
 QUEUES = ("short", "small", "long", TRAINING)

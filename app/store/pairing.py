@@ -2,10 +2,10 @@
 
 from sqlalchemy import select
 
-from app.owl.errors import InputError
-from app.store.files import sync
-from app.store.store import Store
-from app.store.tables import identity, resources
+from ontocarve.owl.errors import InputError
+from ontocarve.store.files import sync
+from ontocarve.store.store import Store
+from ontocarve.store.tables import identity, resources
 
 _MARK = ".catalogue-id"
 

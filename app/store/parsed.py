@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
-from app.owl.stored import StoredOntology
-from app.owl.terms import Terms
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Terms
 
 AXIOMS_FILE = "axioms.bin"
 NAMES_FILE = "names.bin"

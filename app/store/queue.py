@@ -3,7 +3,7 @@
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowSerializationFormat
 from sqlalchemy import Connection
 
-from app.store.database import Database
+from ontocarve.store.database import Database
 
 APPLICATION = "ontocarve"
 APPLICATION_VERSION = "1"

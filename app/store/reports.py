@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
-from app.formats import functional
-from app.owl.axioms import LogicalAxiom
-from app.store.resources import Json, Resource
-from app.store.store import Store
+from ontocarve.formats import functional
+from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
 
 if TYPE_CHECKING:
-    from app.extraction.verification.checks import Check
+    from ontocarve.verification.checks import Check
 
 REPORT_FILE = "report.json"
 Show = Callable[[LogicalAxiom], str]

@@ -1,12 +1,12 @@
 """A fragment's request, repeated on another upload."""
 
-from app.extraction.request import TERM_LISTS
-from app.store import modules
-from app.store.fragments import KIND
-from app.store.ontologies import find_ontology, open_ontology
-from app.store.orders import Order, submit
-from app.store.resources import Resource
-from app.store.store import Store
+from ontocarve.extraction.request import TERM_LISTS
+from ontocarve.store import modules
+from ontocarve.store.fragments import KIND
+from ontocarve.store.ontologies import find_ontology, open_ontology
+from ontocarve.store.orders import Order, submit
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
 
 
 def rerun(store: Store, fragment: Resource, reference: str | None) -> Resource:

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select
 
-from app.store.database import Database
-from app.store.errors import Conflict, NotFound
-from app.store.tables import heartbeats, resources
+from ontocarve.store.database import Database
+from ontocarve.store.errors import Conflict, NotFound
+from ontocarve.store.tables import heartbeats, resources
 
 Status = Literal["queued", "running", "ready", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")

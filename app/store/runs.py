@@ -8,12 +8,12 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, update
 
-from app.store.files import new_id
-from app.store.lifecycle import end, requeue
-from app.store.orders import Order, enqueue
-from app.store.resources import Json, Resource, current_run, read
-from app.store.store import Store
-from app.store.tables import resources
+from ontocarve.store.files import new_id
+from ontocarve.store.lifecycle import end, requeue
+from ontocarve.store.orders import Order, enqueue
+from ontocarve.store.resources import Json, Resource, current_run, read
+from ontocarve.store.store import Store
+from ontocarve.store.tables import resources
 
 OWN_SHARE = 0.4
 """How much of a resource's progress is its own job's, when it goes on to await another."""

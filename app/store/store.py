@@ -8,15 +8,15 @@ from typing import TYPE_CHECKING, TypeVar
 from sqlalchemy import Connection
 from sqlalchemy.exc import OperationalError
 
-from app.settings import Settings
-from app.store.cache import OpenFolders
-from app.store.database import Database, database_url
-from app.store.errors import MissingFile, is_disk_full
-from app.store.files import DataDirectory
-from app.store.resources import Catalogue, Resource
+from ontocarve.settings import Settings
+from ontocarve.store.cache import OpenFolders
+from ontocarve.store.database import Database, database_url
+from ontocarve.store.errors import MissingFile, is_disk_full
+from ontocarve.store.files import DataDirectory
+from ontocarve.store.resources import Catalogue, Resource
 
 if TYPE_CHECKING:
-    from app.store.queue import JobQueue
+    from ontocarve.store.queue import JobQueue
 
 T = TypeVar("T")
 
@@ -32,7 +32,7 @@ class Store:
     @cached_property
     def queue(self) -> "JobQueue":
         # Importing DBOS would add half a second to every job's child, and few of them enqueue.
-        from app.store.queue import JobQueue
+        from ontocarve.store.queue import JobQueue
 
         return JobQueue(self.database)
 

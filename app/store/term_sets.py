@@ -10,15 +10,15 @@ from typing import Any, Literal
 
 from sqlalchemy import Connection, Select, delete, func, insert, select, update
 
-from app.owl.errors import InputError
-from app.selection.voting import KnownSets
-from app.store.errors import Conflict, NotFound
-from app.store.files import new_id
-from app.store.ontologies import KIND as ONTOLOGY
-from app.store.ontologies import OpenOntology
-from app.store.resources import read
-from app.store.store import Store
-from app.store.tables import term_sets
+from ontocarve.owl.errors import InputError
+from ontocarve.selection.voting import KnownSets
+from ontocarve.store.errors import Conflict, NotFound
+from ontocarve.store.files import new_id
+from ontocarve.store.ontologies import KIND as ONTOLOGY
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.resources import read
+from ontocarve.store.store import Store
+from ontocarve.store.tables import term_sets
 
 KIND = "term_set"
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import pytest
 
-from app.cli.main import main
+from ontocarve.cli.main import main
 
 
 @dataclass
@@ -51,7 +51,7 @@ class Alone:
         }
 
     def start(self, *arguments, python=()):
-        command = [sys.executable, *python, "-m", "app", *map(str, arguments)]
+        command = [sys.executable, *python, "-m", "ontocarve", *map(str, arguments)]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
         return subprocess.Popen(command, cwd=self.folder, env=self.environment, text=True, **pipes)
 

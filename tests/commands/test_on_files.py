@@ -7,9 +7,9 @@ from zipfile import ZipFile
 
 import pytest
 
-from app.cli import cache
-from app.cli.imports import with_imports
-from app.example import EXAMPLE
+from ontocarve.cli import cache
+from ontocarve.cli.imports import with_imports
+from ontocarve.example import EXAMPLE
 from tests.running import until
 
 TERMS = ["Football", "FootballPlayer"]
@@ -66,7 +66,9 @@ def test_a_repeated_extract_starts_no_service_and_reads_no_syntax(alone, service
     assert json.loads(outcome.out)["guarantee"] == "consequence-exact"
     imported = {line.rpartition("|")[2].strip() for line in outcome.err.splitlines()}
     assert "numpy" in imported
-    assert imported.isdisjoint({"fastapi", "sqlalchemy", "httpx", "rich", "scipy", "app.formats.reading"})
+    assert imported.isdisjoint(
+        {"fastapi", "sqlalchemy", "httpx", "rich", "scipy", "ontocarve.formats.reading"}
+    )
 
 
 def test_seeds_and_forgetting_need_no_server(alone, service):

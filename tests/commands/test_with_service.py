@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from app.cli import terminal
+from ontocarve.cli import terminal
 
 EXAMPLE = ("--ontology", "example")
 LEISURE = "https://example.org/leisure#"

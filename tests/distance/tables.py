@@ -6,8 +6,8 @@ import numpy as np
 from hypothesis import settings
 from hypothesis import strategies as st
 
-from app.distance.measures import Measure
-from app.distance.table import Feature, Table
+from ontocarve.distance.measures import Measure
+from ontocarve.distance.table import Feature, Table
 
 few = settings(max_examples=40)
 

@@ -4,12 +4,12 @@ from random import Random
 
 import pytest
 
-from app.distance.ancestry import Ancestry
-from app.owl.axioms import Declaration, SubClassOf
-from app.owl.expressions import Class
-from app.owl.ontology import Ontology
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
+from ontocarve.distance.ancestry import Ancestry
+from ontocarve.owl.axioms import Declaration, SubClassOf
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
 
 SIZE = 8
 

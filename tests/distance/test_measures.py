@@ -6,10 +6,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.distance import space as space_module
-from app.distance.measures import Measure
-from app.distance.space import Space
-from app.owl.errors import InputError
+from ontocarve.distance import space as space_module
+from ontocarve.distance.measures import Measure
+from ontocarve.distance.space import Space
+from ontocarve.owl.errors import InputError
 from tests.distance.tables import cases, defined_matrix, few, table_of, tables
 
 

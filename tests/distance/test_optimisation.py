@@ -3,12 +3,12 @@ from random import Random
 import numpy as np
 import pytest
 
-from app.distance.objectives import separation
-from app.distance.optimisation import Options, Search
-from app.distance.refinement import Refiner
-from app.owl import expressions as ex
-from app.reasoning.cells import Cell
-from app.reasoning.membership import Memberships
+from ontocarve.distance.objectives import separation
+from ontocarve.distance.optimisation import Options, Search
+from ontocarve.distance.refinement import Refiner
+from ontocarve.owl import expressions as ex
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.membership import Memberships
 from tests.reasoning.cases import NS, axioms
 from tests.shared_reasoner import shared_reasoner
 

@@ -6,12 +6,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import silhouette_score
 
-from app.distance import clustering
-from app.distance.clustering import cluster, describe, k_medoids, novelty, silhouette
-from app.distance.measures import Measure
-from app.distance.objectives import discernibility, evidence_entropy, retention, separation
-from app.distance.space import Space
-from app.distance.voting import ABSTAINS, Rates, rates, vote
+from ontocarve.distance import clustering
+from ontocarve.distance.clustering import cluster, describe, k_medoids, novelty, silhouette
+from ontocarve.distance.measures import Measure
+from ontocarve.distance.objectives import discernibility, evidence_entropy, retention, separation
+from ontocarve.distance.space import Space
+from ontocarve.distance.voting import ABSTAINS, Rates, rates, vote
 from tests.distance.tables import cases, defined_matrix, few, table_of, tables
 
 TWO_KINDS = [[2, 2, 0, 0, 1]] * 5 + [[2, 2, 0, 0, 2]] + [[0, 0, 2, 2, 1]] * 3 + [[0, 0, 2, 1, 1]]

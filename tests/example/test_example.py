@@ -1,12 +1,12 @@
 import pytest
 
-from app.example import EXAMPLE
-from app.formats import functional
-from app.owl.axioms import AnnotationAssertion, ClassAssertion, LogicalAxiom
-from app.owl.expressions import Class, NamedIndividual, ObjectComplementOf
-from app.owl.signature import signature
-from app.owl.vocabulary import DEFINITION_PROPERTIES, IN_SUBSET, LABEL
-from app.reasoning import Verdict
+from ontocarve.example import EXAMPLE
+from ontocarve.formats import functional
+from ontocarve.owl.axioms import AnnotationAssertion, ClassAssertion, LogicalAxiom
+from ontocarve.owl.expressions import Class, NamedIndividual, ObjectComplementOf
+from ontocarve.owl.signature import signature
+from ontocarve.owl.vocabulary import DEFINITION_PROPERTIES, IN_SUBSET, LABEL
+from ontocarve.reasoning.hermit import Verdict
 from tests.oracles.owlapi import owlapi
 from tests.shared_reasoner import shared_reasoner
 

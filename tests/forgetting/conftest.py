@@ -2,7 +2,7 @@ from contextlib import nullcontext
 
 import pytest
 
-from app.extraction.forgetting import inferences
+from ontocarve.forgetting import inferences
 from tests.shared_reasoner import shared_reasoner
 
 

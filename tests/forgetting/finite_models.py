@@ -7,10 +7,10 @@ from functools import cache, reduce
 from itertools import combinations, product
 from operator import and_, or_
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.signature import parts, signature
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.signature import parts, signature
 
 VARIABLES = 18
 

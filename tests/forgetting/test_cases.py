@@ -4,9 +4,9 @@ from pathlib import Path
 
 import pytest
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.reasoning import Verdict
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.reasoning.hermit import Verdict
 from tests.forgetting.trials import EXAMPLES, axioms_of, forget, meaning, names_in
 from tests.shared_reasoner import shared_reasoner
 

@@ -5,16 +5,16 @@ from types import SimpleNamespace
 
 import pytest
 
-from app.extraction.folder import OpenFragment
-from app.extraction.forgetting import focus, folder
-from app.extraction.forgetting.helpers import meanings
-from app.extraction.forgetting.opaque import renamed
-from app.extraction.index import LocalityIndex
-from app.owl.name_index import store_name_index
-from app.owl.ontology import Ontology
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.terms import Terms
+from ontocarve.extraction.folder import OpenFragment
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.forgetting import focus, folder
+from ontocarve.forgetting.helpers import meanings
+from ontocarve.forgetting.opaque import renamed
+from ontocarve.owl.name_index import store_name_index
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.terms import Terms
 from tests.forgetting.finite_models import Interpretations, every
 from tests.forgetting.trials import BEYOND_TABLES, EXAMPLES, axioms_of, names_in, problem
 from tests.random_ontologies import PROFILES

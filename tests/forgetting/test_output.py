@@ -6,13 +6,13 @@ import sys
 
 import pytest
 
-from app.extraction.forgetting.interpolation import interpolate
-from app.formats.functional import render
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.signature import parts
-from app.reasoning import Verdict
+from ontocarve.forgetting.interpolation import interpolate
+from ontocarve.formats.functional import render
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.signature import parts
+from ontocarve.reasoning.hermit import Verdict
 from tests.forgetting.trials import EXAMPLES, axioms_of, forget, meaning, names_in, problem
 from tests.shared_reasoner import shared_reasoner
 

@@ -8,13 +8,13 @@ from random import Random
 
 import pytest
 
-from app.extraction.forgetting.inferences import instances
-from app.extraction.forgetting.interpolation import interpolate
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.signature import parts
-from app.reasoning import Verdict
-from app.reasoning.child import Undetermined
+from ontocarve.forgetting.inferences import instances
+from ontocarve.forgetting.interpolation import interpolate
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import parts
+from ontocarve.reasoning.hermit import Verdict
+from ontocarve.reasoning.hermit.child import Undetermined
 from tests.forgetting.finite_models import Interpretations, every
 from tests.forgetting.trials import BEYOND_TABLES, contested_problem, meaning, names_in, problem
 from tests.random_ontologies import PROFILES

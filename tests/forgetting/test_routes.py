@@ -1,9 +1,9 @@
 import pytest
 
-from app.formats.functional import parse
-from app.owl import axioms as ax
-from app.owl.expressions import Class, Literal
-from app.owl.signature import signature
+from ontocarve.formats.functional import parse
+from ontocarve.owl import axioms as ax
+from ontocarve.owl.expressions import Class, Literal
+from ontocarve.owl.signature import signature
 from tests.forgetting.trials import EXAMPLES, axioms_of
 
 SOURCE = f"""Prefix(:=<{EXAMPLES}>) Ontology(<http://example.org/t>

@@ -2,13 +2,13 @@
 
 from random import Random
 
-from app.extraction.forgetting.interpolation import interpolate
-from app.extraction.forgetting.opaque import renamed
-from app.formats.functional import parse
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.signature import parts, signature
+from ontocarve.forgetting.interpolation import interpolate
+from ontocarve.forgetting.opaque import renamed
+from ontocarve.formats.functional import parse
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.signature import parts, signature
 from tests.random_ontologies import NAMESPACE, random_ontology
 
 EXAMPLES = "http://example.org/t#"

@@ -8,13 +8,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from app.formats import manchester
-from app.formats.context import Context
-from app.formats.term_file import read_terms
-from app.formats.writing import FORMATS
-from app.owl import expressions as ex
-from app.owl.signature import parts, signature
 from benchmarks.snomed_like import write_release
+from ontocarve.formats import manchester
+from ontocarve.formats.context import Context
+from ontocarve.formats.term_file import read_terms
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import parts, signature
 from tests.formats.round_trip import read_bytes, written, zipped
 from tests.random_ontologies import random_ontology
 

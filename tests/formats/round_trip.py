@@ -11,15 +11,15 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from msgspec.structs import replace
 
-from app.formats import functional
-from app.formats.grammar import lacks_an_operand
-from app.formats.imports import renamed
-from app.formats.reading import read_upload
-from app.formats.writing import write
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.signature import parts, signature
+from ontocarve.formats import functional
+from ontocarve.formats.grammar import lacks_an_operand
+from ontocarve.formats.imports import renamed
+from ontocarve.formats.reading import read_upload
+from ontocarve.formats.writing import write
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import parts, signature
 
 RDF_SYNTAXES = ("owl", "ttl", "nt", "jsonld")
 OWL_SYNTAXES = ("ofn", "owx", "omn", *RDF_SYNTAXES)

@@ -2,8 +2,8 @@ import csv
 
 import pytest
 
-from app.formats.reading import read_upload
-from app.owl.signature import counts
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl.signature import counts
 
 FOLDERS = ("abox", "bioportal", "classic", "large", "robot", "syntaxes", "w3c")
 COUNTED = ("classes", "individuals", "logical_axioms")

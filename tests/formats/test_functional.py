@@ -2,13 +2,13 @@ from io import BytesIO
 
 import pytest
 
-from app.formats import functional, tokens
-from app.formats.context import Context
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import XSD
+from ontocarve.formats import functional, tokens
+from ontocarve.formats.context import Context
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import XSD
 from tests.formats.round_trip import written
 
 A, B = ex.Class("http://x/A"), ex.Class("http://x/B")

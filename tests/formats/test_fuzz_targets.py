@@ -4,7 +4,7 @@ from random import Random
 
 import pytest
 
-from app.owl.errors import InputError
+from ontocarve.owl.errors import InputError
 from tests.formats.fuzz_targets import TARGETS
 
 

@@ -2,11 +2,11 @@ import gzip
 
 import pytest
 
-from app.formats import functional
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.signature import parts
+from ontocarve.formats import functional
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.signature import parts
 from tests.formats.round_trip import read_bytes, zipped
 
 

@@ -1,10 +1,10 @@
 import pytest
 
-from app.formats import functional, manchester
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.signature import parts, signature
+from ontocarve.formats import functional, manchester
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.signature import parts, signature
 from tests.formats.round_trip import read_bytes, written
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology

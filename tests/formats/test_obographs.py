@@ -4,13 +4,13 @@ from io import BytesIO
 
 import pytest
 
-from app.example import EXAMPLE
-from app.formats import functional, obographs
-from app.formats.context import Context
-from app.owl.axioms import AnnotationAssertion, DisjointClasses, LogicalAxiom, bare
-from app.owl.errors import InputError
-from app.owl.signature import counts
-from app.owl.vocabulary import OBO
+from ontocarve.example import EXAMPLE
+from ontocarve.formats import functional, obographs
+from ontocarve.formats.context import Context
+from ontocarve.owl.axioms import AnnotationAssertion, DisjointClasses, LogicalAxiom, bare
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.signature import counts
+from ontocarve.owl.vocabulary import OBO
 from tests.formats.obo.documents import axioms
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology

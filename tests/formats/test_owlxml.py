@@ -1,10 +1,10 @@
 import pytest
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import OWL, RDF
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import OWL, RDF
 from tests.formats.round_trip import read_bytes, written
 
 

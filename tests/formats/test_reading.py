@@ -10,13 +10,13 @@ from functools import cache
 
 import pytest
 
-from app.formats import functional
-from app.formats.reading import Limits
-from app.formats.writing import FORMATS
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.ontology import Ontology
+from ontocarve.formats import functional
+from ontocarve.formats.reading import Limits
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.ontology import Ontology
 from tests.formats.round_trip import OWL_SYNTAXES, canonical, read_bytes, written, zipped
 
 SAMPLE = functional.parse("""

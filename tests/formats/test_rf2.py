@@ -5,9 +5,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from app.formats import functional, rf2
-from app.formats.context import Context
-from app.formats.rf2.descriptions import (
+from benchmarks.snomed_like import ACCEPTABLE, write_release
+from ontocarve.formats import functional, rf2
+from ontocarve.formats.context import Context
+from ontocarve.formats.rf2.descriptions import (
     FULLY_SPECIFIED_NAME,
     GB_ENGLISH,
     PREFERRED,
@@ -15,12 +16,11 @@ from app.formats.rf2.descriptions import (
     TEXT_DEFINITION,
     US_ENGLISH,
 )
-from app.formats.rf2.reader import AXIOM_REFSET, INTERNATIONAL_EDITION, ONTOLOGY_REFSET, ROOT
-from app.owl.axioms import Declaration, EquivalentClasses, LogicalAxiom
-from app.owl.errors import InputError
-from app.owl.signature import counts
-from app.owl.vocabulary import SKOS, SNOMED
-from benchmarks.snomed_like import ACCEPTABLE, write_release
+from ontocarve.formats.rf2.reader import AXIOM_REFSET, INTERNATIONAL_EDITION, ONTOLOGY_REFSET, ROOT
+from ontocarve.owl.axioms import Declaration, EquivalentClasses, LogicalAxiom
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.signature import counts
+from ontocarve.owl.vocabulary import SKOS, SNOMED
 from tests.formats.round_trip import read_bytes, written
 from tests.oracles.owlapi import owlapi
 

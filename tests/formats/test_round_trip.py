@@ -5,13 +5,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from app.formats import functional
-from app.formats.reading import read_upload
-from app.formats.writing import FORMATS
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import LABEL, OBO_IN_OWL, XSD
+from ontocarve.formats import functional
+from ontocarve.formats.reading import read_upload
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import LABEL, OBO_IN_OWL, XSD
 from tests.formats.round_trip import (
     OWL_API_NAMES,
     RDF_SYNTAXES,

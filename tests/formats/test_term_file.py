@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from app.formats import term_file
-from app.formats.term_file import read_terms
-from app.owl.errors import InputError
+from ontocarve.formats import term_file
+from ontocarve.formats.term_file import read_terms
+from ontocarve.owl.errors import InputError
 
 IDS = ["GO:0005634", "GO:0005739"]
 

@@ -2,13 +2,13 @@
 
 from io import BytesIO
 
-from app.extraction.fragment import store_fragment
-from app.extraction.index import LocalityIndex
-from app.extraction.modules import extract, ids_of_iris
-from app.extraction.options import ModuleOptions
-from app.formats import functional
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
+from ontocarve.extraction.fragment import store_fragment
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract, ids_of_iris
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.formats import functional
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
 
 NAMESPACE = "http://example.org/m#"
 

@@ -4,16 +4,16 @@ import numpy as np
 import pytest
 from msgspec.structs import replace
 
-from app.extraction.fragment import Content, store_fragment
-from app.extraction.locality import module_of
-from app.extraction.modules import ids_of_iris
-from app.extraction.options import Presentation
-from app.extraction.properties import with_properties
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.signature import signature
-from app.owl.stored import StoredOntology
-from app.owl.vocabulary import LABEL
+from ontocarve.extraction.fragment import Content, store_fragment
+from ontocarve.extraction.locality import module_of
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.options import Presentation
+from ontocarve.extraction.properties import with_properties
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.vocabulary import LABEL
 from tests.modules.documents import as_bytes, axiom_set, fragment_of, indexed, iris, ontology
 from tests.random_ontologies import random_ontology, random_signature
 

@@ -4,16 +4,16 @@ from itertools import combinations, product
 
 import pytest
 
-from app.extraction import metrics
-from app.extraction.comparison import changes, listings
-from app.extraction.index import LocalityIndex
-from app.extraction.locality import module_of
-from app.extraction.modules import ids_of_iris
-from app.extraction.options import ModuleOptions
-from app.extraction.reasons import NONE, Reasons
-from app.extraction.tree import Tree
-from app.owl import expressions as ex
-from app.owl.signature import signature
+from ontocarve.extraction import metrics
+from ontocarve.extraction.comparison import changes, listings
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.locality import module_of
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.extraction.reasons import NONE, Reasons
+from ontocarve.extraction.tree import Tree
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import signature
 from tests.modules.documents import axiom_set, fragment_of, indexed, iris, ontology
 from tests.random_ontologies import PROFILES, random_ontology, random_signature
 

@@ -3,17 +3,17 @@ from random import Random
 import numpy as np
 import pytest
 
-from app.extraction.conditions import AtLeast
-from app.extraction.grammar import BOTTOM, TOP
-from app.extraction.index import LocalityIndex, store_locality_index
-from app.extraction.locality import module_of
-from app.extraction.modules import extract_module
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.ontology import Ontology
-from app.owl.signature import parts, signature
-from app.reasoning import Verdict
+from ontocarve.extraction.conditions import AtLeast
+from ontocarve.extraction.grammar import BOTTOM, TOP
+from ontocarve.extraction.index import LocalityIndex, store_locality_index
+from ontocarve.extraction.locality import module_of
+from ontocarve.extraction.modules import extract_module
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import parts, signature
+from ontocarve.reasoning.hermit import Verdict
 from tests.forgetting.finite_models import Interpretations
 from tests.modules.documents import axiom_set, indexed, iris, ontology
 from tests.random_ontologies import PROFILES, random_ontology, random_signature

@@ -6,16 +6,16 @@ from random import Random
 
 import pytest
 
-from app.extraction.fragment import with_provenance
-from app.extraction.locality import module_of
-from app.extraction.modules import extract_module, ids_of_iris
-from app.formats import functional
-from app.formats.reading import read_upload
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.signature import parts
-from app.owl.vocabulary import is_reserved
+from ontocarve.extraction.fragment import with_provenance
+from ontocarve.extraction.locality import module_of
+from ontocarve.extraction.modules import extract_module, ids_of_iris
+from ontocarve.formats import functional
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import parts
+from ontocarve.owl.vocabulary import is_reserved
 from tests.modules.documents import as_bytes, fragment_of, indexed
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import PROFILES, random_ontology, random_signature

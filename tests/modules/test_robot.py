@@ -4,16 +4,16 @@ import json
 
 import pytest
 
-from app.extraction.modules import extract, guarantee_of, ids_of_iris
-from app.extraction.options import ModuleOptions
-from app.extraction.scope import OverBudget
-from app.formats.reading import read_upload
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.signature import signature
-from app.owl.vocabulary import RDFS
-from app.reasoning import Verdict
+from ontocarve.extraction.modules import extract, guarantee_of, ids_of_iris
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.extraction.scope import OverBudget
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.signature import signature
+from ontocarve.owl.vocabulary import RDFS
+from ontocarve.reasoning.hermit import Verdict
 from tests.modules.documents import axiom_set, fragment_of, indexed, iris, ontology
 from tests.random_ontologies import NAMESPACE, random_ontology, random_signature
 from tests.shared_reasoner import shared_reasoner

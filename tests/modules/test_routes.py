@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
-from app.extraction.folder import OpenFragment
-from app.formats import functional
-from app.formats.writing import FORMATS
-from app.owl import axioms as ax
+from ontocarve.extraction.folder import OpenFragment
+from ontocarve.formats import functional
+from ontocarve.formats.writing import FORMATS
+from ontocarve.owl import axioms as ax
 from tests.formats.round_trip import read_bytes
 from tests.modules.documents import NAMESPACE, axiom_set, document, iris
 

@@ -132,7 +132,7 @@ class Loaded:
         return self._ask("syntax")
 
     def counts(self):
-        """As `app.owl.signature.counts`."""
+        """As `ontocarve.owl.signature.counts`."""
         return self._ask("counts")
 
     def axioms(self, logical=False):

@@ -3,14 +3,14 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from app.formats.functional import parse
-from app.owl.axioms import DisjointClasses, EquivalentClasses, LogicalAxiom, bare
-from app.owl.code import NODE_TYPES
-from app.owl.expressions import Class, Entity, ObjectIntersectionOf
-from app.owl.ontology import Ontology
-from app.owl.signature import counts, parts, signature
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
+from ontocarve.formats.functional import parse
+from ontocarve.owl.axioms import DisjointClasses, EquivalentClasses, LogicalAxiom, bare
+from ontocarve.owl.code import NODE_TYPES
+from ontocarve.owl.expressions import Class, Entity, ObjectIntersectionOf
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import counts, parts, signature
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
 from tests.random_ontologies import random_ontology
 
 A, B = Class("urn:a"), Class("urn:b")

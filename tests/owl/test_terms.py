@@ -1,12 +1,12 @@
 import pytest
 
-from app.formats.functional import parse
-from app.owl.errors import InputError
-from app.owl.expressions import Class, NamedIndividual
-from app.owl.name_index import store_name_index
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.owl.terms import Terms
+from ontocarve.formats.functional import parse
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class, NamedIndividual
+from ontocarve.owl.name_index import store_name_index
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.owl.terms import Terms
 
 OBO = "http://purl.obolibrary.org/obo/"
 LABELS = {

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from app.example import EXAMPLE
+from ontocarve.example import EXAMPLE
 from tests.running import Service
 
 expect = pytest.importorskip("playwright.sync_api").expect

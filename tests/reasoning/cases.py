@@ -1,6 +1,6 @@
 from itertools import combinations
 
-from app.formats.functional import parse
+from ontocarve.formats.functional import parse
 
 NS = "http://example.org/t#"
 

@@ -1,8 +1,8 @@
 # ruff: noqa: E501
 import pytest
 
-from app.owl.expressions import NOTHING, THING, Class, NamedIndividual
-from app.reasoning import Reasoner, Undetermined, Verdict
+from ontocarve.owl.expressions import NOTHING, THING, Class, NamedIndividual
+from ontocarve.reasoning.hermit import Reasoner, Undetermined, Verdict
 from tests.reasoning.cases import NS, PIGEONS, axioms
 from tests.shared_reasoner import shared_reasoner
 

@@ -2,14 +2,14 @@ from random import Random
 
 import pytest
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.rules import BuiltInAtom
-from app.owl.signature import parts
-from app.reasoning import Reasoner, Verdict, membership
-from app.reasoning.cells import Cell
-from app.reasoning.clashes import find_clash
-from app.reasoning.membership import Memberships
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.rules import BuiltInAtom
+from ontocarve.owl.signature import parts
+from ontocarve.reasoning.hermit import Reasoner, Verdict, membership
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.clashes import find_clash
+from ontocarve.reasoning.hermit.membership import Memberships
 from tests.random_ontologies import random_ontology
 from tests.reasoning.cases import NS, PIGEONS, axioms
 from tests.shared_reasoner import shared_reasoner

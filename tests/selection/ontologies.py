@@ -6,17 +6,17 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from app.embedding.models import Recipe
-from app.embedding.training import embed
-from app.example import EXAMPLE
-from app.formats.functional import parse
-from app.formats.reading import read_upload
-from app.owl.names import local_name
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.selection.ranker import Ranker
-from app.selection.set_files import subsets
-from app.selection.voting import KnownSets
+from ontocarve.embedding.models import Recipe
+from ontocarve.embedding.training import embed
+from ontocarve.example import EXAMPLE
+from ontocarve.formats.functional import parse
+from ontocarve.formats.reading import read_upload
+from ontocarve.owl.names import local_name
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.selection.ranker import Ranker
+from ontocarve.selection.set_files import subsets
+from ontocarve.selection.voting import KnownSets
 
 
 def stored(ontology):

@@ -8,19 +8,19 @@ from gensim.models import KeyedVectors
 from msgspec.structs import replace
 from scipy.sparse import csr_array
 
-from app.embedding import projection
-from app.embedding.documents import Documents
-from app.embedding.export import numpy_archive, word2vec_text
-from app.embedding.fine_tuning import fine_tune
-from app.embedding.index import Embedding
-from app.embedding.spectral import _truncated_svd
-from app.embedding.text import passages, read_lexicon, words
-from app.owl.arrays import Ragged
-from app.owl.axioms import AnnotationAssertion
-from app.owl.progress import unreported
-from app.owl.vocabulary import IN_SUBSET
-from app.selection.filters import live
-from app.selection.ranker import Query, Ranker
+from ontocarve.embedding import projection
+from ontocarve.embedding.documents import Documents
+from ontocarve.embedding.export import numpy_archive, word2vec_text
+from ontocarve.embedding.fine_tuning import fine_tune
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.spectral import _truncated_svd
+from ontocarve.embedding.text import passages, read_lexicon, words
+from ontocarve.owl.arrays import Ragged
+from ontocarve.owl.axioms import AnnotationAssertion
+from ontocarve.owl.progress import unreported
+from ontocarve.owl.vocabulary import IN_SUBSET
+from ontocarve.selection.filters import live
+from ontocarve.selection.ranker import Query, Ranker
 from tests.random_ontologies import random_ontology
 from tests.selection.ontologies import example, example_document, ids, names, ranker_of, stored
 

@@ -6,17 +6,17 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn.metrics import ndcg_score, roc_auc_score
 
-from app.embedding.models import DEFAULT_MODEL
-from app.owl.arrays import NO_IDS
-from app.reasoning import Verdict
-from app.selection import evaluation
-from app.selection.evaluation import evaluate, random_trials, summary
-from app.selection.methods import CONTENDERS
-from app.selection.metrics import quality
-from app.selection.questions import generate_questions
-from app.selection.ranker import Query, Ranker
-from app.selection.ranking import Ranking
 from benchmarks.topics import Topics, baselines
+from ontocarve.embedding.models import DEFAULT_MODEL
+from ontocarve.owl.arrays import NO_IDS
+from ontocarve.reasoning.hermit import Verdict
+from ontocarve.selection import evaluation
+from ontocarve.selection.evaluation import evaluate, random_trials, summary
+from ontocarve.selection.methods import CONTENDERS
+from ontocarve.selection.metrics import quality
+from ontocarve.selection.questions import generate_questions
+from ontocarve.selection.ranker import Query, Ranker
+from ontocarve.selection.ranking import Ranking
 from tests.random_ontologies import random_ontology
 from tests.selection.ontologies import example, example_sets, ids, stored
 from tests.shared_reasoner import shared_reasoner

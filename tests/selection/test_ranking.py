@@ -7,14 +7,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 from scipy.spatial import distance
 
-from app.owl.arrays import NO_IDS
-from app.selection import meta_svdd
-from app.selection.baselines import sig_ext
-from app.selection.filters import live
-from app.selection.next_seeds import next_seeds
-from app.selection.ranker import Query
-from app.selection.ranking import Ranking
-from app.selection.voting import KnownSets
+from ontocarve.owl.arrays import NO_IDS
+from ontocarve.selection import meta_svdd
+from ontocarve.selection.baselines import sig_ext
+from ontocarve.selection.filters import live
+from ontocarve.selection.next_seeds import next_seeds
+from ontocarve.selection.ranker import Query
+from ontocarve.selection.ranking import Ranking
+from ontocarve.selection.voting import KnownSets
 from tests.selection.ontologies import example, example_sets, ids, names, ranker_of, stored
 
 DISTANCES = {

@@ -4,8 +4,8 @@ from importlib.util import find_spec
 import numpy as np
 import pytest
 
-from app.example import EXAMPLE
-from app.formats.term_file import read_terms
+from ontocarve.example import EXAMPLE
+from ontocarve.formats.term_file import read_terms
 
 URL = "/v1/ontologies/example"
 LEISURE = "https://example.org/leisure#"

@@ -4,8 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from app.example import EXAMPLE
-from app.selection.methods import CONTENDERS
+from ontocarve.example import EXAMPLE
+from ontocarve.selection.methods import CONTENDERS
 
 HEADER = "id\teffectiveTime\tactive\tmoduleId\trefsetId\treferencedComponentId\r\n"
 CONCEPTS = """Prefix(:=<http://snomed.info/id/>) Ontology(

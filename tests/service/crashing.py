@@ -9,9 +9,9 @@ from contextlib import suppress
 import httpx
 import psutil
 
-from app.settings import Settings
-from app.store.files import sha256_of
-from app.store.store import Store
+from ontocarve.settings import Settings
+from ontocarve.store.files import sha256_of
+from ontocarve.store.store import Store
 from tests.running import until
 from tests.service.samples import descendants, is_gone, tree
 
@@ -146,7 +146,7 @@ def crash_test(service, kills, longest_pause=2, seed=0):
 def _kill(service, victim, chance):
     """Returns how many processes were left running that should have died with it."""
     if victim in ("worker", "child"):
-        word = {"worker": "worker", "child": "workers.child"}[victim]
+        word = {"worker": "worker", "child": "ontocarve.workers.child"}[victim]
         targets = [chance.choice(until(lambda: descendants(service.process, word)))]
     else:
         targets = [service.process, *(service.process.children(recursive=True) if victim == "all" else ())]

@@ -45,7 +45,7 @@ def descendants(process, word):
 
 
 def job_process(process):
-    return until(lambda: descendants(process, "workers.child"), pause=0.01)[0]
+    return until(lambda: descendants(process, "ontocarve.workers.child"), pause=0.01)[0]
 
 
 def held_job(service, process):

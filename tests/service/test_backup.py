@@ -6,11 +6,11 @@ from zipfile import ZipFile
 
 import pytest
 
-from app.owl.errors import InputError
-from app.settings import Settings
-from app.store.backup import back_up, restore_from
-from app.store.migration import migrate
-from app.store.store import Store
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import Settings
+from ontocarve.store.backup import back_up, restore_from
+from ontocarve.store.migration import migrate
+from ontocarve.store.store import Store
 from tests.running import Service
 from tests.service.samples import PETS, job_process, post, settled, tree
 

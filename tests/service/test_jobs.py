@@ -43,15 +43,15 @@ def test_long_trainings_in_every_slot_hold_up_no_upload_or_interpolant(own):
     path = f"/v1/ontologies/{own.upload(tree(6000, 'trained'))['id']}"
     endless = {"model": "owl2vec", "epochs": 100, "walks": 100}
     trainings = [own.post(f"{path}/embeddings", json=endless).headers["location"] for _ in range(3)]
-    until(lambda: len(descendants(own.process, "workers.child")) == 2)
+    until(lambda: len(descendants(own.process, "ontocarve.workers.child")) == 2)
 
     assert own.upload(tree(6000, "beside"), embed="true", wait=120)["embedding"]
     interpolant = own.post(f"{path}/interpolants?wait=120", json={"terms": ["T:1", "T:27"]})
     assert interpolant.json()["counts"]["logical_axioms"] == 1
     assert [own.get(each).json()["status"] for each in trainings] == ["running", "running", "queued"]
-    assert [child.nice() > own.process.nice() for child in descendants(own.process, "workers.child")] == [
-        True
-    ] * 2
+    assert [
+        child.nice() > own.process.nice() for child in descendants(own.process, "ontocarve.workers.child")
+    ] == [True] * 2
     assert own.delete(path, params={"cascade": True}).status_code == 204
     until(lambda: not list((own.data_dir / "scratch").iterdir()))
 

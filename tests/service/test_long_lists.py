@@ -2,14 +2,14 @@
 
 import pytest
 
-from app.api.fragments import Fragment
-from app.api.models import Page
-from app.api.routes.browsing import Contribution, NumberedAxiom
-from app.api.routes.fragments import Changes
-from app.api.routes.ranking import ExtendedSignature, RankedTerms
-from app.api.routes.term_sets import TermSet
-from app.api.routes.terms import FoundTerm
-from app.api.streaming import BATCH
+from ontocarve.api.fragments import Fragment
+from ontocarve.api.models import Page
+from ontocarve.api.routes.browsing import Contribution, NumberedAxiom
+from ontocarve.api.routes.fragments import Changes
+from ontocarve.api.routes.ranking import ExtendedSignature, RankedTerms
+from ontocarve.api.routes.term_sets import TermSet
+from ontocarve.api.routes.terms import FoundTerm
+from ontocarve.api.streaming import BATCH
 from tests.service.samples import tree
 
 CLASSES = 2 * BATCH + 100

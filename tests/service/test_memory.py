@@ -4,11 +4,11 @@ from contextlib import ExitStack, contextmanager
 
 import pytest
 
-from app.owl.errors import InputError
-from app.store.cache import MOST_FRAGMENTS, OpenFolders
+from ontocarve.owl.errors import InputError
+from ontocarve.store.cache import MOST_FRAGMENTS, OpenFolders
+from ontocarve.workers.memory import JobMemory
 from tests.running import Service
 from tests.service.samples import log_of, post, settled, tree
-from workers.memory import JobMemory
 
 
 @contextmanager

@@ -3,12 +3,12 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 from sqlalchemy import URL
 
-from app.owl.errors import InputError
-from app.settings import Settings
-from app.store.database import Database
-from app.store.migration import migrate, migrate_catalogue
-from app.store.store import Store
-from app.store.tables import metadata
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import Settings
+from ontocarve.store.database import Database
+from ontocarve.store.migration import migrate, migrate_catalogue
+from ontocarve.store.store import Store
+from ontocarve.store.tables import metadata
 
 
 def test_the_migrations_build_the_tables_that_the_code_uses(tmp_path):

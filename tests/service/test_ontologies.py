@@ -3,8 +3,8 @@ import hashlib
 
 import pytest
 
-from app.formats.functional import parse
-from app.formats.writing import FORMATS
+from ontocarve.formats.functional import parse
+from ontocarve.formats.writing import FORMATS
 from tests.service.samples import PETS, post, settled, tree
 
 COUNTS = {"classes": 4, "individuals": 1, "object_properties": 1, "data_properties": 0, "logical_axioms": 4}

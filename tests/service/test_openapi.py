@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from app.api.openapi import EXAMPLE_ID
-from app.example import EXAMPLE
+from ontocarve.api.openapi import EXAMPLE_ID
+from ontocarve.example import EXAMPLE
 
 EXAMPLE_URL = "http://127.0.0.1:8000"
 

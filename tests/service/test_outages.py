@@ -7,8 +7,8 @@ import subprocess
 import pytest
 from sqlalchemy import text
 
-from app.settings import Settings
-from app.store.store import Store
+from ontocarve.settings import Settings
+from ontocarve.store.store import Store
 from tests.running import Service, until
 from tests.service.samples import PETS, held_job, is_gone, log_of, post, settled, tree
 

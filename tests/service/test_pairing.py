@@ -1,11 +1,11 @@
 import pytest
 
-from app.owl.errors import InputError
-from app.settings import Settings
-from app.store.backup import back_up
-from app.store.migration import migrate
-from app.store.ontologies import accept_upload
-from app.store.store import Store
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import Settings
+from ontocarve.store.backup import back_up
+from ontocarve.store.migration import migrate
+from ontocarve.store.ontologies import accept_upload
+from ontocarve.store.store import Store
 
 
 def refusal(action, *arguments):

@@ -50,7 +50,7 @@ def test_on_postgres_two_apis_share_a_catalogue_and_a_worker_takes_over(tmp_path
             if failure == "suspend":
                 # One that was only thought dead must not undo what its heir did.
                 workers[0].resume()
-                until(lambda: not descendants(workers[0], "workers.child"))
+                until(lambda: not descendants(workers[0], "ontocarve.workers.child"))
             assert first.get(location).json() == ready
             fragment = first.create(f"{location}/modules", terms=["T:9", "T:1"])
             assert second.get(f"/v1/fragments/{fragment['id']}/content").text.count("SubClassOf") == 2

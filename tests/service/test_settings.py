@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 from pydantic import ValidationError
 
-from app.owl.errors import InputError
-from app.settings import ENV_PREFIX, Settings, misspelt_settings
-from app.store.database import database_url
+from ontocarve.owl.errors import InputError
+from ontocarve.settings import ENV_PREFIX, Settings, misspelt_settings
+from ontocarve.store.database import database_url
 
 PAGE = Path(__file__).parents[2] / "docs" / "settings.md"
 
@@ -63,7 +63,7 @@ def test_misspelt_settings_are_noticed(monkeypatch):
 
 
 def test_the_memory_cap_follows_a_containers_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("app.settings.CONTAINER_MEMORY", tmp_path / "memory.max")
+    monkeypatch.setattr("ontocarve.settings.CONTAINER_MEMORY", tmp_path / "memory.max")
     machines = Settings().job_memory_mb
     for limit, cap in (("max\n", machines), (f"{400 << 20}\n", 300), (f"{1 << 60}\n", machines)):
         (tmp_path / "memory.max").write_text(limit)

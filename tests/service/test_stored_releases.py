@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from app.formats.functional import parse
+from ontocarve.formats.functional import parse
 from tests.running import Service
 from tests.service.samples import PETS, settled
 

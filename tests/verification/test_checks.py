@@ -2,17 +2,17 @@ from itertools import count, product
 
 import pytest
 
-from app.extraction.index import LocalityIndex
-from app.extraction.verification.checks import Side
-from app.extraction.verification.difference import difference
-from app.extraction.verification.fragments import verify
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.signature import signature
-from app.owl.stored import StoredOntology
-from app.owl.storing import store_ontology
-from app.reasoning import Reasoner, Verdict
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
+from ontocarve.reasoning.hermit import Reasoner, Verdict
+from ontocarve.verification.checks import Side
+from ontocarve.verification.difference import difference
+from ontocarve.verification.fragments import verify
 from tests.random_ontologies import random_ontology, random_signature
 from tests.reasoning.cases import NS, axioms
 from tests.shared_reasoner import shared_reasoner

@@ -6,7 +6,7 @@ import numpy as np
 from fastapi import Response
 from pydantic import BaseModel, Field, model_validator
 
-from app.api.distances import (
+from ontocarve.api.distances import (
     DEFAULT_WAIT,
     WAITS,
     Answer,
@@ -19,17 +19,17 @@ from app.api.distances import (
     examples,
     shown_feature,
 )
-from app.api.models import Id, OntologyRef, Page, Window
-from app.api.parameters import TheOntology, TheStore
-from app.api.routing import Router
-from app.distance.matching import joined, match_concepts, shared_individuals
-from app.distance.objectives import discernibility, separation
-from app.distance.table import projections
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.reasoning.cells import Cell
-from app.store.committees import KIND, find_columns, find_committee, table_of
-from app.store.ontologies import open_ontology
+from ontocarve.api.models import Id, OntologyRef, Page, Window
+from ontocarve.api.parameters import TheOntology, TheStore
+from ontocarve.api.routing import Router
+from ontocarve.distance.matching import joined, match_concepts, shared_individuals
+from ontocarve.distance.objectives import discernibility, separation
+from ontocarve.distance.table import projections
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.store.committees import KIND, find_columns, find_committee, table_of
+from ontocarve.store.ontologies import open_ontology
 
 router = Router("distances")
 

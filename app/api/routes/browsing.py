@@ -6,19 +6,19 @@ import numpy as np
 from fastapi import Query, Response
 from pydantic import BaseModel, Field
 
-from app.api.fragments import FragmentResource, ShownAxiom, TheFragment, shown
-from app.api.models import ENTITY_TYPE_OF, Kind, Page, Term
-from app.api.parameters import Paging, TheStore
-from app.api.routing import Router
-from app.api.streaming import in_batches, streamed_page
-from app.extraction.folder import OpenFragment
-from app.extraction.modules import ids_of_iris
-from app.extraction.reasons import NONE
-from app.owl.arrays import Array, distinct
-from app.owl.errors import InputError
-from app.store.ontologies import open_ontology
-from app.store.resources import Resource
-from app.store.store import Store
+from ontocarve.api.fragments import FragmentResource, ShownAxiom, TheFragment, shown
+from ontocarve.api.models import ENTITY_TYPE_OF, Kind, Page, Term
+from ontocarve.api.parameters import Paging, TheStore
+from ontocarve.api.routing import Router
+from ontocarve.api.streaming import in_batches, streamed_page
+from ontocarve.extraction.folder import OpenFragment
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.reasons import NONE
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.errors import InputError
+from ontocarve.store.ontologies import open_ontology
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
 
 router = Router("fragments")
 

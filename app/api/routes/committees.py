@@ -7,21 +7,21 @@ import numpy as np
 from fastapi import Path, Response
 from pydantic import Field, model_validator
 
-from app.api.distances import MEMBERSHIPS, Membership, ShownFeature, examples, shown_feature
-from app.api.models import Body, Force, OntologyRef, Page, Slow, Term, slow_fields
-from app.api.parameters import Paging, TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.api.slow import SlowKind
-from app.api.streaming import streamed_page
-from app.distance.features import key_of, read_concepts
-from app.distance.objectives import Objective
-from app.distance.optimisation import Method, Options
-from app.owl.expressions import NamedIndividual
-from app.store.committees import COLUMNS_KIND, DEFAULT_TIME_LIMIT, KIND, committee_order, table_of
-from app.store.ontologies import find_ontology, open_ontology
-from app.store.orders import submit
-from app.store.resources import Resource
-from app.store.store import Store
+from ontocarve.api.distances import MEMBERSHIPS, Membership, ShownFeature, examples, shown_feature
+from ontocarve.api.models import Body, Force, OntologyRef, Page, Slow, Term, slow_fields
+from ontocarve.api.parameters import Paging, TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.api.streaming import streamed_page
+from ontocarve.distance.features import key_of, read_concepts
+from ontocarve.distance.objectives import Objective
+from ontocarve.distance.optimisation import Method, Options
+from ontocarve.owl.expressions import NamedIndividual
+from ontocarve.store.committees import COLUMNS_KIND, DEFAULT_TIME_LIMIT, KIND, committee_order, table_of
+from ontocarve.store.ontologies import find_ontology, open_ontology
+from ontocarve.store.orders import submit
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
 
 router = Router("committees")
 

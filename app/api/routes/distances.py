@@ -10,7 +10,7 @@ from fastapi import Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, Field
 
-from app.api.distances import (
+from ontocarve.api.distances import (
     DEFAULT_WAIT,
     MEMBERSHIPS,
     WAITS,
@@ -28,19 +28,19 @@ from app.api.distances import (
     examples,
     shown_feature,
 )
-from app.api.downloads import attachment
-from app.api.models import Page, Term, Window
-from app.api.parameters import TheOntology, TheStore
-from app.api.routing import Router
-from app.distance.features import key_of, read_concept, read_concepts, read_subjects, shown
-from app.distance.measures import plausibility
-from app.distance.space import Linkage, Space
-from app.distance.table import members
-from app.formats.term_file import spreadsheet_cell
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.expressions import Class, NamedIndividual
-from app.reasoning.cells import Cell
+from ontocarve.api.downloads import attachment
+from ontocarve.api.models import Page, Term, Window
+from ontocarve.api.parameters import TheOntology, TheStore
+from ontocarve.api.routing import Router
+from ontocarve.distance.features import key_of, read_concept, read_concepts, read_subjects, shown
+from ontocarve.distance.measures import plausibility
+from ontocarve.distance.space import Linkage, Space
+from ontocarve.distance.table import members
+from ontocarve.formats.term_file import spreadsheet_cell
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class, NamedIndividual
+from ontocarve.reasoning.hermit.cells import Cell
 
 router = Router("distances")
 

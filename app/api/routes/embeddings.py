@@ -6,19 +6,19 @@ from fastapi import Path, Response
 from fastapi.responses import StreamingResponse
 from pydantic import ConfigDict, Field, model_validator
 
-from app.api.downloads import attachment
-from app.api.models import Body, Id, OntologyRef, Slow, slow_fields
-from app.api.parameters import TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.api.slow import SlowKind
-from app.embedding.export import numpy_archive, word2vec_text
-from app.embedding.models import DEFAULT_MODEL, FINE_TUNED, FINE_TUNING_EPOCHS, Model, Recipe
-from app.store.embeddings import KIND, find_embedding, open_embedding
-from app.store.ontologies import find_ontology, open_ontology
-from app.store.orders import Order, submit
-from app.store.resources import Resource
-from app.store.store import Store
-from app.store.term_sets import chosen_sets
+from ontocarve.api.downloads import attachment
+from ontocarve.api.models import Body, Id, OntologyRef, Slow, slow_fields
+from ontocarve.api.parameters import TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.embedding.export import numpy_archive, word2vec_text
+from ontocarve.embedding.models import DEFAULT_MODEL, FINE_TUNED, FINE_TUNING_EPOCHS, Model, Recipe
+from ontocarve.store.embeddings import KIND, find_embedding, open_embedding
+from ontocarve.store.ontologies import find_ontology, open_ontology
+from ontocarve.store.orders import Order, submit
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
+from ontocarve.store.term_sets import chosen_sets
 
 router = Router("embeddings")
 

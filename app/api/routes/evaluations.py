@@ -5,21 +5,21 @@ from typing import Annotated, Self
 from fastapi import Path, Response
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from app.api.models import Body, Id, OntologyRef, Page, Slow, slow_fields
-from app.api.parameters import Paging, TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.api.selection import MOST_SEEDS, Seeds
-from app.api.slow import SlowKind
-from app.embedding.text import EMBEDDED_KINDS
-from app.owl.errors import InputError
-from app.selection.methods import CONTENDERS, Contender
-from app.store.embeddings import find_embedding
-from app.store.ontologies import OpenOntology, find_ontology
-from app.store.orders import Order, submit
-from app.store.reports import read_report
-from app.store.resources import Json, Resource
-from app.store.store import Store
-from app.store.term_sets import chosen_sets
+from ontocarve.api.models import Body, Id, OntologyRef, Page, Slow, slow_fields
+from ontocarve.api.parameters import Paging, TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.api.selection import MOST_SEEDS, Seeds
+from ontocarve.api.slow import SlowKind
+from ontocarve.embedding.text import EMBEDDED_KINDS
+from ontocarve.owl.errors import InputError
+from ontocarve.selection.methods import CONTENDERS, Contender
+from ontocarve.store.embeddings import find_embedding
+from ontocarve.store.ontologies import OpenOntology, find_ontology
+from ontocarve.store.orders import Order, submit
+from ontocarve.store.reports import read_report
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
+from ontocarve.store.term_sets import chosen_sets
 
 router = Router("evaluations")
 

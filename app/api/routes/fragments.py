@@ -7,17 +7,17 @@ from typing import Annotated, Any
 from fastapi import Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.downloads import DOWNLOAD, WantedFile, download
-from app.api.fragments import BasicMetrics, FragmentResource, ShownAxiom, TheFragment, fragments, shown
-from app.api.models import Body, Id, Page
-from app.api.openapi import EXAMPLE_ID
-from app.api.parameters import Paging, TheStore, Wait
-from app.api.routing import Router
-from app.api.streaming import in_batches, streamed_page
-from app.extraction.comparison import Direction, Section, changes
-from app.owl.errors import InputError
-from app.store.fragments import KIND, open_fragment
-from app.store.reruns import rerun
+from ontocarve.api.downloads import DOWNLOAD, WantedFile, download
+from ontocarve.api.fragments import BasicMetrics, FragmentResource, ShownAxiom, TheFragment, fragments, shown
+from ontocarve.api.models import Body, Id, Page
+from ontocarve.api.openapi import EXAMPLE_ID
+from ontocarve.api.parameters import Paging, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.api.streaming import in_batches, streamed_page
+from ontocarve.extraction.comparison import Direction, Section, changes
+from ontocarve.owl.errors import InputError
+from ontocarve.store.fragments import KIND, open_fragment
+from ontocarve.store.reruns import rerun
 
 router = Router("fragments")
 fragments.add_routes(router)

@@ -5,7 +5,7 @@ from typing import Annotated, Any, Literal
 from fastapi import Query, Response
 from pydantic import ConfigDict, Field
 
-from app.api.fragments import (
+from ontocarve.api.fragments import (
     FragmentRequest,
     FragmentResource,
     ShownAxiom,
@@ -14,14 +14,14 @@ from app.api.fragments import (
     fragments,
     shown,
 )
-from app.api.models import Page
-from app.api.parameters import Paging, TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.extraction.forgetting.folder import Provenance, forgettable
-from app.owl.errors import InputError
-from app.owl.stored import StoredOntology
-from app.store.fragments import KIND
-from app.store.orders import Order, submit
+from ontocarve.api.models import Page
+from ontocarve.api.parameters import Paging, TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.forgetting.folder import Provenance, forgettable
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.store.fragments import KIND
+from ontocarve.store.orders import Order, submit
 
 router = Router("interpolants")
 

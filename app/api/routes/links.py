@@ -7,12 +7,12 @@ from urllib.parse import urlencode
 from fastapi import Request
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from app.api.access import signed_query
-from app.api.downloads import FormatName
-from app.api.models import Body, Id
-from app.api.parameters import TheStore
-from app.api.routing import Router
-from app.store.ontologies import find_ontology
+from ontocarve.api.access import signed_query
+from ontocarve.api.downloads import FormatName
+from ontocarve.api.models import Body, Id
+from ontocarve.api.parameters import TheStore
+from ontocarve.api.routing import Router
+from ontocarve.store.ontologies import find_ontology
 
 router = Router("links")
 

@@ -5,17 +5,17 @@ from typing import Any
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.fragments import FragmentRequest, fragment_parameters, fragments
-from app.api.models import Counts, OntologyRef
-from app.api.parameters import TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.extraction.modules import extract
-from app.extraction.options import ModuleOptions
-from app.extraction.request import signature_ids
-from app.extraction.scope import OverBudget
-from app.owl.errors import InputError
-from app.store.fragments import locality_index
-from app.store.modules import BUDGET, order_module
+from ontocarve.api.fragments import FragmentRequest, fragment_parameters, fragments
+from ontocarve.api.models import Counts, OntologyRef
+from ontocarve.api.parameters import TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.extraction.modules import extract
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.extraction.request import signature_ids
+from ontocarve.extraction.scope import OverBudget
+from ontocarve.owl.errors import InputError
+from ontocarve.store.fragments import locality_index
+from ontocarve.store.modules import BUDGET, order_module
 
 router = Router("modules")
 

@@ -7,18 +7,18 @@ from fastapi.exceptions import RequestValidationError
 from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
-from app.api.downloads import DOWNLOAD, WantedFile, download
-from app.api.models import Body, Counts, Name, Slow, slow_fields
-from app.api.parameters import TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.api.slow import SlowKind
-from app.api.uploads import receive_upload
-from app.embedding.models import DEFAULT_MODEL, MODELS
-from app.owl.errors import InputError
-from app.store.lifecycle import require_room
-from app.store.ontologies import KIND, accept_upload, retry_upload
-from app.store.resources import Resource
-from app.store.store import Store
+from ontocarve.api.downloads import DOWNLOAD, WantedFile, download
+from ontocarve.api.models import Body, Counts, Name, Slow, slow_fields
+from ontocarve.api.parameters import TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.api.uploads import receive_upload
+from ontocarve.embedding.models import DEFAULT_MODEL, MODELS
+from ontocarve.owl.errors import InputError
+from ontocarve.store.lifecycle import require_room
+from ontocarve.store.ontologies import KIND, accept_upload, retry_upload
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
 
 router = Router("ontologies")
 

@@ -7,11 +7,11 @@ from fastapi import Request, Response
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
-from app import __version__
-from app.api.parameters import TheStore
-from app.api.problems import RETRY_AFTER, problem, problem_response, unavailable
-from app.api.routing import Router
-from app.store.store import Store
+from ontocarve import __version__
+from ontocarve.api.parameters import TheStore
+from ontocarve.api.problems import RETRY_AFTER, problem, problem_response, unavailable
+from ontocarve.api.routing import Router
+from ontocarve.store.store import Store
 
 router = Router("operation")
 

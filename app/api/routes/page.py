@@ -5,12 +5,14 @@ from pathlib import Path
 from fastapi import Request, Response
 from fastapi.staticfiles import StaticFiles
 
-import app
-from app.api.routing import Router
+import ontocarve
+from ontocarve.api.routing import Router
 
 router = Router("page")
 
-_FILES = StaticFiles(directory=Path(app.__file__).with_name("web"), packages=[("fastapi_offline", "static")])
+_FILES = StaticFiles(
+    directory=Path(ontocarve.__file__).with_name("web"), packages=[("fastapi_offline", "static")]
+)
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
     "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"

@@ -7,7 +7,7 @@ import numpy as np
 from fastapi import Response
 from pydantic import BaseModel, Field, model_validator
 
-from app.api.distances import (
+from ontocarve.api.distances import (
     DEFAULT_WAIT,
     MEMBERSHIPS,
     WAITS,
@@ -21,19 +21,19 @@ from app.api.distances import (
     answered,
     examples,
 )
-from app.api.models import Force, Id, Page, Term, TermList, Window
-from app.api.parameters import TheOntology, TheStore
-from app.api.routing import Router
-from app.distance import clustering, voting
-from app.distance.features import concepts_of, key_of, read_concept, shown
-from app.distance.matching import shared_individuals
-from app.distance.space import Space
-from app.owl.arrays import Array
-from app.owl.errors import InputError
-from app.owl.expressions import THING, NamedIndividual, ObjectIntersectionOf
-from app.reasoning.cells import Cell
-from app.reasoning.membership import complement
-from app.store.ontologies import open_ontology
+from ontocarve.api.models import Force, Id, Page, Term, TermList, Window
+from ontocarve.api.parameters import TheOntology, TheStore
+from ontocarve.api.routing import Router
+from ontocarve.distance import clustering, voting
+from ontocarve.distance.features import concepts_of, key_of, read_concept, shown
+from ontocarve.distance.matching import shared_individuals
+from ontocarve.distance.space import Space
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import THING, NamedIndividual, ObjectIntersectionOf
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.membership import complement
+from ontocarve.store.ontologies import open_ontology
 
 router = Router("distances")
 

@@ -5,18 +5,18 @@ from typing import Self
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from app.api.fragments import FragmentResource
-from app.api.models import Body, Id, OntologyRef, Slow, TermList, slow_fields
-from app.api.parameters import TheStore, Wait
-from app.api.routes.verification import WrittenAxiom
-from app.api.routing import Router
-from app.api.slow import SlowKind
-from app.store.ontologies import find_ontology, open_ontology
-from app.store.orders import Order, submit
-from app.store.reports import read_report
-from app.store.resources import Json, Resource
-from app.store.store import Store
-from app.store.term_sets import chosen_sets
+from ontocarve.api.fragments import FragmentResource
+from ontocarve.api.models import Body, Id, OntologyRef, Slow, TermList, slow_fields
+from ontocarve.api.parameters import TheStore, Wait
+from ontocarve.api.routes.verification import WrittenAxiom
+from ontocarve.api.routing import Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.store.ontologies import find_ontology, open_ontology
+from ontocarve.store.orders import Order, submit
+from ontocarve.store.reports import read_report
+from ontocarve.store.resources import Json, Resource
+from ontocarve.store.store import Store
+from ontocarve.store.term_sets import chosen_sets
 
 router = Router("evaluations")
 

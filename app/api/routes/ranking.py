@@ -7,22 +7,22 @@ from fastapi import Header, Response
 from fastapi.responses import PlainTextResponse
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.models import Body, Page, Term, Window
-from app.api.parameters import TheOntology
-from app.api.routing import Router
-from app.api.selection import RankingFields, Selected, Selection, SignatureFields, select_signature
-from app.api.streaming import in_batches, streamed, streamed_page
-from app.formats import manchester
-from app.owl.arrays import Array, distinct
-from app.owl.expressions import Entity
-from app.owl.names import local_name
-from app.owl.terms import Terms
-from app.selection.next_seeds import next_seeds
-from app.selection.nn_rank import nearest_seeds
-from app.selection.plane import coordinates, sampled_places
-from app.selection.reasons import reasons
-from app.selection.set_files import write_term_file
-from app.store.resources import Json
+from ontocarve.api.models import Body, Page, Term, Window
+from ontocarve.api.parameters import TheOntology
+from ontocarve.api.routing import Router
+from ontocarve.api.selection import RankingFields, Selected, Selection, SignatureFields, select_signature
+from ontocarve.api.streaming import in_batches, streamed, streamed_page
+from ontocarve.formats import manchester
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.names import local_name
+from ontocarve.owl.terms import Terms
+from ontocarve.selection.next_seeds import next_seeds
+from ontocarve.selection.nn_rank import nearest_seeds
+from ontocarve.selection.plane import coordinates, sampled_places
+from ontocarve.selection.reasons import reasons
+from ontocarve.selection.set_files import write_term_file
+from ontocarve.store.resources import Json
 
 router = Router("selection")
 

@@ -5,17 +5,17 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, Field, model_validator
 
-from app.api.distances import examples
-from app.api.models import Body, Id, OntologyRef, Term
-from app.api.parameters import TheOntology
-from app.api.routing import Router
-from app.distance.ancestry import Ancestry, AncestryMeasure
-from app.owl.errors import InputError
-from app.owl.expressions import THING, Class
-from app.owl.stored import StoredOntology
-from app.store.embeddings import find_embedding, open_embedding
-from app.store.ontologies import OpenOntology
-from app.store.parsed import AXIOMS_FILE
+from ontocarve.api.distances import examples
+from ontocarve.api.models import Body, Id, OntologyRef, Term
+from ontocarve.api.parameters import TheOntology
+from ontocarve.api.routing import Router
+from ontocarve.distance.ancestry import Ancestry, AncestryMeasure
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import THING, Class
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.store.embeddings import find_embedding, open_embedding
+from ontocarve.store.ontologies import OpenOntology
+from ontocarve.store.parsed import AXIOMS_FILE
 
 router = Router("distances")
 

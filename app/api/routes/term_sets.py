@@ -8,22 +8,22 @@ from typing import Annotated, Literal
 from fastapi import Depends, Path, Query, Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.bodies import bounded_body
-from app.api.downloads import attachment
-from app.api.models import Body, Force, OntologyRef, Page, Term, TermList, Window
-from app.api.parameters import OntologyPath, Paging, TheOntology, TheStore
-from app.api.problems import LINE_PATTERN
-from app.api.routing import Router
-from app.api.streaming import streamed
-from app.owl.errors import InputError
-from app.owl.terms import Description
-from app.owl.vocabulary import SNOMED
-from app.selection import set_files
-from app.store import term_sets
-from app.store.ontologies import OpenOntology, find_ontology, open_ontology
-from app.store.resources import Json
-from app.store.store import Store
-from app.store.term_sets import Draft, Source
+from ontocarve.api.bodies import bounded_body
+from ontocarve.api.downloads import attachment
+from ontocarve.api.models import Body, Force, OntologyRef, Page, Term, TermList, Window
+from ontocarve.api.parameters import OntologyPath, Paging, TheOntology, TheStore
+from ontocarve.api.problems import LINE_PATTERN
+from ontocarve.api.routing import Router
+from ontocarve.api.streaming import streamed
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.terms import Description
+from ontocarve.owl.vocabulary import SNOMED
+from ontocarve.selection import set_files
+from ontocarve.store import term_sets
+from ontocarve.store.ontologies import OpenOntology, find_ontology, open_ontology
+from ontocarve.store.resources import Json
+from ontocarve.store.store import Store
+from ontocarve.store.term_sets import Draft, Source
 
 router = Router("term sets")
 

@@ -5,10 +5,10 @@ from typing import Annotated
 from fastapi import Query, Response
 from pydantic import Field
 
-from app.api.models import ENTITY_TYPE_OF, Kind, Page, Term
-from app.api.parameters import Paging, TheOntology
-from app.api.routing import Router
-from app.api.streaming import streamed_page
+from ontocarve.api.models import ENTITY_TYPE_OF, Kind, Page, Term
+from ontocarve.api.parameters import Paging, TheOntology
+from ontocarve.api.routing import Router
+from ontocarve.api.streaming import streamed_page
 
 router = Router("terms")
 

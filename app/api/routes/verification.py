@@ -5,18 +5,18 @@ from typing import Any, Literal
 from fastapi import Response
 from pydantic import BaseModel, ConfigDict, Field
 
-from app.api.fragments import FragmentResource
-from app.api.models import Body, Id, OntologyRef, Slow, TermList, slow_fields
-from app.api.parameters import TheOntology, TheStore, Wait
-from app.api.routing import Router
-from app.api.slow import SlowKind
-from app.extraction.options import Properties
-from app.owl.errors import InputError
-from app.store.ontologies import OpenOntology, find_ontology, open_ontology
-from app.store.orders import Order, submit
-from app.store.reports import read_report
-from app.store.resources import Resource
-from app.store.store import Store
+from ontocarve.api.fragments import FragmentResource
+from ontocarve.api.models import Body, Id, OntologyRef, Slow, TermList, slow_fields
+from ontocarve.api.parameters import TheOntology, TheStore, Wait
+from ontocarve.api.routing import Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.extraction.options import Properties
+from ontocarve.owl.errors import InputError
+from ontocarve.store.ontologies import OpenOntology, find_ontology, open_ontology
+from ontocarve.store.orders import Order, submit
+from ontocarve.store.reports import read_report
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
 
 router = Router("verification")
 

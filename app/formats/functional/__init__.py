@@ -1,6 +1,6 @@
 """OWL 2 functional-style syntax, with SWRL rules as OWL API writes them."""
 
-from app.formats.functional.reader import parse, read
-from app.formats.functional.writer import render, write
+from ontocarve.formats.functional.reader import parse, read
+from ontocarve.formats.functional.writer import render, write
 
 __all__ = ["parse", "read", "render", "write"]

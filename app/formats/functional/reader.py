@@ -5,14 +5,14 @@ from collections.abc import Iterable, Iterator
 from itertools import takewhile
 from typing import Any, BinaryIO
 
-from app.formats.context import Context
-from app.formats.grammar import Constructor, Malformed, cardinality, constructors, describe, too_deep
-from app.formats.names import unescaped
-from app.formats.tokens import STRING_OR_COMMENT, Tokens, text_blocks
-from app.owl.axioms import Annotation, Axiom
-from app.owl.expressions import MAX_NESTING, AnonymousIndividual, Facet, Literal, Node, as_set, literal
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import STANDARD_PREFIXES
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import Constructor, Malformed, cardinality, constructors, describe, too_deep
+from ontocarve.formats.names import unescaped
+from ontocarve.formats.tokens import STRING_OR_COMMENT, Tokens, text_blocks
+from ontocarve.owl.axioms import Annotation, Axiom
+from ontocarve.owl.expressions import MAX_NESTING, AnonymousIndividual, Facet, Literal, Node, as_set, literal
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 _TOKEN = re.compile(rf"""[A-Za-z]++\(|\)|<[^<>\n]*+>|{STRING_OR_COMMENT}|\^\^|[^\s()<>"=^]++|\S""", re.DOTALL)
 _MAX_DEPTH = MAX_NESTING + 2  # The ontology and the axiom stand outside the expressions.

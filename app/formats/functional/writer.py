@@ -7,11 +7,11 @@ from typing import Any, BinaryIO
 
 from msgspec.structs import astuple
 
-from app.formats.grammar import arguments_of, lacks_an_operand, section_of
-from app.formats.names import Abbreviations, bracketed, literal_text, node_id, usable_prefixes
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
+from ontocarve.formats.grammar import arguments_of, lacks_an_operand, section_of
+from ontocarve.formats.names import Abbreviations, bracketed, literal_text, node_id, usable_prefixes
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
 
 _ENTITY_TYPES = frozenset(ex.ENTITY_TYPES)
 

@@ -6,12 +6,12 @@ from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import astuple
 
-from app.formats.grammar import Malformed, cardinality, too_deep
-from app.formats.manchester.keywords import BARE_LITERAL, FACETS, OPERATORS, RESTRICTIONS
-from app.formats.names import unescaped
-from app.formats.tokens import Tokens
-from app.owl import expressions as ex
-from app.owl.vocabulary import XSD
+from ontocarve.formats.grammar import Malformed, cardinality, too_deep
+from ontocarve.formats.manchester.keywords import BARE_LITERAL, FACETS, OPERATORS, RESTRICTIONS
+from ontocarve.formats.names import unescaped
+from ontocarve.formats.tokens import Tokens
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.vocabulary import XSD
 
 END = ""
 _NOT_NAMES = frozenset('()[]{},>"^@=?')

@@ -2,10 +2,10 @@
 
 import re
 
-from app.formats.tokens import STRING_OR_COMMENT
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.vocabulary import OWL, RDF, XSD
+from ontocarve.formats.tokens import STRING_OR_COMMENT
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.vocabulary import OWL, RDF, XSD
 
 NAME = r"""[^\s()\[\]{},<>"'^@=?\#][^\s()\[\]{},<>"^]*+"""
 TOKEN = re.compile(

@@ -3,14 +3,14 @@
 from collections.abc import Callable, Collection, Sequence
 from functools import cache
 
-from app.formats.grammar import Malformed
-from app.formats.manchester.expressions import ExpressionParser, Named
-from app.formats.manchester.keywords import SHORT_DATATYPES, TOKEN, built_in
-from app.formats.names import unescaped
-from app.formats.tokens import Tokens
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.vocabulary import STANDARD_PREFIXES
+from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.manchester.expressions import ExpressionParser, Named
+from ontocarve.formats.manchester.keywords import SHORT_DATATYPES, TOKEN, built_in
+from ontocarve.formats.names import unescaped
+from ontocarve.formats.tokens import Tokens
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 Resolve = Callable[[str], Sequence[ex.Entity]]
 

@@ -8,17 +8,17 @@ from typing import Any, BinaryIO
 
 from msgspec.structs import replace
 
-from app.formats.context import Context
-from app.formats.grammar import Malformed, too_deep
-from app.formats.manchester.expressions import END, ExpressionParser, Named, is_literal
-from app.formats.manchester.keywords import CHARACTERISTICS, FRAMES, SHORT_DATATYPES, TOKEN, built_in
-from app.formats.manchester.rules import read_rule
-from app.formats.tokens import Tokens, text_blocks
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.progress import within
-from app.owl.vocabulary import STANDARD_PREFIXES
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import Malformed, too_deep
+from ontocarve.formats.manchester.expressions import END, ExpressionParser, Named, is_literal
+from ontocarve.formats.manchester.keywords import CHARACTERISTICS, FRAMES, SHORT_DATATYPES, TOKEN, built_in
+from ontocarve.formats.manchester.rules import read_rule
+from ontocarve.formats.tokens import Tokens, text_blocks
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.progress import within
+from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 _FIRST_PASS = 0.2
 

@@ -6,8 +6,8 @@ from typing import Any
 
 from msgspec.structs import astuple
 
-from app.formats.grammar import arguments_of
-from app.formats.manchester.keywords import (
+from ontocarve.formats.grammar import arguments_of
+from ontocarve.formats.manchester.keywords import (
     BARE_LITERAL,
     CHARACTERISTICS,
     FACETS,
@@ -15,12 +15,12 @@ from app.formats.manchester.keywords import (
     OPERATORS,
     RESTRICTIONS,
 )
-from app.formats.manchester.rules import VARIABLES
-from app.formats.names import Abbreviations, bracketed, literal_text, node_id, quoted
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.vocabulary import STANDARD_PREFIXES, XSD, is_reserved
+from ontocarve.formats.manchester.rules import VARIABLES
+from ontocarve.formats.names import Abbreviations, bracketed, literal_text, node_id, quoted
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.vocabulary import STANDARD_PREFIXES, XSD, is_reserved
 
 _KEYWORDS: dict[type, str] = {kind: keyword for keyword, kinds in RESTRICTIONS.items() for kind in kinds}
 _FACET_SIGNS = {iri: sign for sign, iri in FACETS.items()}

@@ -2,12 +2,12 @@
 
 from typing import Any
 
-from app.formats.grammar import Malformed, constructors
-from app.formats.manchester.expressions import ExpressionParser, is_literal
-from app.formats.manchester.keywords import OPERATORS
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.axioms import DLSafeRule
+from ontocarve.formats.grammar import Malformed, constructors
+from ontocarve.formats.manchester.expressions import ExpressionParser, is_literal
+from ontocarve.formats.manchester.keywords import OPERATORS
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.axioms import DLSafeRule
 
 VARIABLES = "urn:swrl:var#"
 """The namespace that OWL API gives `?x`."""

@@ -6,16 +6,16 @@ from typing import Any, BinaryIO, NamedTuple
 
 from msgspec.structs import astuple
 
-from app.formats.grammar import arguments_of
-from app.formats.manchester.keywords import FACETS, FRAMES
-from app.formats.manchester.rendering import CHARACTERISTIC_WORDS, INFIX, NARY, NEGATIVE_FACTS, Renderer
-from app.formats.names import Abbreviations, bracketed, literal_text, usable_prefixes
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.ontology import Ontology
-from app.owl.signature import parts
-from app.owl.vocabulary import XSD_STRING
+from ontocarve.formats.grammar import arguments_of
+from ontocarve.formats.manchester.keywords import FACETS, FRAMES
+from ontocarve.formats.manchester.rendering import CHARACTERISTIC_WORDS, INFIX, NARY, NEGATIVE_FACTS, Renderer
+from ontocarve.formats.names import Abbreviations, bracketed, literal_text, usable_prefixes
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import parts
+from ontocarve.owl.vocabulary import XSD_STRING
 
 _FRAME_KEYWORDS: dict[type, str] = {kind: keyword for keyword, kind in FRAMES.items()} | {
     ex.AnonymousIndividual: "Individual:"

@@ -3,13 +3,13 @@
 from collections.abc import Callable, Iterable
 from functools import cache, partial
 
-from app.formats.obo import syntax
-from app.formats.obo.names import Names
-from app.formats.obo.syntax import ClauseError, Qualifiers, Xref
-from app.formats.obo.tags import BOOLEAN_TAGS, LOGICAL_QUALIFIERS, SCOPES, tag_iri
-from app.owl.axioms import Annotation, AnnotationAssertion, AnnotationValue
-from app.owl.expressions import AnnotationProperty, Literal, literal
-from app.owl.vocabulary import LABEL, XSD_BOOLEAN
+from ontocarve.formats.obo import syntax
+from ontocarve.formats.obo.names import Names
+from ontocarve.formats.obo.syntax import ClauseError, Qualifiers, Xref
+from ontocarve.formats.obo.tags import BOOLEAN_TAGS, LOGICAL_QUALIFIERS, SCOPES, tag_iri
+from ontocarve.owl.axioms import Annotation, AnnotationAssertion, AnnotationValue
+from ontocarve.owl.expressions import AnnotationProperty, Literal, literal
+from ontocarve.owl.vocabulary import LABEL, XSD_BOOLEAN
 
 Annotations = tuple[Annotation, ...]
 Assertion = Callable[[str, str], AnnotationAssertion]

@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 
-from app.formats.obo.annotations import TRUE, Annotations
-from app.formats.obo.names import Names, is_portable
-from app.formats.obo.syntax import escaped, in_quotes
-from app.formats.obo.tags import CHARACTERISTICS, SCOPES, TAG_IRIS, tag_iri
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.vocabulary import LABEL, OBO_IN_OWL, XSD, XSD_STRING
+from ontocarve.formats.obo.annotations import TRUE, Annotations
+from ontocarve.formats.obo.names import Names, is_portable
+from ontocarve.formats.obo.syntax import escaped, in_quotes
+from ontocarve.formats.obo.tags import CHARACTERISTICS, SCOPES, TAG_IRIS, tag_iri
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.vocabulary import LABEL, OBO_IN_OWL, XSD, XSD_STRING
 
 Clauses = list[tuple[str, str]]
 """Tags with their values. Only a definition takes more than one."""

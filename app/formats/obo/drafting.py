@@ -6,17 +6,17 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import chain
 
-from app.formats.context import Context
-from app.formats.obo.annotations import TRUE
-from app.formats.obo.clauses import Clauses, Phrasing, Unwritable
-from app.formats.obo.mapping import Mapping, merged_into, plain
-from app.formats.obo.names import Names, is_portable
-from app.formats.obo.syntax import ClauseError
-from app.formats.obo.tags import CHARACTERISTICS, tag_iri
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.stored import language_rank
-from app.owl.vocabulary import OBO
+from ontocarve.formats.context import Context
+from ontocarve.formats.obo.annotations import TRUE
+from ontocarve.formats.obo.clauses import Clauses, Phrasing, Unwritable
+from ontocarve.formats.obo.mapping import Mapping, merged_into, plain
+from ontocarve.formats.obo.names import Names, is_portable
+from ontocarve.formats.obo.syntax import ClauseError
+from ontocarve.formats.obo.tags import CHARACTERISTICS, tag_iri
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.stored import language_rank
+from ontocarve.owl.vocabulary import OBO
 
 _TAG_ORDER = (
     *("name", "namespace", "alt_id", "def", "comment", "subset", "synonym", "xref", "property_value"),

@@ -3,16 +3,16 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from app.formats import functional
-from app.formats.obo import syntax
-from app.formats.obo.annotations import AnnotationMapping
-from app.formats.obo.stanzas import Clause, syntax_error
-from app.formats.obo.syntax import ClauseError
-from app.formats.obo.tags import SCOPES
-from app.owl import axioms as ax
-from app.owl.errors import InputError
-from app.owl.expressions import AnnotationProperty, Literal
-from app.owl.ontology import Ontology
+from ontocarve.formats import functional
+from ontocarve.formats.obo import syntax
+from ontocarve.formats.obo.annotations import AnnotationMapping
+from ontocarve.formats.obo.stanzas import Clause, syntax_error
+from ontocarve.formats.obo.syntax import ClauseError
+from ontocarve.formats.obo.tags import SCOPES
+from ontocarve.owl import axioms as ax
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import AnnotationProperty, Literal
+from ontocarve.owl.ontology import Ontology
 
 _DIRECTIVES = ("ontology", "idspace", "import")
 

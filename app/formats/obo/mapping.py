@@ -6,15 +6,15 @@ from functools import cache
 
 from msgspec.structs import replace
 
-from app.formats.context import Context
-from app.formats.obo import syntax, tags
-from app.formats.obo.annotations import TRUE, AnnotationMapping, Annotations, boolean, exact_ids
-from app.formats.obo.names import Names
-from app.formats.obo.syntax import ClauseError, Qualifiers
-from app.formats.obo.tags import Implied
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.vocabulary import DEPRECATED, LABEL, REPLACED_BY
+from ontocarve.formats.context import Context
+from ontocarve.formats.obo import syntax, tags
+from ontocarve.formats.obo.annotations import TRUE, AnnotationMapping, Annotations, boolean, exact_ids
+from ontocarve.formats.obo.names import Names
+from ontocarve.formats.obo.syntax import ClauseError, Qualifiers
+from ontocarve.formats.obo.tags import Implied
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.vocabulary import DEPRECATED, LABEL, REPLACED_BY
 
 _Operands = list[tuple[ex.ClassExpression, Annotations]]
 _CLASS_TAGS = frozenset(

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from urllib.parse import quote
 
-from app.owl.vocabulary import OBO, OBO_IN_OWL, STANDARD_PREFIXES
+from ontocarve.owl.vocabulary import OBO, OBO_IN_OWL, STANDARD_PREFIXES
 
 _SCHEMES = ("http:", "https:", "ftp:", "urn:")
 _CANONICAL_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z]+)*)_([A-Za-z0-9]+)")

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterable
 from typing import BinaryIO
 
-from app.formats.context import Context
-from app.formats.obo import syntax
-from app.formats.obo.annotations import boolean, exact_ids
-from app.formats.obo.header import Header, idspaces, setting
-from app.formats.obo.mapping import Mapping, plain
-from app.formats.obo.names import Names, ontology_iri, version_iri
-from app.formats.obo.stanzas import Clause, Document, Stanza, decoded, syntax_error
-from app.formats.obo.syntax import ClauseError
-from app.formats.obo.tags import NOT_IMPLIED, VIEW_TAG, Implied
-from app.owl.axioms import Axiom
-from app.owl.expressions import as_set
-from app.owl.ontology import Ontology
+from ontocarve.formats.context import Context
+from ontocarve.formats.obo import syntax
+from ontocarve.formats.obo.annotations import boolean, exact_ids
+from ontocarve.formats.obo.header import Header, idspaces, setting
+from ontocarve.formats.obo.mapping import Mapping, plain
+from ontocarve.formats.obo.names import Names, ontology_iri, version_iri
+from ontocarve.formats.obo.stanzas import Clause, Document, Stanza, decoded, syntax_error
+from ontocarve.formats.obo.syntax import ClauseError
+from ontocarve.formats.obo.tags import NOT_IMPLIED, VIEW_TAG, Implied
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.expressions import as_set
+from ontocarve.owl.ontology import Ontology
 
 _KINDS = ("term", "typedef", "instance")
 _STANZAS_PER_REPORT = 5000

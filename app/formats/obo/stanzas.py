@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from app.formats.grammar import Malformed
-from app.formats.obo.tags import FORMER_TAGS
-from app.owl.errors import InputError
+from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.obo.tags import FORMER_TAGS
+from ontocarve.owl.errors import InputError
 
 HEADER = ""
 Clause = tuple[int, str, str]

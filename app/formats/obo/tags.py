@@ -2,8 +2,8 @@
 
 from enum import StrEnum
 
-from app.owl import axioms as ax
-from app.owl.vocabulary import COMMENT, DEPRECATED, IN_SUBSET, LABEL, OBO, OBO_IN_OWL, REPLACED_BY
+from ontocarve.owl import axioms as ax
+from ontocarve.owl.vocabulary import COMMENT, DEPRECATED, IN_SUBSET, LABEL, OBO, OBO_IN_OWL, REPLACED_BY
 
 DEFINITION = OBO + "IAO_0000115"
 OBSOLESCENCE_REASON = OBO + "IAO_0000231"

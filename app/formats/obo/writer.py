@@ -8,22 +8,22 @@ from typing import BinaryIO
 
 from msgspec.structs import replace
 
-from app.formats import functional
-from app.formats.context import Context
-from app.formats.grammar import lacks_an_operand
-from app.formats.obo.annotations import AnnotationMapping
-from app.formats.obo.clauses import Phrasing, Unwritable
-from app.formats.obo.drafting import Draft, assertion
-from app.formats.obo.header import Header
-from app.formats.obo.mapping import plain
-from app.formats.obo.names import Names, data_version_of, is_portable, ontology_id_of
-from app.formats.obo.reader import translate
-from app.formats.obo.stanzas import Document
-from app.formats.obo.syntax import ClauseError, escaped, in_quotes
-from app.formats.obo.tags import NOT_IMPLIED, SCOPES, VIEW_TAG, Implied, tag_iri
-from app.owl import axioms as ax
-from app.owl.expressions import AnnotationProperty, Literal
-from app.owl.ontology import Ontology
+from ontocarve.formats import functional
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import lacks_an_operand
+from ontocarve.formats.obo.annotations import AnnotationMapping
+from ontocarve.formats.obo.clauses import Phrasing, Unwritable
+from ontocarve.formats.obo.drafting import Draft, assertion
+from ontocarve.formats.obo.header import Header
+from ontocarve.formats.obo.mapping import plain
+from ontocarve.formats.obo.names import Names, data_version_of, is_portable, ontology_id_of
+from ontocarve.formats.obo.reader import translate
+from ontocarve.formats.obo.stanzas import Document
+from ontocarve.formats.obo.syntax import ClauseError, escaped, in_quotes
+from ontocarve.formats.obo.tags import NOT_IMPLIED, SCOPES, VIEW_TAG, Implied, tag_iri
+from ontocarve.owl import axioms as ax
+from ontocarve.owl.expressions import AnnotationProperty, Literal
+from ontocarve.owl.ontology import Ontology
 
 _TEXT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _HEADER_TAGS = {

@@ -1,6 +1,6 @@
 """OBO Graphs JSON."""
 
-from app.formats.obographs.reader import read
-from app.formats.obographs.writer import write
+from ontocarve.formats.obographs.reader import read
+from ontocarve.formats.obographs.writer import write
 
 __all__ = ["read", "write"]

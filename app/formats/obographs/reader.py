@@ -8,18 +8,18 @@ from typing import BinaryIO
 
 import msgspec
 
-from app.formats.context import Context
-from app.formats.grammar import Malformed
-from app.formats.obo.annotations import TRUE, Annotations
-from app.formats.obo.names import Names
-from app.formats.obo.stanzas import decoded
-from app.formats.obo.tags import tag_iri
-from app.formats.obographs import schema
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.errors import InputError
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import OBO_IN_OWL, OWL, RDF, RDFS
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.obo.annotations import TRUE, Annotations
+from ontocarve.formats.obo.names import Names
+from ontocarve.formats.obo.stanzas import decoded
+from ontocarve.formats.obo.tags import tag_iri
+from ontocarve.formats.obographs import schema
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import OBO_IN_OWL, OWL, RDF, RDFS
 
 _KEY = re.compile(rb'"([\w@$-]++)"\s*+:')
 _BYTE_OFFSET = re.compile(r"\(byte (\d+)\)")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from msgspec import Struct
 
-from app.owl import expressions as ex
+from ontocarve.owl import expressions as ex
 
 NODE_TYPES: dict[type[ex.Entity], tuple[str, str | None]] = {
     ex.Class: ("CLASS", None),

@@ -6,16 +6,16 @@ from typing import BinaryIO
 
 import msgspec
 
-from app.formats.context import Context
-from app.formats.obo.annotations import TRUE
-from app.formats.obo.drafting import english_first
-from app.formats.obo.tags import SCOPES, TAG_IRIS
-from app.formats.obographs import schema
-from app.formats.obographs.reader import Mapping, translate
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import OBO_IN_OWL
+from ontocarve.formats.context import Context
+from ontocarve.formats.obo.annotations import TRUE
+from ontocarve.formats.obo.drafting import english_first
+from ontocarve.formats.obo.tags import SCOPES, TAG_IRIS
+from ontocarve.formats.obographs import schema
+from ontocarve.formats.obographs.reader import Mapping, translate
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import OBO_IN_OWL
 
 _TAGS = {iri: tag for tag, iri in TAG_IRIS.items()}
 _Stated = ax.AnnotationAssertion | ax.Annotation

@@ -5,13 +5,13 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
 
-from app.formats.context import Context
-from app.formats.grammar import Constructor, Malformed, cardinality, constructors, describe, too_deep
-from app.formats.xml import guarded_parser, parse_xml, resolve
-from app.owl import expressions as ex
-from app.owl.axioms import Annotation, Axiom
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import OWL, RDF, STANDARD_PREFIXES
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import Constructor, Malformed, cardinality, constructors, describe, too_deep
+from ontocarve.formats.xml import guarded_parser, parse_xml, resolve
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.axioms import Annotation, Axiom
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import OWL, RDF, STANDARD_PREFIXES
 
 _XML_BASE = "http://www.w3.org/XML/1998/namespace base"
 _XML_LANG = "http://www.w3.org/XML/1998/namespace lang"

@@ -3,14 +3,14 @@
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
-from app.formats.grammar import arguments_of, section_of
-from app.formats.names import node_id, usable_prefixes
-from app.formats.xml import NOT_XML, escape_attribute, escape_text
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import OWL, XSD_STRING
+from ontocarve.formats.grammar import arguments_of, section_of
+from ontocarve.formats.names import node_id, usable_prefixes
+from ontocarve.formats.xml import NOT_XML, escape_attribute, escape_text
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import OWL, XSD_STRING
 
 
 def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:

@@ -3,15 +3,15 @@
 from collections.abc import Callable
 from typing import Any
 
-from app.formats.context import Context
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.expressions import Expressions
-from app.formats.rdf.graph import Resource, Term, shown
-from app.formats.rdf.kinds import Kind
-from app.formats.rdf.ledger import Unmappable
-from app.formats.rdf.vocabulary import owl, rdf, rdfs
-from app.owl import axioms as ax
-from app.owl import expressions as ex
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.expressions import Expressions
+from ontocarve.formats.rdf.graph import Resource, Term, shown
+from ontocarve.formats.rdf.kinds import Kind
+from ontocarve.formats.rdf.ledger import Unmappable
+from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
 
 _EQUIVALENT = {ex.ObjectProperty: ax.EquivalentObjectProperties, ex.DataProperty: ax.EquivalentDataProperties}
 _DISJOINT = {ex.ObjectProperty: ax.DisjointObjectProperties, ex.DataProperty: ax.DisjointDataProperties}

@@ -5,13 +5,13 @@ from functools import cache
 from itertools import count
 from typing import Any, TypeVar
 
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.graph import Graph, Term
-from app.formats.rdf.kinds import Kind, Kinds
-from app.formats.rdf.ledger import Ledger, Unmappable
-from app.formats.rdf.vocabulary import owl, rdf
-from app.owl import expressions as ex
-from app.owl.errors import InputError
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.graph import Graph, Term
+from ontocarve.formats.rdf.kinds import Kind, Kinds
+from ontocarve.formats.rdf.ledger import Ledger, Unmappable
+from ontocarve.formats.rdf.vocabulary import owl, rdf
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
 
 SPARE_STEPS = 200_000
 STEPS_PER_TRIPLE = 10

@@ -5,9 +5,9 @@ from collections.abc import Container, Iterator
 from itertools import count, islice
 from typing import Any
 
-from app.formats.names import Abbreviations, literal_text
-from app.owl.expressions import Literal
-from app.owl.vocabulary import STANDARD_PREFIXES
+from ontocarve.formats.names import Abbreviations, literal_text
+from ontocarve.owl.expressions import Literal
+from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 DEFAULT_BASE = "http://ontocarve.invalid/document"
 """What relative IRIs are resolved against in a file that gives no base."""

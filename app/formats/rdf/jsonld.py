@@ -6,20 +6,20 @@ from typing import Any, BinaryIO
 import msgspec
 from pyoxigraph import RdfFormat
 
-from app.formats.context import Context
-from app.formats.grammar import Malformed
-from app.formats.names import Abbreviations
-from app.formats.rdf.layout import Layout, blank_label
-from app.formats.rdf.mapping import ontology_of
-from app.formats.rdf.oxigraph import blocks_of, parse_graph
-from app.formats.rdf.spelling import with_valid_language
-from app.formats.rdf.statements import Description, Value
-from app.formats.rdf.vocabulary import rdf
-from app.owl.axioms import Axiom
-from app.owl.errors import InputError
-from app.owl.expressions import AnonymousIndividual, Literal
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import XSD_STRING
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.names import Abbreviations
+from ontocarve.formats.rdf.layout import Layout, blank_label
+from ontocarve.formats.rdf.mapping import ontology_of
+from ontocarve.formats.rdf.oxigraph import blocks_of, parse_graph
+from ontocarve.formats.rdf.spelling import with_valid_language
+from ontocarve.formats.rdf.statements import Description, Value
+from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import AnonymousIndividual, Literal
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import XSD_STRING
 
 MAX_DEPTH = 512
 MAX_LINKED_TERMS = 1_000

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from itertools import pairwise, takewhile
 
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.graph import Graph, Resource, Term
-from app.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
-from app.owl.expressions import (
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.graph import Graph, Resource, Term
+from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
+from ontocarve.owl.expressions import (
     ENTITY_TYPES,
     AnnotationProperty,
     Class,
@@ -18,7 +18,7 @@ from app.owl.expressions import (
     NamedIndividual,
     ObjectProperty,
 )
-from app.owl.vocabulary import XSD
+from ontocarve.owl.vocabulary import XSD
 
 Kind = type[Entity]
 PROPERTY_KINDS: tuple[Kind, ...] = (ObjectProperty, DataProperty, AnnotationProperty)

@@ -8,15 +8,15 @@ from typing import Any
 from msgspec.structs import astuple, replace
 from pyoxigraph import NamedNode
 
-from app.formats.names import node_id, usable_prefixes
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
-from app.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.rules import Variable
-from app.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SWRL, is_reserved
+from ontocarve.formats.names import node_id, usable_prefixes
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
+from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.rules import Variable
+from ontocarve.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SWRL, is_reserved
 
 _SECTIONS: dict[type, str] = {
     ex.AnnotationProperty: "Annotation properties",

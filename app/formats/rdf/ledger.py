@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from app.formats.context import Context
-from app.formats.rdf.graph import Term, shown
-from app.formats.rdf.vocabulary import EXPRESSION_TYPES, rdf
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf.graph import Term, shown
+from ontocarve.formats.rdf.vocabulary import EXPRESSION_TYPES, rdf
 
 T = TypeVar("T")
 

@@ -6,19 +6,19 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from app.formats.context import Context
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.axioms import Axioms
-from app.formats.rdf.expressions import Expressions
-from app.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph, Resource, Term, Triple, shown
-from app.formats.rdf.kinds import Kinds
-from app.formats.rdf.ledger import Ledger
-from app.formats.rdf.rules import Rules
-from app.formats.rdf.vocabulary import owl, rdf, swrl
-from app.owl.axioms import Annotation, AnnotationAssertion, Axiom, FunctionalDataProperty
-from app.owl.expressions import AnnotationProperty, DataProperty, ObjectProperty
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import OWL, RDFS
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.axioms import Axioms
+from ontocarve.formats.rdf.expressions import Expressions
+from ontocarve.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph, Resource, Term, Triple, shown
+from ontocarve.formats.rdf.kinds import Kinds
+from ontocarve.formats.rdf.ledger import Ledger
+from ontocarve.formats.rdf.rules import Rules
+from ontocarve.formats.rdf.vocabulary import owl, rdf, swrl
+from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, FunctionalDataProperty
+from ontocarve.owl.expressions import AnnotationProperty, DataProperty, ObjectProperty
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import OWL, RDFS
 
 _SUBJECTS_PER_REPORT = 20_000
 

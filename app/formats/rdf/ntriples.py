@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from app.formats.rdf.layout import Layout
-from app.formats.rdf.spelling import Spelling
-from app.formats.rdf.statements import Description, Value
-from app.formats.rdf.turtle import read
-from app.formats.rdf.vocabulary import rdf
-from app.owl.axioms import Axiom
-from app.owl.ontology import Ontology
+from ontocarve.formats.rdf.layout import Layout
+from ontocarve.formats.rdf.spelling import Spelling
+from ontocarve.formats.rdf.statements import Description, Value
+from ontocarve.formats.rdf.turtle import read
+from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.ontology import Ontology
 
 __all__ = ["read", "write"]
 

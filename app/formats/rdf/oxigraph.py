@@ -9,13 +9,13 @@ from typing import Any, BinaryIO
 import pyoxigraph
 from pyoxigraph import BlankNode, NamedNode, RdfFormat
 
-from app.formats.context import Context
-from app.formats.grammar import Malformed
-from app.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph
-from app.formats.tokens import text_blocks
-from app.owl.errors import InputError
-from app.owl.expressions import literal
-from app.owl.progress import within
+from ontocarve.formats.context import Context
+from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph
+from ontocarve.formats.tokens import text_blocks
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import literal
+from ontocarve.owl.progress import within
 
 _POSITION = re.compile(r"^Parser error [^:]*: ")
 

@@ -6,20 +6,20 @@ from itertools import count
 from typing import BinaryIO
 from xml.parsers import expat
 
-from app.formats.context import Context
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.graph import PARSING_SHARE
-from app.formats.rdf.layout import Layout, blank_label
-from app.formats.rdf.mapping import ontology_of
-from app.formats.rdf.rdfxml_parser import parse_rdfxml
-from app.formats.rdf.statements import Description, Value
-from app.formats.rdf.vocabulary import rdf
-from app.formats.xml import NOT_XML, XML, escape_attribute, escape_text
-from app.owl.axioms import Axiom
-from app.owl.expressions import AnonymousIndividual, Literal
-from app.owl.ontology import Ontology
-from app.owl.progress import within
-from app.owl.vocabulary import SWRL, XSD_STRING
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.graph import PARSING_SHARE
+from ontocarve.formats.rdf.layout import Layout, blank_label
+from ontocarve.formats.rdf.mapping import ontology_of
+from ontocarve.formats.rdf.rdfxml_parser import parse_rdfxml
+from ontocarve.formats.rdf.statements import Description, Value
+from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.formats.xml import NOT_XML, XML, escape_attribute, escape_text
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.expressions import AnonymousIndividual, Literal
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.progress import within
+from ontocarve.owl.vocabulary import SWRL, XSD_STRING
 
 _INDENT = "    "
 _LONGEST_NAME = 200

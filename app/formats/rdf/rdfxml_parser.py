@@ -10,13 +10,13 @@ from typing import Any, BinaryIO
 
 from msgspec import Struct
 
-from app.formats.grammar import Malformed
-from app.formats.rdf.graph import DEFAULT_BASE, Graph, Resource, Term
-from app.formats.rdf.vocabulary import rdf
-from app.formats.xml import XML, escape_attribute, escape_text, guarded_parser, parse_xml, resolve
-from app.owl.expressions import Literal, literal
-from app.owl.progress import Progress
-from app.owl.vocabulary import RDF, is_reserved
+from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.rdf.graph import DEFAULT_BASE, Graph, Resource, Term
+from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.formats.xml import XML, escape_attribute, escape_text, guarded_parser, parse_xml, resolve
+from ontocarve.owl.expressions import Literal, literal
+from ontocarve.owl.progress import Progress
+from ontocarve.owl.vocabulary import RDF, is_reserved
 
 MAX_DEPTH = 1_024
 MAX_BASE_LENGTH = 4_096

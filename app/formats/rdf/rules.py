@@ -2,12 +2,12 @@
 
 from collections.abc import Container
 
-from app.formats.rdf.expressions import Expressions
-from app.formats.rdf.graph import Term
-from app.formats.rdf.ledger import Unmappable
-from app.formats.rdf.vocabulary import rdf, swrl
-from app.owl import rules
-from app.owl.axioms import DLSafeRule
+from ontocarve.formats.rdf.expressions import Expressions
+from ontocarve.formats.rdf.graph import Term
+from ontocarve.formats.rdf.ledger import Unmappable
+from ontocarve.formats.rdf.vocabulary import rdf, swrl
+from ontocarve.owl import rules
+from ontocarve.owl.axioms import DLSafeRule
 
 
 class Rules:

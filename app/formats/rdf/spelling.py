@@ -3,11 +3,11 @@
 import re
 from collections.abc import Mapping
 
-from app.formats.names import Abbreviations
-from app.formats.rdf.layout import blank_label
-from app.formats.rdf.vocabulary import rdf
-from app.owl.expressions import AnonymousIndividual, Literal
-from app.owl.vocabulary import XSD_STRING
+from ontocarve.formats.names import Abbreviations
+from ontocarve.formats.rdf.layout import blank_label
+from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.owl.expressions import AnonymousIndividual, Literal
+from ontocarve.owl.vocabulary import XSD_STRING
 
 _LANGUAGE = re.compile(r"[a-z]+(?:-[a-z0-9]+)*")
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')

@@ -8,12 +8,12 @@ from typing import Any
 from msgspec import Struct
 from msgspec.structs import astuple
 
-from app.formats.grammar import arguments_of
-from app.formats.rdf import vocabulary as v
-from app.formats.rdf.vocabulary import owl, rdf, rdfs, swrl, xsd
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl import rules
+from ontocarve.formats.grammar import arguments_of
+from ontocarve.formats.rdf import vocabulary as v
+from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl, xsd
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl import rules
 
 
 class Description(Struct, frozen=True):

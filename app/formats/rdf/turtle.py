@@ -6,17 +6,17 @@ from typing import BinaryIO
 
 from pyoxigraph import RdfFormat
 
-from app.formats.context import Context
-from app.formats.rdf.graph import Graph
-from app.formats.rdf.layout import Layout
-from app.formats.rdf.mapping import ontology_of
-from app.formats.rdf.oxigraph import blocks_of, parse_graph
-from app.formats.rdf.spelling import Spelling
-from app.formats.rdf.statements import Description, Value
-from app.formats.rdf.vocabulary import rdf
-from app.owl.axioms import Axiom
-from app.owl.errors import InputError
-from app.owl.ontology import Ontology
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf.graph import Graph
+from ontocarve.formats.rdf.layout import Layout
+from ontocarve.formats.rdf.mapping import ontology_of
+from ontocarve.formats.rdf.oxigraph import blocks_of, parse_graph
+from ontocarve.formats.rdf.spelling import Spelling
+from ontocarve.formats.rdf.statements import Description, Value
+from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.ontology import Ontology
 
 MAX_TRIPLE_TERMS = 2_000
 

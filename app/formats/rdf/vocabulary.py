@@ -3,9 +3,9 @@
 import sys
 from typing import Any
 
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.vocabulary import OWL, RDF, RDFS, SWRL, XSD
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.vocabulary import OWL, RDF, RDFS, SWRL, XSD
 
 
 class Namespace:

@@ -4,10 +4,10 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from sys import intern
 
-from app.formats.rf2.tables import Release, Table
-from app.owl.axioms import AnnotationAssertion
-from app.owl.expressions import AnnotationProperty, Literal
-from app.owl.vocabulary import LABEL, SKOS, XSD_STRING
+from ontocarve.formats.rf2.tables import Release, Table
+from ontocarve.owl.axioms import AnnotationAssertion
+from ontocarve.owl.expressions import AnnotationProperty, Literal
+from ontocarve.owl.vocabulary import LABEL, SKOS, XSD_STRING
 
 FULLY_SPECIFIED_NAME = "900000000000003001"
 SYNONYM = "900000000000013009"

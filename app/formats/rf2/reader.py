@@ -5,16 +5,16 @@ from itertools import islice
 from typing import BinaryIO
 from zipfile import ZipFile
 
-from app.formats import functional
-from app.formats.context import Context
-from app.formats.rf2 import descriptions
-from app.formats.rf2.tables import Release, Row, Table, row_error
-from app.owl.axioms import Axiom, Declaration
-from app.owl.errors import InputError
-from app.owl.expressions import Class, Entity
-from app.owl.ontology import Ontology
-from app.owl.signature import signature
-from app.owl.vocabulary import SKOS, SNOMED
+from ontocarve.formats import functional
+from ontocarve.formats.context import Context
+from ontocarve.formats.rf2 import descriptions
+from ontocarve.formats.rf2.tables import Release, Row, Table, row_error
+from ontocarve.owl.axioms import Axiom, Declaration
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class, Entity
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import signature
+from ontocarve.owl.vocabulary import SKOS, SNOMED
 
 ROOT = "138875005"
 AXIOM_REFSET = "733073007"

@@ -11,8 +11,8 @@ from zipfile import ZipFile
 
 import numpy as np
 
-from app.formats.context import Context
-from app.owl.errors import InputError
+from ontocarve.formats.context import Context
+from ontocarve.owl.errors import InputError
 
 # FileType_ContentType_ContentSubType_CountryNamespace_VersionDate. An x or z marks a pre-release.
 _FILE_NAME = re.compile(

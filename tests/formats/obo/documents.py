@@ -3,10 +3,10 @@
 import re
 from io import BytesIO
 
-from app.formats import functional, obo
-from app.formats.context import Context
-from app.formats.obo.names import Names
-from app.owl.vocabulary import OBO, OBO_IN_OWL
+from ontocarve.formats import functional, obo
+from ontocarve.formats.context import Context
+from ontocarve.formats.obo.names import Names
+from ontocarve.owl.vocabulary import OBO, OBO_IN_OWL
 from tests.oracles.owlapi import owlapi
 
 

@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 
-from app.formats.context import Context
-from app.owl.errors import InputError
-from app.owl.vocabulary import OBO
+from ontocarve.formats.context import Context
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.vocabulary import OBO
 from tests.formats.obo.documents import axioms, owl_api_axioms, read
 
 KITCHEN = Path(__file__).with_name("kitchen.obo").read_text("utf-8")

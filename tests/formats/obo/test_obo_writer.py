@@ -6,14 +6,14 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from msgspec.structs import replace
 
-from app.example import EXAMPLE
-from app.formats import functional
-from app.formats.obo.tags import TAG_IRIS, tag_iri
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
-from app.owl.signature import signature
-from app.owl.vocabulary import OBO, XSD, XSD_BOOLEAN
+from ontocarve.example import EXAMPLE
+from ontocarve.formats import functional
+from ontocarve.formats.obo.tags import TAG_IRIS, tag_iri
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import signature
+from ontocarve.owl.vocabulary import OBO, XSD, XSD_BOOLEAN
 from tests.formats.obo.documents import read, written
 from tests.formats.round_trip import UNCHANGED, changes_in_owl_api
 from tests.oracles.owlapi import owlapi

@@ -3,12 +3,12 @@
 from io import BytesIO
 from typing import NamedTuple
 
-from app.formats import functional
-from app.formats.context import Context
-from app.formats.rdf import turtle
-from app.owl.axioms import Declaration
-from app.owl.ontology import Ontology
-from app.owl.vocabulary import SKOS, STANDARD_PREFIXES, SWRL
+from ontocarve.formats import functional
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf import turtle
+from ontocarve.owl.axioms import Declaration
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import SKOS, STANDARD_PREFIXES, SWRL
 
 EXAMPLE = "http://example.org/t#"
 PREFIXES = {"": EXAMPLE, "skos": SKOS, "swrl": SWRL, **STANDARD_PREFIXES}

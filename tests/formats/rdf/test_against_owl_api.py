@@ -6,10 +6,10 @@ import re
 import pytest
 from msgspec.structs import replace
 
-from app.formats import functional
-from app.formats.rdf import jsonld, rdfxml, turtle
-from app.owl import axioms as ax
-from app.owl import expressions as ex
+from ontocarve.formats import functional
+from ontocarve.formats.rdf import jsonld, rdfxml, turtle
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
 from tests.formats.rdf.graphs import read
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology

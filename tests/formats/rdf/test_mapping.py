@@ -2,8 +2,8 @@
 
 import pytest
 
-from app.owl import expressions as ex
-from app.owl.errors import InputError
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.errors import InputError
 from tests.formats.rdf.graphs import EXAMPLE, axioms, read_turtle, rendered
 
 SOME_B = "[ a owl:Restriction ; owl:onProperty :r ; owl:someValuesFrom :B ]"

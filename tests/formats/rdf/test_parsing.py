@@ -5,14 +5,14 @@ from io import BytesIO
 import pyoxigraph
 import pytest
 
-from app.formats.context import Context
-from app.formats.rdf import jsonld, rdfxml, turtle
-from app.formats.rdf.graph import DEFAULT_BASE
-from app.formats.rdf.rdfxml_parser import parse_rdfxml
-from app.formats.xml import resolve
-from app.owl.errors import InputError
-from app.owl.expressions import Literal, literal
-from app.owl.vocabulary import OWL, RDF, RDFS
+from ontocarve.formats.context import Context
+from ontocarve.formats.rdf import jsonld, rdfxml, turtle
+from ontocarve.formats.rdf.graph import DEFAULT_BASE
+from ontocarve.formats.rdf.rdfxml_parser import parse_rdfxml
+from ontocarve.formats.xml import resolve
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Literal, literal
+from ontocarve.owl.vocabulary import OWL, RDF, RDFS
 from tests.formats.rdf.graphs import EXAMPLE, TURTLE_HEAD, axioms, rdf_xml, read, read_turtle
 
 LABELLED = '<owl:Class rdf:ID="A"><rdfs:label>crème\nbrûlée</rdfs:label></owl:Class>'

@@ -4,10 +4,10 @@ import pyoxigraph
 import pytest
 from msgspec.structs import replace
 
-from app.formats.rdf import jsonld, ntriples, rdfxml, turtle
-from app.owl import axioms as ax
-from app.owl import expressions as ex
-from app.owl.ontology import Ontology
+from ontocarve.formats.rdf import jsonld, ntriples, rdfxml, turtle
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.ontology import Ontology
 from tests.formats.rdf.graphs import axioms, ontology, read, rendered
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology

@@ -1,0 +1,49 @@
+"""Forgetting a few names from a large module, without working through the axioms that they cannot affect.
+
+If O₂ has no forgotten name, ∃X.(O₁ ∧ O₂) is (∃X.O₁) ∧ O₂. That holds of models, not of weaker guarantees.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract_module
+from ontocarve.forgetting.interpolation import Interpolant, Origins
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.owl.expressions import Class, NamedIndividual
+
+SMALLEST_MODULE = 30_000
+LARGEST_SHARE = 0.1
+
+
+def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None:
+    """The places in a module of O₁, if it is a small part of a large one.
+
+    Beside the axioms with a forgotten name it has what is said of their terms, which steps use as premises,
+    and the property hierarchy, without which a step could count a property that is not simple.
+    """
+    stored, most = index.stored, LARGEST_SHARE * len(module)
+    if len(module) < SMALLEST_MODULE:
+        return None
+    touched = np.intersect1d(stored.mentions.take(forgotten).values, module)
+    if len(touched) > most:
+        return None
+    premises = extract_module(index, distinct(stored.signatures.take(touched).values), "bot").axiom_ids
+    beyond_properties = stored.mentions.take(
+        distinct(stored.ids_of(Class), stored.ids_of(NamedIndividual))
+    ).values
+    places = np.flatnonzero(
+        np.isin(module, distinct(touched, premises)) | ~np.isin(module, beyond_properties)
+    )
+    return places if len(places) <= most else None
+
+
+def with_the_rest(part: Interpolant, axioms: Sequence[LogicalAxiom], places: list[int]) -> Interpolant:
+    """A model-exact interpolant of the axioms in these places, as one of all the axioms."""
+    inside = set(places)
+    rest: Origins = {axiom: (place,) for place, axiom in enumerate(axioms) if place not in inside}
+    own = {axiom: used and tuple(places[each] for each in used) for axiom, used in part.sources.items()}
+    return replace(part, sources=own | rest)

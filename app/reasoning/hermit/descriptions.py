@@ -1,0 +1,106 @@
+"""What is known of an individual, as classes. Individuals that are described alike share one proof."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cache
+from itertools import permutations
+
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.expressions import ClassExpression, Individual, inverse
+
+Property = ex.ObjectPropertyExpression | ex.DataProperty
+Value = Individual | ex.Literal
+Description = frozenset[ClassExpression]
+
+# A description may leave out any fact, and one of a hub would be larger than it is useful.
+MOST_VALUES = 24
+
+
+class Describer:
+    def __init__(self, axioms: Iterable[ax.Axiom], types: Mapping[Individual, Iterable[ex.Class]]) -> None:
+        self._types: dict[Individual, set[ClassExpression]] = defaultdict(set)
+        self._values: dict[Property, dict[Individual, list[Value]]] = defaultdict(lambda: defaultdict(list))
+        self._below: dict[Property, list[Property]] = defaultdict(list)
+        for individual, classes in types.items():
+            self._types[individual].update(classes)
+        for axiom in axioms:
+            match axiom:
+                case ax.ClassAssertion(expression, a):
+                    self._types[a].add(expression)
+                case ax.ObjectPropertyAssertion(r, a, b):
+                    self._values[r][a].append(b)
+                    self._values[inverse(r)][b].append(a)
+                case ax.DataPropertyAssertion(p, a, value):
+                    self._values[p][a].append(value)
+                case _:
+                    for sub, sup in _inclusions(axiom):
+                        self._below[sup].append(sub)
+        self.types = cache(self._frozen_types)
+
+    def describe(self, individuals: Iterable[Individual], question: ClassExpression) -> list[Description]:
+        """Each individual's types, and its values as far as the question's restrictions look."""
+        restrictions = cache(lambda asked: [(r, self._parts_of(r), d) for r, d in _restrictions(asked)])
+
+        @cache
+        def description(a: Individual, asked: ClassExpression) -> Description:
+            known = self.types(a)
+            for r, parts, filler in restrictions(asked):
+                facts = {fact(r, value, filler): None for s in parts for value in self._values[s].get(a, ())}
+                known = known.union(list(facts)[:MOST_VALUES])
+            return known
+
+        def fact(r: Property, value: Value, filler: ClassExpression) -> ClassExpression:
+            if isinstance(r, ex.DataProperty):
+                assert isinstance(value, ex.Literal)
+                return ex.DataHasValue(r, value)
+            assert not isinstance(value, ex.Literal)
+            return ex.ObjectSomeValuesFrom(r, conjunction(description(value, filler)))
+
+        conjunction = cache(lambda known: ex.ObjectIntersectionOf((ex.THING, ex.THING, *known)))
+        return [description(individual, question) for individual in individuals]
+
+    def pairs(self, whole: Property) -> list[tuple[Individual, Value]]:
+        stated = (self._values[part] for part in self._parts_of(whole))
+        return [(a, value) for by_subject in stated for a, values in by_subject.items() for value in values]
+
+    def _frozen_types(self, individual: Individual) -> Description:
+        return frozenset(self._types[individual])
+
+    def _parts_of(self, whole: Property) -> list[Property]:
+        found = [whole]
+        for current in found:
+            found += [sub for sub in dict.fromkeys(self._below[current]) if sub not in found]
+        return found
+
+
+def _inclusions(axiom: ax.Axiom) -> list[tuple[Property, Property]]:
+    pairs: list[tuple[ex.ObjectPropertyExpression, ex.ObjectPropertyExpression]] = []
+    match axiom:
+        case ax.SubDataPropertyOf(p, q):
+            return [(p, q)]
+        case ax.SubObjectPropertyOf(ex.ObjectProperty() | ex.ObjectInverseOf() as r, s):
+            pairs = [(r, s)]
+        case ax.EquivalentObjectProperties(operands):
+            pairs = list(permutations(operands, 2))
+        case ax.InverseObjectProperties(operands):
+            pairs = [(r, inverse(s)) for r, s in permutations(operands, 2)]
+        case ax.SymmetricObjectProperty(r):
+            pairs = [(r, inverse(r))]
+    return [*pairs, *((inverse(r), inverse(s)) for r, s in pairs)]
+
+
+def _restrictions(expression: ClassExpression) -> Iterator[tuple[Property, ClassExpression]]:
+    """The outermost restrictions, each as its property and what it asks of the values."""
+    match expression:
+        case ex.ObjectIntersectionOf(operands) | ex.ObjectUnionOf(operands):
+            for operand in operands:
+                yield from _restrictions(operand)
+        case ex.ObjectComplementOf(operand):
+            yield from _restrictions(operand)
+        case ex.ObjectSomeValuesFrom() | ex.ObjectAllValuesFrom() | ex.ObjectCardinality():
+            yield expression.property, expression.filler
+        case ex.ObjectHasValue():
+            yield expression.property, ex.THING
+        case ex.DataSomeValuesFrom() | ex.DataAllValuesFrom() | ex.DataHasValue() | ex.DataCardinality():
+            yield expression.property, ex.THING

@@ -1,0 +1,288 @@
+"""Three-valued membership of every individual in a class, in few tableau runs.
+
+To find who is provably in C (and likewise in ¬C):
+
+1. One model proves what it holds without a choice, and refutes what it does not hold.
+2. If an individual's description ⊓ ¬C is unsatisfiable, all who share the description are in C.
+3. ¬C is asserted of all the rest at once, first in the summary. Only a clash leads to bisection.
+"""
+
+import time
+from collections import defaultdict
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations, compress
+from typing import Any
+
+import numpy as np
+
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.expressions import Class, ClassExpression, Individual, NamedIndividual
+from ontocarve.owl.progress import Progress, unreported
+from ontocarve.owl.signature import parts
+from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.child import Refused, Undetermined
+from ontocarve.reasoning.hermit.counterexamples import FRESH
+from ontocarve.reasoning.hermit.datatypes import unsupported_facet
+from ontocarve.reasoning.hermit.descriptions import Describer, Description
+from ontocarve.reasoning.hermit.reasoner import Theory, Verdict
+from ontocarve.reasoning.hermit.summary import summarise
+from ontocarve.reasoning.hermit.text import as_text
+
+PROBE = Class(FRESH + "probe")
+DESCRIPTIONS_AT_ONCE = 500
+SUMMARY_FROM = 2000
+"""Axioms. Below this, a run over the whole ABox is cheap enough."""
+SUMMARY_RUNS = 50
+"""Few, since the whole ABox has the last word wherever the summary clashes."""
+ROUNDS = 4
+"""Each gives a question six times as long as the last."""
+
+
+@dataclass
+class _Search:
+    """The search for the provable members of one class. The two of a feature share their cells."""
+
+    expression: ClassExpression
+    cells: Array
+    outcome: Cell
+    open: Array
+    """By individual: neither proved nor refuted so far."""
+    prepared: bool = False
+
+    @property
+    def candidates(self) -> Array:
+        return np.flatnonzero(self.open & (self.cells == Cell.UNKNOWN))
+
+    def prove(self, places: Any) -> None:
+        self.cells[places] = self.outcome
+
+    @cached_property
+    def denial(self) -> tuple[str, str, bool]:
+        """Further axioms, a named class, and the side of it on which an individual is no member."""
+        match self.expression:
+            case Class(iri) if self.expression not in (ex.THING, ex.NOTHING):
+                return "", iri, False
+            case ex.ObjectComplementOf(Class(iri) as named) if named not in (ex.THING, ex.NOTHING):
+                return "", iri, True
+        return as_text([ax.SubClassOf(PROBE, complement(self.expression))]), PROBE.iri, True
+
+
+class Memberships:
+    """Columns over a theory that is known to be consistent. Raises `Undetermined` if no model is found."""
+
+    def __init__(self, theory: Theory, individuals: Sequence[NamedIndividual]) -> None:
+        self.theory = theory
+        self.individuals = individuals
+        self._iris = [individual.iri for individual in individuals]
+        self._places: dict[object, int] = {individual: i for i, individual in enumerate(individuals)}
+        classes = [c for c in theory.signature if isinstance(c, Class) and c not in (ex.THING, ex.NOTHING)]
+        started = time.monotonic()
+        model = theory.ask("model", "", self._iris, [named.iri for named in classes])
+        self._first_patience = 1 + 3 * (time.monotonic() - started)
+        self._group_size = len(individuals)
+        self._members = dict(zip(classes, model["members"], strict=True))
+        self._merged = model["same"]
+        types: dict[Individual, list[Class]] = defaultdict(list)
+        for named, (certain, _) in self._members.items():
+            for place in certain:
+                types[individuals[place]].append(named)
+        self._describer = Describer(theory.supported, types)
+
+    def columns(
+        self, features: Sequence[ClassExpression], progress: Progress = unreported, negatives: bool = True
+    ) -> Array:
+        """A row of `Cell` for each feature. A hard feature waits until the others have had their turn.
+
+        Without `negatives`, unknown only means "not provably in".
+        """
+        table = np.full((len(features), len(self._iris)), Cell.UNKNOWN, np.int8)
+        searches = [
+            _Search(expression, cells, outcome, np.ones(len(cells), bool))
+            for feature, cells in zip(features, table, strict=True)
+            for expression, outcome in ((feature, Cell.IN), (complement(feature), Cell.OUT))
+            if negatives or outcome is Cell.IN
+        ]
+        for search in searches:
+            if search.expression in self._members:
+                self._read(search, *self._members[search.expression])
+            elif not search.denial[0] and Class(search.denial[1]) not in self._members:
+                # No axiom mentions the class, so nothing follows either way.
+                search.open[:] = False
+        for turn in range(ROUNDS):
+            seconds = self._first_patience * 6**turn
+            for place, search in enumerate(searches):
+                if not turn:
+                    progress(place / len(searches) / 2, "memberships")
+                self._prepare(search, 10 * seconds)
+            self._group_size = len(self._iris)
+            pending = [search for search in searches if len(search.candidates)]
+            left = len(pending)
+            for search in pending:
+                progress(1 - left / len(searches) / 2, "memberships")
+                with suppress(Undetermined), self.theory.reasoner.patience(seconds):
+                    self._by_bisection(search)
+                left -= not len(search.candidates)
+        for search in searches:
+            search.cells[search.candidates] = Cell.UNDETERMINED
+        if self.theory.left_out:
+            table[table == Cell.UNKNOWN] = Cell.UNDETERMINED
+        return table
+
+    def require_support(self, feature: ClassExpression) -> None:
+        """Raises `Refused` for a feature that would only ever give undetermined cells."""
+        if reason := unsupported_facet(feature):
+            raise Refused(reason)
+        if not isinstance(feature, Class):
+            try:
+                self.theory.ask("excludes", as_text([ax.SubClassOf(PROBE, feature)]), PROBE.iri, True, [])
+            except Refused:
+                raise
+            except Undetermined:
+                return
+
+    def links(self, role: ex.ObjectProperty) -> tuple[Array, Array]:
+        """The places of the subjects and values of `role`, as stated for it or for its subproperties."""
+        places = self._places
+        pairs = [
+            (places[a], places[b]) for a, b in self._describer.pairs(role) if a in places and b in places
+        ]
+        subjects, values = np.array(pairs, np.int32).reshape(-1, 2).T
+        return subjects, values
+
+    def equals(self) -> tuple[Array, bool]:
+        """Each individual's first provable equal, by place, and whether every pair was decided."""
+        first = np.arange(len(self._iris), dtype=np.int32)
+        decided = not self.theory.left_out
+        for group in self._merged:
+            forced = [place for place, certain in group if certain]
+            first[forced] = forced[:1]
+            distinct = sorted(forced[:1] + [place for place, certain in group if not certain])
+            for a, b in combinations(distinct, 2):
+                if self.theory.reasoner.out_of_time:
+                    decided = False
+                    break
+                if first[a] == a and first[b] == b:
+                    verdict = self.theory.entails(
+                        ax.SameIndividual((self.individuals[a], self.individuals[b]))
+                    )
+                    decided &= verdict is not Verdict.UNDETERMINED
+                    if verdict is Verdict.PROVED:
+                        first[first == b] = a
+        return first, decided
+
+    def _prepare(self, search: _Search, seconds: float) -> None:
+        if search.prepared or not len(search.candidates):
+            return
+        with suppress(Undetermined), self.theory.reasoner.patience(seconds):
+            self._by_model(search)
+            self._by_descriptions(search)
+            self._by_summary(search)
+            search.prepared = True
+
+    def _read(self, search: _Search, certain: list[int], others: list[int]) -> None:
+        search.prove(certain)
+        search.open[np.setdiff1d(np.arange(len(search.open)), others)] = False
+
+    def _by_model(self, search: _Search) -> None:
+        if not isinstance(search.expression, Class) and _is_horn_body(search.expression):
+            rule = as_text([ax.SubClassOf(search.expression, PROBE)])
+            self._read(search, *self.theory.ask("model", rule, self._iris, [PROBE.iri])["members"][0])
+
+    def _by_descriptions(self, search: _Search) -> None:
+        candidates = search.candidates.tolist()
+        described = self._describer.describe((self.individuals[i] for i in candidates), search.expression)
+        alike: dict[Description, list[int]] = defaultdict(list)
+        for place, description in zip(candidates, described, strict=True):
+            alike[description].append(place)
+        descriptions = list(alike)
+        axioms, probe, inside = search.denial
+        for start in range(0, len(descriptions), DESCRIPTIONS_AT_ONCE):
+            batch = descriptions[start : start + DESCRIPTIONS_AT_ONCE]
+            unnamed = {part for description in batch for part in description if part not in self._members}
+            names = {part: Class(f"{FRESH}part{number}") for number, part in enumerate(unnamed)}
+            meanings = as_text(ax.SubClassOf(name, part) for part, name in names.items())
+            groups = [[_named(part, names).iri for part in description] for description in batch]
+            excluded = self.theory.ask("excludes", axioms + meanings, probe, inside, groups)
+            search.prove([place for group in compress(batch, excluded) for place in alike[group]])
+
+    def _by_summary(self, search: _Search) -> None:
+        # The summary may have merged away an individual that the class names.
+        if any(isinstance(part, Individual) for part in parts(search.expression)):
+            return
+        if not len(search.candidates) or self._summary is None:
+            return
+        summary, representatives = self._summary
+        pending = [np.unique(representatives[search.candidates])]
+        for _ in range(SUMMARY_RUNS):
+            if not pending:
+                return
+            group = pending.pop(0)
+            if self._admits(summary, search, group):
+                search.open[np.isin(representatives, group)] = False
+            elif len(group) > 1:
+                pending += np.array_split(group, 2)
+
+    def _by_bisection(self, search: _Search) -> None:
+        pending = [search.candidates] if len(search.candidates) else []
+        while pending:
+            group = pending.pop()
+            try:
+                admitted = len(group) <= self._group_size and self._admits(self.theory, search, group)
+            except Undetermined as error:
+                if len(group) == 1 or isinstance(error, Refused) or self.theory.reasoner.out_of_time:
+                    raise
+                # Choices that conflict between individuals make a large group slow, for other features too.
+                admitted, self._group_size = False, (len(group) + 1) // 2
+            if admitted:
+                search.open[group] = False
+            elif len(group) == 1:
+                search.prove(group)
+            else:
+                pending += np.array_split(group, 2)
+
+    def _admits(self, theory: Theory, search: _Search, group: Array) -> bool:
+        return theory.ask("admits", *search.denial, [self._iris[place] for place in group.tolist()])
+
+    @cached_property
+    def _summary(self) -> tuple[Theory, Array] | None:
+        """The summary and each individual's representative in it, if it is consistent and much smaller."""
+        kept = self.theory.supported
+        if len(kept) < SUMMARY_FROM:
+            return None
+        axioms, standing_for = summarise(kept, self._describer.types)
+        if len(axioms) > len(kept) / 3:
+            return None
+        summary = self.theory.reasoner.load(axioms)
+        representatives = [self._places.get(standing_for.get(a, a), -1) for a in self.individuals]
+        if -1 in representatives or summary.consistency() is not Verdict.PROVED:
+            return None
+        return summary, np.array(representatives)
+
+
+def complement(expression: ClassExpression) -> ClassExpression:
+    if isinstance(expression, ex.ObjectComplementOf):
+        return expression.operand
+    return ex.ObjectComplementOf(expression)
+
+
+def _named(part: ClassExpression, names: dict[ClassExpression, Class]) -> Class:
+    named = names.get(part, part)
+    assert isinstance(named, Class)
+    return named
+
+
+def _is_horn_body(expression: ClassExpression) -> bool:
+    """Whether `expression` ⊑ A makes the tableau choose nothing."""
+    match expression:
+        case Class() | ex.ObjectHasValue() | ex.ObjectHasSelf() | ex.ObjectOneOf():
+            return True
+        case ex.ObjectIntersectionOf(operands) | ex.ObjectUnionOf(operands):
+            return all(map(_is_horn_body, operands))
+        case ex.ObjectSomeValuesFrom(_, filler):
+            return _is_horn_body(filler)
+    return False
