@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -10,18 +10,20 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontocarve.extraction.options import Presentation
+from ontocarve.extraction.origins import source_annotations
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom
-from ontocarve.owl.excerpt import Excerpt, entities_in, store_excerpt, with_anonymous_annotated
+from ontocarve.owl.excerpt import Excerpt, entities_in, iri_values_in, store_excerpt, with_anonymous_annotated
 from ontocarve.owl.expressions import AnnotationProperty, Literal
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.signature import COUNTED_TYPES, parts, signature
+from ontocarve.owl.signature import COUNTED_TYPES, signature
 from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
 from ontocarve.owl.storing import store_ontology
-from ontocarve.owl.vocabulary import COMMENT, LABEL_PROPERTIES, RDFS
+from ontocarve.owl.vocabulary import COMMENT, LABEL_PROPERTIES, OBO_IN_OWL
 
-_DEFINED_BY = AnnotationProperty(RDFS + "isDefinedBy")
 _SOURCE_NOTE = "Ontocarve source: sha256 "
+_DEFINING_PROPERTIES = (*LABEL_PROPERTIES, COMMENT, OBO_IN_OWL + "hasScope")
+"""What a subsetdef or synonymtypedef says."""
 _COPIES_PER_DECODING = 20
 """How many axioms are copied as arrays in the time that one takes as a Python object."""
 
@@ -35,6 +37,8 @@ class Content:
     derived: Sequence[Axiom] = ()
     root_only: bool = False
     """Take no annotation from an imported document."""
+    referenced_ids: Array = field(default_factory=lambda: NO_IDS)
+    """Only declared and labelled, since an annotation's value names them."""
 
     def source_entities(self, source: StoredOntology) -> Array:
         """The sorted ids of all its entities that the source has."""
@@ -43,7 +47,7 @@ class Content:
 
     def counts(self, source: StoredOntology) -> dict[str, int]:
         """Those that it will have as a fragment, if it has no new names."""
-        ids = self.source_entities(source)
+        ids = distinct(self.source_entities(source), self.referenced_ids)
         kinds = np.bincount(source.kinds[ids[~source.built_in[ids]]], minlength=len(KIND_CODES)).tolist()
         logical = len(self.axiom_ids) + sum(isinstance(axiom, LogicalAxiom) for axiom in self.derived)
         entities = {name: kinds[KIND_CODES[kind]] for name, kind in COUNTED_TYPES.items()}
@@ -67,8 +71,16 @@ def store_fragment(path: Path, source: StoredOntology, content: Content, present
         entities = [entity for entity in signature(ontology.axioms) if not entity.built_in]
         ontology.axioms.extend(map(Declaration, sorted(entities, key=repr)))
         if presentation.annotate_with_source:
-            ontology.axioms.extend(_sources(ontology.axioms, presentation.sources))
+            ontology.axioms.extend(source_annotations(source, ontology.axioms, presentation.sources))
         store_ontology(path, [ontology])
+
+
+def referenced_entities(source: StoredOntology, content: Content, chosen: Presentation) -> Array:
+    """The entities that the values of its terms' annotations name."""
+    rows = _assertions(
+        source, content.source_entities(source), chosen.annotation_properties, content.root_only
+    )
+    return _entities_named(source, rows[rows[:, Column.FORM] == 0, Column.TEXT])
 
 
 def with_provenance(
@@ -95,30 +107,55 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
     # An IRI value, and text with no language, suit every reader.
     forms = np.array([not tag or _is_among(tag, chosen.languages) for _, tag in source.forms], np.bool_)
 
-    def assertions(about: Array) -> Array:
-        rows = source.assertions.take(distinct(source.subjects[about])).values
-        if properties is not None:
-            rows = rows[np.isin(rows[:, Column.PROPERTY], source.property_ids(properties))]
-        if content.root_only:
-            rows = rows[rows[:, Column.ORIGIN] == 0]
+    def assertions(about: Array, wanted: Iterable[str] | None) -> Array:
+        rows = _assertions(source, about, wanted, content.root_only)
         return rows if chosen.languages is None else rows[forms[rows[:, Column.FORM]]]
+
+    def with_more(excerpt: Excerpt, about: Array, wanted: Iterable[str]) -> Excerpt:
+        """Adds entities, and those annotations of the ones that have none yet."""
+        new = about[~np.isin(source.subjects[about], source.subjects[excerpt.entity_ids])]
+        rows = assertions(new, wanted)
+        places = excerpt.assertions[:, Column.SUBJECT].searchsorted(rows[:, Column.SUBJECT])
+        return excerpt._replace(
+            entity_ids=distinct(excerpt.entity_ids, about),
+            assertions=np.insert(excerpt.assertions, places, rows, axis=0),
+        )
 
     statements = source.statements.take(distinct(content.axiom_ids)).values
     excerpt = Excerpt(
         entity_ids,
         statements[statements[:, 2] == 0] if content.root_only else statements,
-        assertions(entity_ids),
+        assertions(entity_ids, properties),
         _other_ids(source, entity_ids, properties, content.root_only),
         source.header_set if chosen.copy_ontology_annotations else 0,
     )
+    # Subsets and synonym types are annotation properties that only values name.
+    values = excerpt.assertions[excerpt.assertions[:, Column.FORM] == 0, Column.TEXT]
+    named = _entities_named(source, values, iri_values_in(source.annotation_sets.take(excerpt.set_ids)))
+    tags = named[source.kinds[named] == KIND_CODES[AnnotationProperty]]
+    other_ids = distinct(excerpt.other_ids, _other_ids(source, tags, [], content.root_only))
+    excerpt = with_more(excerpt._replace(other_ids=other_ids), tags, _DEFINING_PROPERTIES)
     excerpt = with_anonymous_annotated(source, excerpt)
     # The annotation properties in use get their labels, or an editor would show "IAO_0000115".
+    labels = [iri for iri in LABEL_PROPERTIES if properties is None or iri in properties]
+    excerpt = with_more(excerpt, content.referenced_ids, labels)
     codes = source.annotation_sets.take(excerpt.set_ids), source.others.take(excerpt.other_ids)
-    used = distinct(excerpt.assertions[:, Column.PROPERTY], entities_in(*codes))
-    labels = assertions(used[~np.isin(source.subjects[used], source.subjects[entity_ids])])
-    labels = labels[np.isin(labels[:, Column.PROPERTY], source.property_ids(LABEL_PROPERTIES))]
-    places = excerpt.assertions[:, Column.SUBJECT].searchsorted(labels[:, Column.SUBJECT])
-    return excerpt._replace(assertions=np.insert(excerpt.assertions, places, labels, axis=0))
+    return with_more(excerpt, distinct(excerpt.assertions[:, Column.PROPERTY], entities_in(*codes)), labels)
+
+
+def _assertions(
+    source: StoredOntology, about: Array, properties: Iterable[str] | None, root_only: bool
+) -> Array:
+    rows = source.assertions.take(distinct(source.subjects[about])).values
+    if properties is not None:
+        rows = rows[np.isin(rows[:, Column.PROPERTY], source.property_ids(properties))]
+    return rows[rows[:, Column.ORIGIN] == 0] if root_only else rows
+
+
+def _entities_named(source: StoredOntology, *text_ids: Array) -> Array:
+    iris = (source.texts[text] for text in distinct(*text_ids).tolist())
+    ids = np.array([entity_id for iri in iris for entity_id in source.iris.equal_to(iri)], np.int32)
+    return distinct(ids[~source.built_in[ids]])
 
 
 def _other_ids(
@@ -141,18 +178,3 @@ def _other_ids(
 
 def _is_among(tag: str, languages: list[str] | None) -> bool:
     return languages is None or any(f"{tag}-".startswith(f"{wanted.lower()}-") for wanted in languages)
-
-
-def _sources(axioms: Sequence[Axiom], given: Mapping[str, str]) -> list[AnnotationAssertion]:
-    """An rdfs:isDefinedBy for each entity that has none. To ROBOT, a literal's datatype is one too."""
-    stated = {a.subject for a in axioms if isinstance(a, AnnotationAssertion) and a.property == _DEFINED_BY}
-    datatypes = {part.datatype for part in parts(*axioms) if isinstance(part, Literal) and not part.language}
-    iris = sorted(({entity.iri for entity in signature(axioms)} | datatypes) - stated)
-    sources = ((iri, given.get(iri) or _guessed_source(iri)) for iri in iris)
-    return [AnnotationAssertion(_DEFINED_BY, iri, found) for iri, found in sources if found]
-
-
-def _guessed_source(iri: str) -> str | None:
-    """ROBOT's rule: …/obo/GO_0005739 is defined by …/obo/go.owl."""
-    separator = next((mark for mark in "#_/" if mark in iri), None)
-    return separator and iri.rpartition(separator)[0].lower().removesuffix(".owl") + ".owl"

@@ -1,17 +1,17 @@
 """MIREOT (Courtot et al. 2011): terms with their told ancestors or descendants, and no other logic."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
 
 import numpy as np
 
-from ontocarve.extraction.hierarchy import reachable, subsumption, successors, told_parents
+from ontocarve.extraction.hierarchy import reachable, subsumption, successors, told_edges, told_parents
 from ontocarve.extraction.scope import Scope
 from ontocarve.extraction.shapes import Shapes
 from ontocarve.extraction.traits import IMPORTED
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
-from ontocarve.owl.stored import KIND_CODES
+from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 Edge = tuple[ex.Entity, ex.Entity]
 Pattern = Callable[[ax.Axiom], Iterator[Edge]]
@@ -51,6 +51,12 @@ def descendants(scope: Scope, branches: Array, intermediates: bool) -> list[ax.A
     children = successors((parent, child) for child, parent in edges)
     terms = sorted(scope.entities(branches), key=repr)
     return [subsumption(d, term) for term in terms for d in reachable(term, children) if d not in children]
+
+
+def children_of_roots(stored: StoredOntology, iris: Container[str]) -> Array:
+    """The terms with no told parent, of each kind whose root, such as owl:Thing, is among the IRIs."""
+    terms = distinct(NO_IDS, *(stored.ids_of(kind) for kind, root in _ROOTS.items() if root.iri in iris))
+    return np.setdiff1d(terms, told_edges(stored)[0]).astype(np.int32) if len(terms) else NO_IDS
 
 
 def _stated_parent(axiom: ax.Axiom) -> Iterator[Edge]:

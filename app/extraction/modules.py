@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ontocarve.extraction import mireot, trimming
-from ontocarve.extraction.fragment import Content
+from ontocarve.extraction.fragment import Content, referenced_entities
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.locality import Module, ModuleType
 from ontocarve.extraction.options import ModuleOptions
@@ -46,6 +47,7 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
     root_only = options.imports == "exclude"
     scope = Scope(index, IMPORTED * root_only, budget)
     upper, branches = (ids_of_iris(index.stored, iris) for iris in (options.upper, options.branch_from))
+    branches = distinct(branches, mireot.children_of_roots(index.stored, options.branch_from))
     requested = distinct(terms, upper, branches)
     stated, derived = NO_IDS, list[Axiom]()
     match options.type:
@@ -58,7 +60,11 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
             if options.intermediates != "all":
                 trim = _TRIMS[options.intermediates]
                 stated, derived = _split(scope, trim(scope.decoded(stated), scope.entities(terms)))
-    return Content(stated, requested, derived, root_only)
+    content = Content(stated, requested, derived, root_only)
+    if options.locality is None or options.trims:
+        # These promise which terms the result has.
+        return content
+    return replace(content, referenced_ids=referenced_entities(index.stored, content, options))
 
 
 def guarantee_of(stored: StoredOntology, options: ModuleOptions) -> Guarantee:

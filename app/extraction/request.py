@@ -11,15 +11,23 @@ from ontocarve.extraction.options import ModuleOptions, Presentation, Properties
 from ontocarve.extraction.properties import with_properties
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import AnnotationProperty
+from ontocarve.owl.expressions import THING, TOP_DATA_PROPERTY, TOP_OBJECT_PROPERTY, AnnotationProperty
 from ontocarve.owl.search import Kinds
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
+from ontocarve.owl.vocabulary import OWL
 
 Parameters = dict[str, Any]
 
 TERM_LISTS = ("terms", "forget", "upper", "branch_from")
 """The fields that say what a fragment is about. A kind of request has some of them."""
+
+_ROOTS = {
+    spelling.lower(): root.iri
+    for root in (THING, TOP_OBJECT_PROPERTY, TOP_DATA_PROPERTY)
+    for spelling in (root.iri, root.iri.replace(OWL, "owl:"))
+}
+"""Every ontology has these, even if it never mentions them."""
 
 
 class TermRequest(Presentation):
@@ -50,9 +58,11 @@ def parameters_of(
     unresolved: list[str] = []
 
     def iris(names: list[str], kinds: Kinds = None, more: Sequence[int] = ()) -> list[str]:
-        resolved = terms.resolve(names, kinds, force=request.force)
+        roots = {name: _ROOTS[key] for name in names if (key := name.strip(" <>").lower()) in _ROOTS}
+        resolved = terms.resolve([name for name in names if name not in roots], kinds, force=request.force)
         unresolved.extend(resolved.unresolved)
-        return sorted({terms.ontology.iris[entity_id] for entity_id in (*resolved.ids, *more)})
+        found = (terms.ontology.iris[entity_id] for entity_id in (*resolved.ids, *more))
+        return sorted({*found, *roots.values()})
 
     parameters["terms"] = iris(lists.pop("terms"), more=selected or ())
     parameters |= {name: iris(names) for name, names in lists.items()}

@@ -36,6 +36,13 @@ def entities_in(*codes: Ragged) -> Array:
     return distinct(*(_numbers(code, ENTITY) for code in codes))
 
 
+def iri_values_in(code: Ragged) -> Array:
+    """The texts that are IRI values of annotations. A literal is three texts, and an IRI one."""
+    sorts = code.values & SORT_MASK
+    at = np.flatnonzero((sorts[:-2] == ENTITY) & (sorts[1:-1] == TEXT) & (sorts[2:] != TEXT)) + 1
+    return code.values[at[code.values[at + 1] != NODE_CODES[AnonymousIndividual]]] >> SORT_BITS
+
+
 def with_anonymous_annotated(source: StoredOntology, excerpt: Excerpt) -> Excerpt:
     """Adds the annotations of its anonymous individuals, such as the text of a structured definition."""
     candidates = source.others_by_subject[len(source.others_by_subject) - 1]

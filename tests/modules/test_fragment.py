@@ -67,8 +67,36 @@ def test_the_header(cat):
 
 def test_sources_are_given_or_guessed(cat):
     assert set(cat(annotate_with_source=True, sources={iris("Pet")[0]: "urn:pets"}).axioms) >= axiom_set("""
-        AnnotationAssertion(rdfs:isDefinedBy :Cat <http://example.org/m.owl>)
+        AnnotationAssertion(rdfs:isDefinedBy :Cat <http://example.org/m>)
         AnnotationAssertion(rdfs:isDefinedBy :Pet <urn:pets>)""")
+
+
+def test_a_source_is_the_ontology_that_defines_the_term(tmp_path):
+    root = "Declaration(Class(<urn:x:Pet>)) SubClassOf(:Cat <urn:x:Pet>) SubClassOf(:Cat <urn:x:Hunter>)"
+    pets = replace(ontology('AnnotationAssertion(rdfs:label <urn:x:Pet> "pet")'), iri="urn:pets")
+    index = indexed(tmp_path / "source", ontology(root), pets)
+    found = fragment_of(index, tmp_path / "f", iris("Cat"), type="bot", annotate_with_source=True).load()
+    assert {a for a in found.axioms if "isDefinedBy" in repr(a)} == axiom_set("""
+        AnnotationAssertion(rdfs:isDefinedBy :Cat <http://example.org/m>)
+        AnnotationAssertion(rdfs:isDefinedBy <urn:x:Hunter> <http://example.org/m>)
+        AnnotationAssertion(rdfs:isDefinedBy <urn:x:Pet> <urn:pets>)""")
+
+
+@pytest.mark.parametrize("type", ["bot", "mireot"])
+def test_what_a_value_names_keeps_its_declaration_and_label(tmp_path, type):
+    tags = """AnnotationAssertion(:in :Cat :pets)
+        AnnotationAssertion(Annotation(:kind :kid) :word :Cat "puss")
+        Declaration(AnnotationProperty(:pets)) SubAnnotationPropertyOf(:pets :Subset)
+        AnnotationAssertion(rdfs:comment :pets "Kept at home") AnnotationAssertion(rdfs:seeAlso :Cat :Dog)
+        Declaration(AnnotationProperty(:kid)) AnnotationAssertion(rdfs:label :kid "children's word")"""
+    dog = 'Declaration(Class(:Dog)) AnnotationAssertion(rdfs:label :Dog "dog")'
+    rest = """Declaration(Class(:Cat)) SubAnnotationPropertyOf(:wild :Subset)
+        AnnotationAssertion(:word :Dog "pup")"""
+    index = indexed(tmp_path / "source", ontology(tags + dog + rest))
+    found = set(fragment_of(index, tmp_path / "f", iris("Cat"), type=type).load().axioms)
+    assert found >= axiom_set(tags)
+    assert found & axiom_set(dog) == (axiom_set(dog) if type == "bot" else set())
+    assert found & axiom_set(rest) == axiom_set("Declaration(Class(:Cat))")
 
 
 def test_excluded_imports_give_neither_axioms_nor_annotations(tmp_path):

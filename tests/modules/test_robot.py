@@ -12,7 +12,7 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.signature import signature
-from ontocarve.owl.vocabulary import RDFS
+from ontocarve.owl.vocabulary import RDFS, is_reserved
 from ontocarve.reasoning.hermit import Verdict
 from tests.modules.documents import axiom_set, fragment_of, indexed, iris, ontology
 from tests.random_ontologies import NAMESPACE, random_ontology, random_signature
@@ -56,6 +56,8 @@ def chains(*paths):
         ),
         ("Cat Puppy", {"upper": iris("Animal"), "intermediates": "none"}, ["Cat Animal", "Puppy Animal"]),
         ("Cat", {"upper": iris("Animal Mammal"), "intermediates": "none"}, ["Cat Mammal"]),
+        ("Dog", {"upper": [ex.THING.iri]}, ["Dog Mammal Animal Being owl:Thing"]),
+        ("", {"branch_from": [ex.THING.iri]}, ["Kitten Cat Feline Mammal Animal Being", "Puppy Dog Mammal"]),
         ("", {"branch_from": iris("Mammal")}, ["Kitten Cat Feline Mammal", "Puppy Dog Mammal"]),
         ("", {"branch_from": iris("Mammal"), "intermediates": "none"}, ["Kitten Mammal", "Puppy Mammal"]),
     ],
@@ -182,9 +184,12 @@ def test_robots_published_outputs(corpus, tmp_path, number):
     ours = fragment_of(index, tmp_path / "fragment", **case["request"]).load()
     robots = read_upload(corpus / "robot" / case["expected"]).documents[0]
 
+    named = {entity.iri for entity in signature(robots.axioms) if not is_reserved(entity.iri)}
+
     def compared(axiom):
         is_source = isinstance(axiom, ax.AnnotationAssertion) and axiom.property.iri == RDFS + "isDefinedBy"
-        return is_source or isinstance(axiom, ax.LogicalAxiom)
+        # ROBOT also gives a source to built-in names, and none to the subsets, which it leaves out.
+        return (is_source and axiom.subject in named) or isinstance(axiom, ax.LogicalAxiom)
 
     assert set(filter(compared, ours.axioms)) == set(filter(compared, robots.axioms))
     assert (ours.iri, ours.version_iri) == (robots.iri, robots.version_iri)
