@@ -128,8 +128,7 @@ def prepare_module(
     content = extract(index, signature_ids(index.stored, parameters), options, budget)
     if content.effort(index.stored, options) > budget:
         raise OverBudget
-    guarantee = guarantee_of(index.stored, options)
-    stated = {"guarantee": guarantee.word, "preserves": guarantee.preserves}
+    stated = dict(guarantee_of(index.stored, options).fields())
     return lambda folder: save_fragment(folder, source, parameters, content, content.entity_ids) | stated
 
 

@@ -3,13 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ontocarve.extraction import mireot, trimming
 from ontocarve.extraction.fragment import Content, referenced_entities
+from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.locality import Module, ModuleType
 from ontocarve.extraction.options import ModuleOptions
@@ -23,11 +23,6 @@ from ontocarve.owl.stored import StoredOntology
 
 _TRIMS = {"minimal": trimming.without_only_parents, "none": trimming.without_intermediates}
 _ASSERTIONS = {"minimal": trimming.assertions_on_members, "definitions": trimming.assertions_on_defining}
-
-
-class Guarantee(NamedTuple):
-    word: str
-    preserves: str
 
 
 def extract_module(index: LocalityIndex, entity_ids: ArrayLike, type: ModuleType = "star") -> Module:
@@ -68,19 +63,14 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
 
 
 def guarantee_of(stored: StoredOntology, options: ModuleOptions) -> Guarantee:
-    rooted = options.imports == "exclude" and len(stored.documents) > 1
-    source = "the root document alone" if rooted else "the source"
-    if options.type == "mireot":
-        return Guarantee("hierarchy", f"Only told subsumptions of {source}, along the chosen paths.")
-    if options.type == "subset":
-        return Guarantee(
-            "relations", f"Each A ⊑ B and A ⊑ ∃r.B over the signature that the EL rules derive from {source}."
-        )
-    if options.trims:
-        cause = " and ".join(options.trims)
-        return Guarantee("approximate", f"All of it follows from {source}, but {cause} may lose entailments.")
-    word = "root-exact" if rooted else "consequence-exact"
-    return Guarantee(word, f"Every entailment of {source} over the signature.")
+    match options.type:
+        case "mireot":
+            guarantee = Guarantee("hierarchy")
+        case "subset":
+            guarantee = Guarantee("relations")
+        case _:
+            guarantee = Guarantee("consequence-exact").despite(*options.trims)
+    return guarantee.on(stored, root_only=options.imports == "exclude")
 
 
 def ids_of_iris(stored: StoredOntology, iris: Iterable[str]) -> Array:

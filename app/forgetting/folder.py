@@ -41,11 +41,6 @@ MODULE_FILE = "module.bin"
 SOURCES_FILE = "sources.bin"
 
 _FORGETTABLE = [KIND_CODES[kind] for kind in (Class, ObjectProperty, DataProperty)]
-_PRESERVES = {
-    "model-exact": "The source's models, restricted to the signature, and so every consequence over it.",
-    "consequence-exact": "Every class inclusion over the signature that can be written in ALCI.",
-    "approximate": "All that it says follows from the source, but some consequences may be missing.",
-}
 
 
 class Provenance(OpenFragment):
@@ -112,13 +107,7 @@ def save_interpolant(
     labels_only = Presentation.model_validate({"annotation_properties": LABEL_PROPERTIES})
     store_fragment(folder / MODULE_FILE, stored, Content(module.axiom_ids, NO_IDS), labels_only)
     _save_sources(folder, interpolant, places)
-    return result | {
-        "guarantee": interpolant.guarantee,
-        "preserves": _PRESERVES[interpolant.guarantee],
-        "logic": interpolant.logic,
-        "hierarchy_certified": interpolant.hierarchy_certified,
-        "timed_out": interpolant.timed_out,
-    }
+    return result | dict(interpolant.guarantee.on(stored).fields())
 
 
 def _interpolant(

@@ -4,8 +4,8 @@ import time
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import takewhile
-from typing import Literal
 
+from ontocarve.extraction.guarantee import Guarantee, Level
 from ontocarve.forgetting.concepts import INCLUSION, Concept, Concepts
 from ontocarve.forgetting.elimination import Elimination
 from ontocarve.forgetting.helpers import helper_for, with_helpers
@@ -23,7 +23,6 @@ from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.signature import parts
 from ontocarve.owl.signature import signature as signature_of
 
-Guarantee = Literal["model-exact", "consequence-exact", "approximate"]
 Origins = dict[LogicalAxiom, tuple[int, ...] | None]
 INFERRED: Sources = frozenset({-1})
 """Among the sources of what a reasoner found, which names no axioms."""
@@ -41,7 +40,7 @@ _EXACT, _WEAKENED, _CLASSIFIED, _SATURATED, _TIDIED = 0.4, 0.55, 0.7, 0.85, 0.92
 class Interpolant:
     sources: Origins
     """Each axiom, with the places of input axioms that entail it, or None if a reasoner found it."""
-    guarantee: Guarantee
+    level: Level
     helpers: dict[Entity, Entity] = field(default_factory=dict)
     """Each helper, with the name that it stands for."""
     weakened: list[Entity] = field(default_factory=list)
@@ -55,9 +54,14 @@ class Interpolant:
         return list(self.sources)
 
     @property
-    def logic(self) -> str | None:
-        """The logic whose class inclusions a consequence-exact result keeps."""
-        return "ALCI" if self.guarantee == "consequence-exact" else None
+    def guarantee(self) -> Guarantee:
+        return Guarantee(
+            self.level,
+            logic="ALCI" if self.level == "consequence-exact" else None,
+            hierarchy_certified=self.hierarchy_certified,
+            helpers=len(self.helpers),
+            timed_out=self.timed_out,
+        )
 
 
 def interpolate(
@@ -119,8 +123,8 @@ class _Run:
         if elimination.changed_style and len(self._axioms) <= MAX_CLASSIFIED:
             whole, own = self._saturated(Theory(self._make, self._stated, frozenset()), elimination.theory)
             hidden = whole.hierarchy(beyond=own)
-        guarantee: Guarantee = "consequence-exact" if elimination.weakened else "model-exact"
-        return self._result(elimination, guarantee, hidden)
+        level: Level = "consequence-exact" if elimination.weakened else "model-exact"
+        return self._result(elimination, level, hidden)
 
     def _eliminate_exactly(self, share: float, progress: Progress, *, keep_models: bool) -> Elimination:
         """An EL source leaves EL only if that does away with every name, since ELK could not read it then."""
@@ -137,9 +141,7 @@ class _Run:
         self._timed_out = bolder.timed_out
         return elimination if bolder.theory.remaining else bolder
 
-    def _result(
-        self, elimination: Elimination, guarantee: Guarantee, inferred: Iterable[Concept]
-    ) -> Interpolant:
+    def _result(self, elimination: Elimination, level: Level, inferred: Iterable[Concept]) -> Interpolant:
         self._progress(0.9, "tidying")
         theory = elimination.theory
         intact = [*self._untouched, *self._intact(theory)]
@@ -155,7 +157,7 @@ class _Run:
         helpers = {name: helper_for(name, taken) for name in left}
         return Interpolant(
             {with_helpers(axiom, helpers): places for axiom, places in sources.items()},
-            guarantee,
+            level,
             helpers={helper: name for name, helper in helpers.items()},
             weakened=sorted(elimination.weakened, key=repr),
             timed_out=self._timed_out or elimination.timed_out or time.monotonic() >= deadline,

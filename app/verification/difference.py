@@ -71,7 +71,7 @@ def difference(
     with reasoner.share_of_time(0.6):
         check = second.check(interpolant.axioms)
     decided = not check.undetermined and _is_entailed_jointly(interpolant.axioms, second)
-    completeness = _OF_GUARANTEE[interpolant.guarantee] if decided else "partial"
+    completeness = _OF_GUARANTEE[interpolant.level] if decided else "partial"
     if completeness == "complete" and not check.refuted:
         return Difference({"interpolant": check}, completeness)
     simple = Consequences(first, second, names).check_all(within(progress, 0.6, 1))

@@ -25,7 +25,7 @@ def verdicts(axioms, questions):
 @pytest.mark.parametrize("case", CASES.values(), ids=CASES)
 def test_every_consequence_survives_and_none_is_invented(case):
     result = forget(case["source"], case["keep"])
-    assert result.guarantee == "model-exact"
+    assert result.level == "model-exact"
     assert bool(result.helpers) == case.get("needs_helper", False)
     names = {
         name.iri.removeprefix(EXAMPLES) for name in names_in(result.axioms) if name not in result.helpers
@@ -49,7 +49,7 @@ def test_every_consequence_survives_and_none_is_invented(case):
 def test_without_helpers_the_label_admits_the_loss(name, guarantee, logic):
     case = CASES[name]
     result = forget(case["source"], case["keep"], allow_helpers=False)
-    assert (result.guarantee, result.logic, result.helpers) == (guarantee, logic, {})
+    assert (result.level, result.guarantee.logic, result.helpers) == (guarantee, logic, {})
     assert result.weakened and result.hierarchy_certified
     assert verdicts(result.axioms, axioms_of(case["follows"])) == {Verdict.PROVED, Verdict.REFUTED}
     assert verdicts(axioms_of(case["source"]), result.axioms) == {Verdict.PROVED}
@@ -79,7 +79,7 @@ def reaches(axioms, path, goal):
 
 def test_a_million_leaves_stay_behind_a_few_helpers():
     result, b = forget(DOUBLING, "A B r s"), ex.Class(EXAMPLES + "B")
-    assert result.guarantee == "model-exact" and 1 <= len(result.helpers) <= 4
+    assert result.level == "model-exact" and 1 <= len(result.helpers) <= 4
     assert reaches(result.axioms, "rs" * 10, b) and reaches(result.axioms, "s" * 20, b)
     assert reaches(result.axioms, "rrs", ex.THING)
     assert not reaches(result.axioms, "r" * 19, b) and not reaches(result.axioms, "r" * 21, ex.THING)
@@ -87,6 +87,6 @@ def test_a_million_leaves_stay_behind_a_few_helpers():
 
 def test_a_million_leaves_are_cut_short_without_helpers():
     result = forget(DOUBLING, "A B r s", allow_helpers=False)
-    assert result.guarantee == "approximate" and not result.helpers
+    assert result.level == "approximate" and not result.helpers
     assert reaches(result.axioms, "rrs", ex.THING)
     assert not any(reaches(result.axioms, "r" * length, ex.Class(EXAMPLES + "B")) for length in range(20))

@@ -124,9 +124,9 @@ def test_the_time_limit_leaves_a_sound_result(allow_helpers):
     source = shared_reasoner().load(axioms_of(text))
     assert {source.entails(meaning(result, axiom)) for axiom in result.axioms} == {Verdict.PROVED}
     if allow_helpers:
-        assert (result.guarantee, len(result.helpers)) == ("model-exact", 2)
+        assert (result.level, len(result.helpers)) == ("model-exact", 2)
     else:
-        assert (result.guarantee, result.hierarchy_certified, result.helpers) == ("approximate", False, {})
+        assert (result.level, result.hierarchy_certified, result.helpers) == ("approximate", False, {})
         assert axioms_of("SubClassOf(:A :B)")[0] in result.axioms
 
 
@@ -160,7 +160,7 @@ def test_another_process_gives_the_same_axioms():
 
 def test_a_subsumption_behind_an_inverse_is_stated():
     result = forget(f"SubClassOf(:A {SOME}(:r :X)) SubClassOf({SOME}(:r :X) :B)", "A B r")
-    assert result.guarantee == "model-exact" and result.sources[axioms_of("SubClassOf(:A :B)")[0]] is None
+    assert result.level == "model-exact" and result.sources[axioms_of("SubClassOf(:A :B)")[0]] is None
 
 
 def test_nested_exact_cardinalities_are_refused_before_they_double():

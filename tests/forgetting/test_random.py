@@ -25,7 +25,7 @@ SCALE = int(os.environ.get("ONTOCARVE_SEEDS", "1"))
 
 def results(axioms, kept):
     allowed = interpolate(axioms, kept)
-    assert allowed.guarantee == "model-exact"
+    assert allowed.level == "model-exact"
     yield allowed
     if allowed.helpers:
         forbidden = interpolate(axioms, kept, allow_helpers=False)
@@ -49,10 +49,10 @@ def test_models_agree_with_brute_force(profile):
                 for axiom, places in zip(meant, result.sources.values(), strict=True):
                     premises = every(stated if places is None else (stated[place] for place in places))
                     assert not premises & ~tables.satisfies(axiom), (seed, axiom)
-                if result.guarantee == "model-exact":
+                if result.level == "model-exact":
                     is_exact = tables.projected(every(stated)) == tables.models(meant)
                     assert is_exact, seed
-                seen[result.guarantee, size] += bool(every(stated))
+                seen[result.level, size] += bool(every(stated))
     assert seen["model-exact", 2] > 50 and seen["model-exact", 3] > 10 and seen["approximate", 2] > 3
 
 
@@ -100,7 +100,7 @@ def check_against_hermit(axioms, kept, result, random):
     if not result.hierarchy_certified:
         raise Undetermined
     assert consequences(own, kept) == consequences(source, kept)
-    for _ in range({"approximate": 0, "model-exact": 4, "consequence-exact": 25}[result.guarantee]):
+    for _ in range({"approximate": 0, "model-exact": 4, "consequence-exact": 25}[result.level]):
         question = ex.ObjectIntersectionOf(tuple(random_concept(random, kept) for _ in range(4)))
         assert decided(own.satisfiability(question)) is decided(source.satisfiability(question)), question
 
@@ -114,7 +114,7 @@ def confirmed_labels(make_problem, profile, seeds):
         with suppress(Undetermined), shared_reasoner().patience(5):
             for result in results(axioms, kept):
                 check_against_hermit(axioms, kept, result, Random(seed))
-                seen[result.guarantee] += 1
+                seen[result.level] += 1
     assert seen["model-exact"] >= 0.9 * len(seeds)
     return seen
 
