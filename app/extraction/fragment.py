@@ -1,7 +1,7 @@
 """A fragment as a file of its own: logical content, with the declarations and annotations that go with it."""
 
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -39,6 +39,8 @@ class Content:
     """Take no annotation from an imported document."""
     referenced_ids: Array = field(default_factory=lambda: NO_IDS)
     """Only declared and labelled, since an annotation's value names them."""
+    redact: Callable[[Ontology], Ontology] | None = None
+    """Applied to all that comes from the source."""
 
     def source_entities(self, source: StoredOntology) -> Array:
         """The sorted ids of all its entities that the source has."""
@@ -65,8 +67,10 @@ def store_fragment(path: Path, source: StoredOntology, content: Content, present
     """Writes a file that `StoredOntology` opens and that needs nothing else."""
     excerpt = _excerpt(source, content, presentation)
     store_excerpt(path, source, excerpt, presentation.output_iri or source.documents[0].iri)
-    if content.derived or presentation.annotate_with_source:
+    if content.derived or content.redact or presentation.annotate_with_source:
         ontology = StoredOntology(path).load()
+        if content.redact:
+            ontology = content.redact(ontology)
         ontology.axioms.extend(content.derived)
         entities = [entity for entity in signature(ontology.axioms) if not entity.built_in]
         ontology.axioms.extend(map(Declaration, sorted(entities, key=repr)))

@@ -19,10 +19,10 @@ def told_parents(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ex.Entity]]:
         # A ⊑ B ⊓ …
         case ax.SubClassOf(ex.Class() as child, above):
             yield from ((child, parent) for parent in _named_conjuncts(above))
-        # A ≡ B ⊓ …
-        case ax.EquivalentClasses(sides):
-            for child in (side for side in sides if isinstance(side, ex.Class)):
-                yield from ((child, p) for side in sides if side != child for p in _named_conjuncts(side))
+        # A ≡ B ⊓ …. The first name stands for the others, so that n of them give 2n pairs and not n².
+        case ax.EquivalentClasses((ex.Class() as first, *others)):
+            yield from ((first, p) for side in others if side != first for p in _named_conjuncts(side))
+            yield from ((side, first) for side in others if isinstance(side, ex.Class) and side != first)
         # r ⊑ s
         case (
             ax.SubObjectPropertyOf(ex.Entity() as lower, ex.Entity() as upper)

@@ -79,11 +79,16 @@ def ids_of_iris(stored: StoredOntology, iris: Iterable[str]) -> Array:
 
 
 def _module(scope: Scope, terms: Array, type: ModuleType, options: ModuleOptions) -> Array:
-    module = scope.module(terms, type, without=0 if options.individuals == "include" else ASSERTION)
+    without = 0 if options.individuals == "include" else ASSERTION
+    module = scope.module(terms, type, without)
     if options.individuals not in _ASSERTIONS:
         return module.axiom_ids
     assertions, _ = _split(scope, _ASSERTIONS[options.individuals](scope, module.entity_ids))
-    return distinct(module.axiom_ids, assertions)
+    # An individual that was asked for keeps what is asserted of it, and its types keep their meaning.
+    own, _ = _split(scope, trimming.assertions_on(scope, scope.entities(terms)))
+    if len(own):
+        module = scope.module(distinct(terms, scope.stored.signatures.take(own).values), type, without)
+    return distinct(module.axiom_ids, assertions, own)
 
 
 def _mireot(scope: Scope, lower: Array, upper: Array, branches: Array, options: ModuleOptions) -> list[Axiom]:

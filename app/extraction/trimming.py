@@ -19,7 +19,7 @@ def assertions_on_members(scope: Scope, entity_ids: Array) -> list[ax.LogicalAxi
     classes = scope.entities(ids)
     stated = scope.decoded(scope.mentioning(ids, ASSERTION))
     memberships = [a for a in stated if isinstance(a, ax.ClassAssertion) and a.expression in classes]
-    return memberships + _assertions_on(scope, {axiom.individual for axiom in memberships})
+    return memberships + assertions_on(scope, {axiom.individual for axiom in memberships})
 
 
 def assertions_on_defining(scope: Scope, entity_ids: Array) -> list[ax.LogicalAxiom]:
@@ -32,7 +32,7 @@ def assertions_on_defining(scope: Scope, entity_ids: Array) -> list[ax.LogicalAx
         if (isinstance(axiom, ax.EquivalentClasses) and not classes.isdisjoint(axiom.operands))
         or (isinstance(axiom, ax.SubClassOf) and axiom.sup in classes)
     ]
-    return _assertions_on(scope, signature(definitions))
+    return assertions_on(scope, signature(definitions))
 
 
 def without_only_parents(axioms: Sequence[ax.Axiom], terms: Set[ex.Entity]) -> list[ax.Axiom]:
@@ -62,7 +62,7 @@ def _class_ids(scope: Scope, entity_ids: Array) -> Array:
     return entity_ids[scope.stored.kinds[entity_ids] == KIND_CODES[ex.Class]]
 
 
-def _assertions_on(scope: Scope, subjects: Set[ex.Node]) -> list[ax.LogicalAxiom]:
+def assertions_on(scope: Scope, subjects: Set[ex.Node]) -> list[ax.LogicalAxiom]:
     ids = scope.stored.find_all(subject for subject in subjects if isinstance(subject, ex.NamedIndividual))
     stated = scope.decoded(scope.mentioning(ids, ASSERTION))
     return [axiom for axiom in stated if not subjects.isdisjoint(_described(axiom))]

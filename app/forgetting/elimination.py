@@ -12,7 +12,7 @@ from ontocarve.forgetting import weakening
 from ontocarve.forgetting.classes import Step, exact_steps
 from ontocarve.forgetting.concepts import Concept
 from ontocarve.forgetting.properties import Replacement
-from ontocarve.forgetting.purification import jointly_pure
+from ontocarve.forgetting.purification import purify
 from ontocarve.forgetting.redundancy import prune
 from ontocarve.forgetting.theory import Fact, Theory
 from ontocarve.owl.expressions import Class, Entity
@@ -52,6 +52,7 @@ class Elimination:
 
     def keep_style(self) -> None:
         """The exact steps that leave the axioms as plain as they were."""
+        purify(self.theory, 1)
         self._exhaust(lambda symbol: self._exact_steps(symbol, plain_only=True))
 
     def keep_models(self) -> None:
@@ -138,11 +139,10 @@ class Elimination:
     def _purify_jointly(self) -> None:
         for sign in (1, 0):
             if not self._is_late():
-                for symbol in jointly_pure(self.theory, sign):
-                    self._replace(symbol, (), is_exact=True)
+                purify(self.theory, sign)
 
     def _replace(self, symbol: int, facts: Iterable[Fact], *, is_exact: bool) -> None:
-        self.theory.replace(symbol, facts)
+        self.theory.replace([symbol], facts)
         if not is_exact:
             self.weakened.append(self.theory.make.names[symbol])
         self._progress(1 - len(self.theory.remaining) / self._names, "forgetting")

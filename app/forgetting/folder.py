@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,7 @@ from ontocarve.extraction.request import Parameters, signature_ids
 from ontocarve.forgetting.focus import focus, with_the_rest
 from ontocarve.forgetting.helpers import STANDS_FOR, meanings
 from ontocarve.forgetting.interpolation import Interpolant, interpolate
+from ontocarve.forgetting.redaction import Redaction
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, map_arrays, save_arrays
 from ontocarve.owl.axioms import AnnotationAssertion, LogicalAxiom
 from ontocarve.owl.expressions import (
@@ -102,7 +104,13 @@ def save_interpolant(
     verbatim = [places[axiom] for axiom in interpolant.sources if axiom in places]
     derived = [axiom for axiom in interpolant.sources if axiom not in places]
     content = Content(module.axiom_ids[verbatim], kept, [*derived, *_notes(source.terms, interpolant)])
-    result = save_fragment(folder, source, parameters, content, kept, interpolant.helpers)
+    hidden = _hidden(stored, content.source_entities(stored))
+    content = replace(content, redact=Redaction(source.terms, hidden, prose=parameters["forget"] is not None))
+    sources = parameters.get("sources", {})
+    public = {iri: sources[iri] for iri in sources if not np.isin(ids_of_iris(stored, [iri]), hidden).any()}
+    result = save_fragment(
+        folder, source, parameters | {"sources": public}, content, kept, interpolant.helpers
+    )
     _extend_record(folder, source.terms, interpolant)
     labels_only = Presentation.model_validate({"annotation_properties": LABEL_PROPERTIES})
     store_fragment(folder / MODULE_FILE, stored, Content(module.axiom_ids, NO_IDS), labels_only)
@@ -132,6 +140,11 @@ def _kept(stored: StoredOntology, parameters: Parameters) -> Array:
         return signature_ids(stored, parameters)
     everything = np.flatnonzero(~stored.built_in)
     return np.setdiff1d(everything, forgettable(stored, parameters["forget"]))
+
+
+def _hidden(stored: StoredOntology, present: Array) -> Array:
+    """The classes and properties whose IRI none of the present entities has."""
+    return _only_forgettable(stored, np.flatnonzero(~np.isin(stored.subjects, stored.subjects[present])))
 
 
 def _notes(terms: Terms, interpolant: Interpolant) -> Iterator[AnnotationAssertion]:

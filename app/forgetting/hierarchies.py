@@ -10,7 +10,7 @@ Sources = frozenset[int]
 NO_SOURCES: Sources = frozenset()
 Edges = dict[Concept, dict[Concept, Sources]]
 
-MAX_ANCESTORS = 1000
+MAX_ANCESTORS = 250
 """Past this, a class recalls only its parents, which keeps a very long chain linear."""
 _NONE: frozenset[Concept] = frozenset()
 
@@ -26,6 +26,8 @@ class Taxonomy:
         self._stated: Edges = {}
         self._ancestors: dict[Concept, frozenset[Concept]] = {}
         self._paths: dict[tuple[Concept, Concept], Sources] = {}
+        self._through: dict[tuple[Concept, Concept], Concept] = {}
+        """For an edge that `ancestors` does not know, the removed name that it passes."""
         for name in stated:
             if name not in self._stated:
                 self._climb(name, stated)
@@ -44,17 +46,21 @@ class Taxonomy:
 
     def path(self, name: Concept, ancestor: Concept) -> Sources:
         """The sources of an edge, or of any pair in `ancestors`."""
-        found = self._paths.get((name, ancestor))
-        if found is None:
-            steps, current = [], name
-            while ancestor not in (parents := self._stated[current]):
-                if (current, ancestor) in self._paths:
-                    break
-                current = next(parent for parent in parents if ancestor in self.ancestors(parent))
-                steps.append(parents[current])
-            last = parents[ancestor] if ancestor in parents else self._paths[current, ancestor]
-            found = self._paths[name, ancestor] = last.union(*steps)
-        return found
+        if (name, ancestor) not in self._paths:
+            steps, pending, seen = [], [(name, ancestor)], set()
+            while pending:
+                if (pair := pending.pop()) in seen:
+                    continue
+                seen.add(pair)
+                lower, upper = pair
+                parents = self._stated[lower]
+                if (known := self._paths.get(pair) or parents.get(upper)) is not None:
+                    steps.append(known)
+                else:
+                    middle = self._through.get(pair) or next(p for p in parents if upper in self.ancestors(p))
+                    pending += [(lower, middle), (middle, upper)]
+            self._paths[name, ancestor] = steps[0].union(*steps[1:]) if len(steps) > 1 else steps[0]
+        return self._paths[name, ancestor]
 
     def is_shortcut(self, name: Concept, parent: Concept) -> bool:
         return any(parent in self.ancestors(other) for other in self.parents[name])
@@ -71,7 +77,7 @@ class Taxonomy:
                 if not self.is_shortcut(child, parent):
                     self.parents[child][parent] = self.children[parent][child] = None
                     if parent not in self.ancestors(child):
-                        self._paths[child, parent] = self.path(child, name) | self.path(name, parent)
+                        self._through.setdefault((child, parent), name)
 
     def _climb(self, start: Concept, stated: Edges) -> None:
         """Depth first, leaving out each edge that would close a cycle."""

@@ -2,7 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from ontocarve.forgetting.concepts import ALL, AND, ATOM, NOT, OR, SOME, UNIVERSAL, Concept, Concepts
+from ontocarve.forgetting.concepts import (
+    ALL,
+    AND,
+    ATOM,
+    DISJOINT,
+    NOT,
+    OR,
+    SOME,
+    UNIVERSAL,
+    Concept,
+    Concepts,
+)
 from ontocarve.forgetting.hierarchies import NO_SOURCES, RoleBox, Sources, Taxonomy
 
 MAX_COMPARED = 48
@@ -128,7 +139,7 @@ class Subsumption:
         if (implied := self.proof_from(facts, conjunct)) is not None:
             used.append(implied)
             return make.top
-        if conjunct.kind is SOME or len(conjunct.operands) > MAX_COMPARED:
+        if conjunct.kind in (SOME, DISJOINT) or len(conjunct.operands) > MAX_COMPARED:
             return conjunct
         # C ⊓ (¬C ⊔ D) is C ⊓ D
         possible = []

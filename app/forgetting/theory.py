@@ -108,17 +108,18 @@ class Theory:
         for topic, _ in topics(self.make, clause):
             del self.about[topic][clause]
 
-    def replace(self, symbol: int, facts: Iterable[Fact]) -> None:
-        """Put facts in place of all that mentions a name."""
+    def replace(self, symbols: Iterable[int], facts: Iterable[Fact]) -> None:
+        """Put facts in place of all that mentions some names."""
         facts = list(facts)
-        for clause in {**self.occurrences[symbol], **self.occurrences[symbol + 1]}:
-            self.remove(clause)
-        if isinstance(self.make.names[symbol], Class):
-            name = self.make.literal(symbol)
-            for neighbour in (*self.taxonomy.parents[name], *self.taxonomy.children[name]):
-                self.changed |= neighbour.literals
-            self.taxonomy.remove(name)
-        self.remaining.remove(symbol)
+        for symbol in symbols:
+            for clause in {**self.occurrences[symbol], **self.occurrences[symbol + 1]}:
+                self.remove(clause)
+            if isinstance(self.make.names[symbol], Class):
+                name = self.make.literal(symbol)
+                for neighbour in (*self.taxonomy.parents[name], *self.taxonomy.children[name]):
+                    self.changed |= neighbour.literals
+                self.taxonomy.remove(name)
+            self.remaining.remove(symbol)
         for fact in facts:
             self.add(*fact)
 

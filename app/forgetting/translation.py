@@ -1,6 +1,6 @@
 """OWL axioms as concepts that hold of every element."""
 
-from itertools import combinations, permutations, repeat
+from itertools import combinations, repeat
 
 from msgspec.structs import replace
 
@@ -94,8 +94,8 @@ def _role_axiom(make: Concepts, axiom: ax.LogicalAxiom) -> Concept | None:
             return inclusion(sup, sub)
         case ax.SubDataPropertyOf():
             return inclusion(axiom.sup, axiom.sub)
-        case ax.EquivalentObjectProperties(roles) | ax.EquivalentDataProperties(roles):
-            return make.conjunction([inclusion(*pair) for pair in permutations(roles, 2)])
+        case ax.EquivalentObjectProperties((first, *others)) | ax.EquivalentDataProperties((first, *others)):
+            return make.conjunction([i for r in others for i in (inclusion(first, r), inclusion(r, first))])
         case ax.InverseObjectProperties((first, second)):
             return make.conjunction([inclusion(first, converse(second)), inclusion(second, converse(first))])
         case ax.TransitiveObjectProperty(role):

@@ -166,3 +166,15 @@ def test_a_subsumption_behind_an_inverse_is_stated():
 def test_nested_exact_cardinalities_are_refused_before_they_double():
     with pytest.raises(InputError, match="nests exact cardinalities"):
         forget("SubClassOf(:A " + "ObjectExactCardinality(1 :r " * 60 + ":X" + ")" * 61, "A r")
+
+
+def test_a_disjointness_whose_members_collapse_is_still_forgotten():
+    source = """DisjointClasses(:X :Y :A :B :C) EquivalentClasses(:X ObjectIntersectionOf(:D :E))
+        EquivalentClasses(:Y :D) SubClassOf(:D :E)"""
+    result = forget(source, "A B C D E", allow_helpers=False)
+    assert set(axioms_of("SubClassOf(:D owl:Nothing) DisjointClasses(:A :B :C)")) <= set(result.axioms)
+
+
+def test_a_long_chain_becomes_one_axiom_that_knows_every_link():
+    result = forget(" ".join(f"SubClassOf(:C{n + 1} :C{n})" for n in range(2000)), "C0 C2000")
+    assert result.sources == {axioms_of("SubClassOf(:C2000 :C0)")[0]: tuple(range(2000))}

@@ -120,3 +120,29 @@ def test_a_module_has_no_sources(service, path):
     module = service.create(path.replace("interpolants", "modules"), terms=KEPT)
     reply = service.get(f"/v1/fragments/{module['id']}/sources", params={"axiom": 0})
     assert reply.json()["code"] == "not_an_interpolant"
+
+
+GOSSIP = f"""Prefix(:=<{EXAMPLES}>) Prefix(t:=<{EXAMPLES}>) Ontology(<http://example.org/gossip>
+Annotation(rdfs:seeAlso :Secret)
+SubClassOf(:A :Secret) SubClassOf(:Secret :B) SubClassOf(Annotation(rdfs:seeAlso :Secret) :B :C)
+AnnotationAssertion(rdfs:label :Secret "Project Falcon")
+AnnotationAssertion(rdfs:seeAlso :A :Secret)
+AnnotationAssertion(rdfs:seeAlso :A "t:Secret")
+AnnotationAssertion(rdfs:seeAlso :A "project falcon")
+AnnotationAssertion(rdfs:comment :B "See {EXAMPLES}Secret.")
+AnnotationAssertion(Annotation(Annotation(rdfs:seeAlso :Secret) rdfs:comment "kept") rdfs:label :B "bee")
+AnnotationAssertion(rdfs:comment :C "Made for Project Falcon, in haste.")
+AnnotationAssertion(rdfs:seeAlso :C :A)
+)"""
+
+
+@pytest.mark.parametrize("asked", [{"forget": ["Secret"]}, {"terms": ["A", "B", "C"]}])
+def test_no_annotation_gives_a_forgotten_name_away(service, asked):
+    options = {"helpers": "forbid", "copy_ontology_annotations": True, "sources": {"Secret": "urn:s"}}
+    fragment = service.create(
+        f"/v1/ontologies/{service.upload(GOSSIP)['id']}/interpolants", **asked, **options
+    )
+    text = service.get(f"/v1/fragments/{fragment['id']}/content").text
+    assert "Secret" not in text and "project falcon" not in text
+    assert ("Falcon" in text) == ("terms" in asked)
+    assert '"kept"' in text and '"bee"' in text and text.count("seeAlso") == 1

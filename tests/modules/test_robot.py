@@ -194,3 +194,10 @@ def test_robots_published_outputs(corpus, tmp_path, number):
     assert set(filter(compared, ours.axioms)) == set(filter(compared, robots.axioms))
     assert (ours.iri, ours.version_iri) == (robots.iri, robots.version_iri)
     assert set(ours.annotations) == set(robots.annotations)
+
+
+@pytest.mark.parametrize("individuals", ["minimal", "definitions"])
+def test_an_individual_that_is_asked_for_keeps_its_assertions(logic, individuals):
+    own = 'SubClassOf(:Knife :Tool) ClassAssertion(:Knife :mine) DataPropertyAssertion(:length :mine "12")'
+    source = f"{own} ClassAssertion(:Knife :yours) ClassAssertion(:Ship :ferry)"
+    assert logic(source, "mine", type="bot", individuals=individuals) == axiom_set(own)

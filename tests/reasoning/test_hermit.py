@@ -107,3 +107,34 @@ def test_a_time_out_is_no_answer_and_the_next_question_gets_one():
 def test_a_verdict_is_not_a_truth_value():
     with pytest.raises(TypeError):
         bool(Verdict.UNDETERMINED)
+
+
+DAY, NEXT = '"2020-01-01"^^xsd:date', '"2020-01-02"^^xsd:date'
+BORN = f"DataPropertyAssertion(:p :a {DAY})"
+MANY = " ".join(f":C{n}" for n in range(150))
+
+
+@pytest.mark.parametrize(
+    ("premises", "question", "verdict"),
+    [
+        (f"{BORN} SubClassOf(DataHasValue(:p {DAY}) :A)", "ClassAssertion(:A :a)", "proved"),
+        (f"{BORN} SubClassOf(DataHasValue(:p {NEXT}) :A)", "ClassAssertion(:A :a)", "refuted"),
+        (f"{BORN} DataPropertyDomain(:q :A) SubClassOf(DataSomeValuesFrom(:p xsd:date) :A)", "ClassAssertion(:A :a)", "proved"),
+        (f"{BORN} SubClassOf(DataSomeValuesFrom(:p DataOneOf({DAY} {NEXT})) :A)", "ClassAssertion(:A :a)", "proved"),
+        (f"{BORN} SubDataPropertyOf(:p :q)", f"DataPropertyAssertion(:q :a {DAY})", "proved"),
+        (f"{BORN} NegativeDataPropertyAssertion(:p :b {DAY})", "DifferentIndividuals(:a :b)", "proved"),
+        (f"{BORN} DataPropertyAssertion(:p :b {DAY}) HasKey(owl:Thing () (:p))", "SameIndividual(:a :b)", "proved"),
+        ('DataPropertyAssertion(:p :a "1"^^:inch) SubClassOf(DataHasValue(:p "1"^^:mile) :A)', "ClassAssertion(:A :a)", "refuted"),
+        ('DataPropertyAssertion(:p :a "P1D"^^xsd:duration) SubClassOf(DataHasValue(:p "PT24H"^^xsd:duration) :A)', "ClassAssertion(:A :a)", "undetermined"),
+        ('DataPropertyAssertion(:p :a "P1D"^^xsd:duration)', 'DataPropertyAssertion(:p :a "PT24H"^^xsd:duration)', "undetermined"),
+        (f"SubClassOf(:A DataAllValuesFrom(:p DataOneOf({DAY})))", "SubClassOf(:A DataMaxCardinality(1 :p))", "undetermined"),
+        (f"DisjointClasses({MANY}) SubClassOf(:A :C1)", "DisjointClasses(:A :C149)", "proved"),
+        (f"DisjointClasses({MANY}) SubClassOf(:A :C1)", "DisjointClasses(:A :C1)", "refuted"),
+        (f"DisjointUnion(:A {MANY})", "SubClassOf(:C3 ObjectIntersectionOf(:A ObjectComplementOf(:C4)))", "proved"),
+        (f"DifferentIndividuals({MANY}) SameIndividual(:a :C1)", "DifferentIndividuals(:a :C2)", "proved"),
+        (f"DifferentIndividuals({MANY})", "DifferentIndividuals(:a :C2)", "refuted"),
+    ],
+    ids=lambda text: text[:40],
+)  # fmt: skip
+def test_opaque_literals_and_long_lists(premises, question, verdict):
+    assert shared_reasoner().load(axioms(premises)).entails(*axioms(question)) is Verdict(verdict)

@@ -1,7 +1,7 @@
 """Entailment as unsatisfiability: an axiom follows when none of its counterexamples can be added."""
 
-from collections.abc import Sequence
-from itertools import combinations, permutations
+from collections.abc import Iterable, Sequence
+from itertools import chain, combinations, pairwise, permutations
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -20,19 +20,19 @@ X, Y = ex.AnonymousIndividual("ontocarveX"), ex.AnonymousIndividual("ontocarveY"
 SOME_VALUE = ex.Literal("ontocarve", "internal:anonymous-constants")
 
 
-def counterexamples(axiom: ax.LogicalAxiom) -> list[Counterexample] | None:
+def counterexamples(axiom: ax.LogicalAxiom) -> Iterable[Counterexample] | None:
     """Every way for the axiom to be false, or None for a kind that assertions cannot contradict."""
     match axiom:
         case ax.SubClassOf(sub, sup):
             return [_something(sub, Not(sup))]
         case ax.EquivalentClasses(operands):
-            return [_something(sub, Not(sup)) for sub, sup in permutations(operands, 2)]
+            return (_something(sub, Not(sup)) for sub, sup in pairwise((*operands, operands[0])))
         case ax.DisjointClasses(operands):
-            return [_something(*pair) for pair in combinations(operands, 2)]
+            return (_something(*pair) for pair in combinations(operands, 2))
         case ax.DisjointUnion(defined, operands):
             union = ex.ObjectUnionOf(operands)
-            overlaps = [_something(*pair) for pair in combinations(operands, 2)]
-            return [_something(defined, Not(union)), _something(union, Not(defined)), *overlaps]
+            overlaps = (_something(*pair) for pair in combinations(operands, 2))
+            return chain([_something(defined, Not(union)), _something(union, Not(defined))], overlaps)
         case ax.ObjectPropertyDomain(r, domain):
             return [_something(Some(r, THING), Not(domain))]
         case ax.ObjectPropertyRange(r, range_):
@@ -52,8 +52,8 @@ def counterexamples(axiom: ax.LogicalAxiom) -> list[Counterexample] | None:
 def _of_property_axiom(axiom: ax.LogicalAxiom) -> list[Counterexample] | None:
     link = ax.ObjectPropertyAssertion
     match axiom:
-        case ax.SubObjectPropertyOf(ax.ObjectPropertyChain(chain), sup):
-            return [_path_without(chain, sup)]
+        case ax.SubObjectPropertyOf(ax.ObjectPropertyChain(links), sup):
+            return [_path_without(links, sup)]
         case ax.SubObjectPropertyOf(ex.ObjectProperty() | ex.ObjectInverseOf() as sub, sup):
             return [_path_without([sub], sup)]
         case ax.EquivalentObjectProperties(operands):
@@ -79,7 +79,7 @@ def _of_property_axiom(axiom: ax.LogicalAxiom) -> list[Counterexample] | None:
     return None
 
 
-def _of_assertion(axiom: ax.LogicalAxiom) -> list[Counterexample] | None:
+def _of_assertion(axiom: ax.LogicalAxiom) -> Iterable[Counterexample] | None:
     match axiom:
         # An anonymous individual says that there is such a thing.
         case ax.ClassAssertion(expression, ex.AnonymousIndividual()):
@@ -103,7 +103,7 @@ def _of_assertion(axiom: ax.LogicalAxiom) -> list[Counterexample] | None:
         case ax.SameIndividual((first, *others)):
             return [[ax.ClassAssertion(MARK, first), ax.ClassAssertion(Not(MARK), b)] for b in others]
         case ax.DifferentIndividuals(operands):
-            return [[ax.SameIndividual(pair)] for pair in combinations(operands, 2)]
+            return ([ax.SameIndividual(pair)] for pair in combinations(operands, 2))
     return None
 
 

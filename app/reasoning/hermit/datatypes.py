@@ -1,8 +1,11 @@
 """The datatypes that OWL 2 gives a meaning to. HermiT takes any other for an unknown set of values."""
 
-from collections.abc import Iterable
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
-from ontocarve.owl.axioms import DatatypeDefinition
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
 from ontocarve.owl.expressions import Datatype, DatatypeRestriction, Literal, Node
 from ontocarve.owl.signature import parts
 from ontocarve.owl.vocabulary import OWL, RDF, RDFS, XSD
@@ -13,6 +16,42 @@ language Name NCName NMTOKEN boolean hexBinary base64Binary anyURI dateTime date
 DATATYPE_MAP = {XSD + name for name in _XSD_NAMES.split()} | {
     *(OWL + "real", OWL + "rational", RDF + "PlainLiteral", RDF + "XMLLiteral", RDFS + "Literal")
 }
+_CALENDAR = re.compile(r"-?\d{4}(-\d\d){0,2}")
+"""Years, months and days with no time zone. Two such spellings never mean one value."""
+_COUNTING = (ex.DataAllValuesFrom, ex.DataCardinality, ax.DisjointDataProperties, ax.HasKey, ax.DLSafeRule)
+
+
+def is_opaque(node: object) -> bool:
+    return isinstance(node, Literal) and node.datatype not in DATATYPE_MAP
+
+
+def doubtful_literals(axioms: Iterable[ax.Axiom], questions: Sequence[ax.Axiom] = ()) -> str | None:
+    """Why HermiT may miss a consequence of the axioms' opaque literals.
+
+    It is told that equal spellings are equal. It knows neither which other spellings are, nor, inside a class
+    expression, that a literal is just one value.
+    """
+    literals: set[Literal] = set()
+    compared: set[Literal] = set()
+    counts = has_key = False
+    for axiom in (*axioms, *questions):
+        inside = list(parts(axiom))
+        own = {part for part in inside if isinstance(part, Literal) and is_opaque(part)}
+        literals |= own
+        compared |= set() if isinstance(axiom, ax.DataPropertyAssertion) and axiom not in questions else own
+        counts = counts or any(isinstance(part, _COUNTING) for part in inside)
+        counts = counts or (bool(own) and any(isinstance(part, ex.DataOneOf) for part in inside))
+        has_key = has_key or isinstance(axiom, ax.HasKey)
+    spellings = Counter(literal.datatype for literal in literals)
+    unclear = {
+        each.datatype
+        for each in literals
+        if spellings[each.datatype] > 1 and not _CALENDAR.fullmatch(each.text)
+    }
+    doubtful = {each.datatype for each in compared if counts or each.datatype in unclear}
+    if doubtful := doubtful | (unclear if has_key else set()):
+        return f"HermiT cannot fully compare the values of {', '.join(sorted(doubtful))}, which OWL 2 lacks."
+    return None
 
 
 def opaque_datatypes(nodes: Iterable[Node]) -> list[str]:
@@ -21,7 +60,7 @@ def opaque_datatypes(nodes: Iterable[Node]) -> list[str]:
         match part:
             case Datatype(iri) | Literal(_, iri):
                 used.add(iri)
-            case DatatypeDefinition(datatype):
+            case ax.DatatypeDefinition(datatype):
                 defined.add(datatype.iri)
     return sorted(used - defined - DATATYPE_MAP)
 

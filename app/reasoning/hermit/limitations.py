@@ -13,6 +13,7 @@ def limitations(theory: Theory) -> list[str]:
         notes[_AXIOMS_NAMED:] = [f"Left out {len(notes) - _AXIOMS_NAMED} more axioms."]
     if datatypes := opaque_datatypes(theory.axioms):
         notes.append(
-            f"Values of these datatypes, which OWL 2 lacks, were not compared: {', '.join(datatypes)}."
+            f"Values of these datatypes, which OWL 2 lacks, are equal only if spelt alike: "
+            f"{', '.join(datatypes)}."
         )
     return notes

@@ -129,8 +129,9 @@ class Memberships:
                 left -= not len(search.candidates)
         for search in searches:
             search.cells[search.candidates] = Cell.UNDETERMINED
-        if self.theory.left_out:
-            table[table == Cell.UNKNOWN] = Cell.UNDETERMINED
+        for feature, cells in zip(features, table, strict=True):
+            if self.theory.doubt(ax.SubClassOf(PROBE, feature)):
+                cells[cells == Cell.UNKNOWN] = Cell.UNDETERMINED
         return table
 
     def require_support(self, feature: ClassExpression) -> None:
@@ -157,7 +158,7 @@ class Memberships:
     def equals(self) -> tuple[Array, bool]:
         """Each individual's first provable equal, by place, and whether every pair was decided."""
         first = np.arange(len(self._iris), dtype=np.int32)
-        decided = not self.theory.left_out
+        decided = not self.theory.doubt()
         for group in self._merged:
             forced = [place for place, certain in group if certain]
             first[forced] = forced[:1]

@@ -28,9 +28,9 @@ from ontocarve.owl.expressions import (
 from ontocarve.owl.signature import parts, signature
 from ontocarve.reasoning.hermit.child import Child, Refused, Undetermined
 from ontocarve.reasoning.hermit.counterexamples import Counterexample, X, Y, counterexamples
-from ontocarve.reasoning.hermit.datatypes import unsupported_facet
+from ontocarve.reasoning.hermit.datatypes import doubtful_literals, unsupported_facet
 from ontocarve.reasoning.hermit.hierarchy import Hierarchy
-from ontocarve.reasoning.hermit.text import as_text
+from ontocarve.reasoning.hermit.text import as_text, has_opaque_literals
 
 LOADED_AT_ONCE = 4
 _SMALLEST_HEAP_MB = 64
@@ -43,6 +43,7 @@ _CONTEXT = (
     ax.SymmetricObjectProperty,
     ax.DatatypeDefinition,
 )
+_LISTS = (ax.EquivalentClasses, ax.DisjointClasses, ax.SameIndividual, ax.DifferentIndividuals)
 
 
 class Verdict(Enum):
@@ -171,6 +172,20 @@ class Theory:
     def supported(self) -> list[ax.Axiom]:
         return [axiom for axiom in self.axioms if axiom not in self.left_out]
 
+    def doubt(self, *questions: ax.Axiom) -> str | None:
+        """Why a failure to prove something would not refute it, if there is a reason."""
+        for axiom, reason in self.left_out.items():
+            return f"HermiT does not support {render(axiom)}: {reason}"
+        for reason in filter(None, map(unsupported_facet, questions)):
+            return reason
+        if has_opaque_literals(as_text(questions)):
+            return doubtful_literals(self.axioms, questions)
+        return self._doubtful_literals
+
+    @cached_property
+    def _doubtful_literals(self) -> str | None:
+        return doubtful_literals(self.axioms) if has_opaque_literals(self._text) else None
+
     def ask(self, request: str, *arguments: Any) -> Any:
         if self._load_failure:
             raise Undetermined(self._load_failure)
@@ -180,9 +195,7 @@ class Theory:
         """Proved if the ontology is consistent, refuted if it is not."""
         if self.supported_part_consistent is False:
             return Verdict.REFUTED
-        return (
-            Verdict.PROVED if self.supported_part_consistent and not self.left_out else Verdict.UNDETERMINED
-        )
+        return Verdict.PROVED if self.supported_part_consistent and not self.doubt() else Verdict.UNDETERMINED
 
     @cached_property
     def supported_part_consistent(self) -> bool | None:
@@ -194,17 +207,19 @@ class Theory:
     def entails(self, axiom: ax.LogicalAxiom) -> Verdict:
         """An inconsistent ontology entails everything. An anonymous individual reads as "something"."""
         axiom = ax.bare(axiom)
-        if axiom in self.axioms or self.consistency() is Verdict.REFUTED:
+        if self._states(axiom) or self.consistency() is Verdict.REFUTED:
             return Verdict.PROVED
         cases = counterexamples(axiom)
         verdicts = [self._built_in_check(axiom)] if cases is None else map(self._rules_out, cases)
         result = Verdict.PROVED
         for verdict in verdicts:
             if verdict is Verdict.REFUTED:
-                complete = self.consistency() is Verdict.PROVED and not unsupported_facet(axiom)
+                complete = self.consistency() is Verdict.PROVED and not self.doubt(axiom)
                 return verdict if complete else Verdict.UNDETERMINED
             if verdict is Verdict.UNDETERMINED:
                 result = verdict
+                if self.reasoner.out_of_time:
+                    break
         return result
 
     def satisfiability(self, expression: ClassExpression) -> Verdict:
@@ -241,9 +256,8 @@ class Theory:
         return sorted(signature(self.axioms), key=lambda entity: entity.iri)
 
     def require_complete(self) -> None:
-        if self.left_out:
-            axiom, reason = next(iter(self.left_out.items()))
-            raise Undetermined(f"HermiT does not support {render(axiom)}: {reason}")
+        if reason := self.doubt():
+            raise Undetermined(reason)
         self.require_decided()
 
     def require_decided(self) -> None:
@@ -275,6 +289,24 @@ class Theory:
         if refused:
             self.left_out |= refused
             self._text = as_text(self.supported)
+
+    def _states(self, axiom: ax.LogicalAxiom) -> bool:
+        """Whether it is stated, alone or as part of a longer list of operands."""
+        if axiom in self.axioms or not isinstance(axiom, _LISTS):
+            return axiom in self.axioms
+        operands = set(axiom.operands)
+        lists = self._lists.get((type(axiom), axiom.operands[0]), ())
+        return len(operands) == len(axiom.operands) and any(operands <= each for each in lists)
+
+    @cached_property
+    def _lists(self) -> dict[tuple[type, object], list[frozenset[object]]]:
+        found: dict[tuple[type, object], list[frozenset[object]]] = {}
+        for axiom in self.axioms:
+            if isinstance(axiom, _LISTS):
+                operands = frozenset[object](axiom.operands)
+                for operand in operands:
+                    found.setdefault((type(axiom), operand), []).append(operands)
+        return found
 
     def _rules_out(self, case: Counterexample) -> Verdict:
         individuals = (NamedIndividual, AnonymousIndividual)

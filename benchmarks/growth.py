@@ -1,0 +1,116 @@
+"""Time and memory on ontologies of awkward shapes, at one size and at ten times that.
+
+    python -m benchmarks.growth [CASE...]
+
+It fails if either grows more than 15-fold. Each run has a service of its own.
+"""
+
+import sys
+import threading
+from contextlib import suppress
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.reporting import print_table
+from benchmarks.stages import MB, timed
+from tests.running import Service
+
+MOST_GROWTH = 15
+
+
+def document(shape, size):
+    numbers = range(1, size)
+    classes, individuals = (" ".join(f":{letter}{n}" for n in numbers) for letter in "Ci")
+    axioms = {
+        "chain": [f"SubClassOf(:C{n} :C{n - 1})" for n in numbers],
+        "equivalent": ["SubClassOf(:C1 :C0)", f"EquivalentClasses({classes})"],
+        "disjoint": [*(f"SubClassOf(:C{n} :C0)" for n in numbers), f"DisjointClasses({classes})"],
+        "different": [
+            *(f"ClassAssertion(:C1 :i{n})" for n in numbers),
+            f"DifferentIndividuals({individuals})",
+        ],
+    }[shape]
+    return "\n".join(["Prefix(:=<urn:t#>)", f"Ontology(<urn:{shape}>", *axioms, ")"])
+
+
+def fragment(route, terms, axioms=None, verified=False, **options):
+    def run(service, path, size):
+        made = service.create(f"{path}/{route}", terms=[f"C{n % size}" for n in terms(size)], **options)
+        assert axioms in (None, made["counts"]["logical_axioms"]), made["counts"]
+        if verified:
+            assert service.create(f"/v1/fragments/{made['id']}/verify")["verdict"] == "proved"
+
+    return run
+
+
+def committee(service, path, size):
+    made = service.create(f"{path}/committees")
+    assert (made["individuals"], made["undetermined"]) == (size - 1, 0)
+
+
+class Case(NamedTuple):
+    shape: str
+    size: int
+    run: object
+
+
+def pair(size):
+    return 1, 2
+
+
+CASES = {
+    "chain-interpolant": Case("chain", 20_000, fragment("interpolants", lambda _: (0, -1), axioms=1)),
+    "chain-subset": Case("chain", 4_000, fragment("modules", lambda n: range(0, n, 10), type="subset")),
+    "equivalent-module": Case("equivalent", 5_000, fragment("modules", pair, axioms=1, verified=True)),
+    "equivalent-interpolant": Case("equivalent", 5_000, fragment("interpolants", pair, 1, verified=True)),
+    "disjoint-interpolant": Case("disjoint", 5_000, fragment("interpolants", pair, 1, verified=True)),
+    "different-committee": Case("different", 5_000, committee),
+}
+
+
+def measure(case, size):
+    """Seconds, and the MB that the service and all its children took beyond what they held before."""
+    with TemporaryDirectory() as folder, Service(folder) as service:
+        path = f"/v1/ontologies/{service.upload(document(case.shape, size))['id']}"
+        samples, done = [resident(service)], threading.Event()
+
+        def watch():
+            while not done.wait(0.02):
+                samples.append(resident(service))
+
+        watcher = threading.Thread(target=watch)
+        watcher.start()
+        try:
+            _, seconds = timed(lambda: case.run(service, path, size))
+        finally:
+            done.set()
+            watcher.join()
+    return seconds, max((max(samples) - samples[0]) // MB, 1)
+
+
+def resident(service):
+    total = 0
+    for process in (service.process, *service.process.children(recursive=True)):
+        with suppress(psutil.Error):
+            total += process.memory_info().rss
+    return total
+
+
+def main(names):
+    growths = []
+
+    def row(name):
+        case = CASES[name]
+        (seconds, memory), (longer, larger) = (measure(case, size) for size in (case.size // 10, case.size))
+        growths.extend((longer / seconds, larger / memory))
+        times, memories = f"{seconds:.2f} → {longer:.2f}", f"{memory} → {larger}"
+        return name, case.size, times, f"{longer / seconds:.1f}", memories, f"{larger / memory:.1f}"
+
+    print_table(["case", "larger size", "seconds", "×", "MB", "×"], map(row, names or CASES))
+    return max(growths) > MOST_GROWTH
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))
