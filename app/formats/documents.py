@@ -36,8 +36,22 @@ def read_document(stream: BinaryIO, name: str, library: Library, progress: Progr
     reader = import_module(FORMATS["ttl" if syntax == "nt" else syntax].module)
     # XML names its own encoding.
     with _in_utf8(stream, "utf-8" if syntax in _XML_SYNTAXES else encoding_of(head)) as text:
-        ontology = reader.read(text, context)
+        try:
+            ontology = reader.read(text, context)
+        except InputError as error:
+            raise _with_cut_named(error, text) from None
     return Document(ontology, name, syntax, context, typed_by)
+
+
+def _with_cut_named(error: InputError, text: BinaryIO) -> InputError:
+    """The likeliest cause of a fault in the last line is a download that broke off."""
+    if error.code != "syntax_error" or "cut short" in error.detail:
+        return error
+    text.seek(0)
+    last = max((number for number, line in enumerate(text, 1) if not line.isspace()), default=0)
+    if error.fields.get("line", last) < last:
+        return error
+    return InputError(error.code, f"{error.detail} Is the file cut short?", **error.fields)
 
 
 @contextmanager

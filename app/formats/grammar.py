@@ -25,6 +25,12 @@ class Malformed(Exception):
         return InputError(self.code, f"Line {line}: {self}{stop}", line=line)
 
 
+def not_utf8(error: UnicodeDecodeError) -> Malformed:
+    if error.reason == "unexpected end of data":
+        return Malformed("the file ends inside a character; it is cut short")
+    return Malformed("the text is not UTF-8; save the file as UTF-8", "bad_encoding")
+
+
 def too_deep() -> Malformed:
     return Malformed(f"expressions are nested more than {ex.MAX_NESTING} deep", "nesting_limit")
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
-from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.grammar import Malformed, not_utf8
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import Progress
 
@@ -28,8 +28,7 @@ def text_blocks(stream: BinaryIO, progress: Progress) -> Iterator[str]:
         try:
             text = block.decode("utf-8-sig" if line == 1 else "utf-8")
         except UnicodeDecodeError as error:
-            fault = Malformed("the text is not UTF-8; save the file as UTF-8", "bad_encoding")
-            raise fault.at(line + block.count(b"\n", 0, error.start)) from None
+            raise not_utf8(error).at(line + block.count(b"\n", 0, error.start)) from None
         yield text.replace(line_end, "\n")
         line += block.count(b"\n")
         progress(stream.tell() / size, "parsing")

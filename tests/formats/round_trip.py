@@ -14,6 +14,8 @@ from msgspec.structs import replace
 from ontocarve.formats import functional
 from ontocarve.formats.grammar import lacks_an_operand
 from ontocarve.formats.imports import renamed
+from ontocarve.formats.losses import LOSS_NOTE, WITHDRAWAL
+from ontocarve.formats.manchester.restating import restated
 from ontocarve.formats.reading import read_upload
 from ontocarve.formats.writing import write
 from ontocarve.owl import axioms as ax
@@ -76,7 +78,11 @@ def changes_on_rereading(ontology, syntax, content, left_out):
     if syntax in RDF_SYNTAXES:
         stated = [_in_header(node) if _is_about(ontology.iri, node) else node for node in stated]
     before = canonical(stated)
-    after = canonical([*_normalised(again.axioms, syntax), *again.annotations])
+    notes = [
+        note for note in again.annotations if LOSS_NOTE not in repr(note) and WITHDRAWAL not in repr(note)
+    ]
+    assert (len(notes) < len(again.annotations)) == (bool(left_out) and syntax not in ("ofn", "obo"))
+    after = canonical([*_normalised(again.axioms, syntax), *notes])
     if syntax == "json":
         # OBO Graphs also holds plain copies of annotations that it reports, and no imports.
         logic = canonical(ax.bare(axiom) for axiom in ontology.axioms if isinstance(axiom, ax.LogicalAxiom))
@@ -105,6 +111,8 @@ def changes_in_owl_api(oracle, ontology, syntax, content, left_out):
     )
     found = [axiom for axiom in found if not lacks_an_operand(axiom)]
     stated = [ax.bare(axiom) for axiom in kept if isinstance(axiom, ax.LogicalAxiom)]
+    if syntax == "omn":
+        stated = list(map(restated, stated))
     expected = logic(written(Ontology(axioms=stated), "ofn")[0], "functional")
     return _changes(canonical(_normalised(expected, syntax)), canonical(_normalised(found, syntax)))
 

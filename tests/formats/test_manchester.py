@@ -1,13 +1,16 @@
 import pytest
 
 from ontocarve.formats import functional, manchester
+from ontocarve.formats.manchester.restating import restated
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.signature import parts, signature
+from ontocarve.reasoning.hermit import Verdict
 from tests.formats.round_trip import read_bytes, written
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology
+from tests.shared_reasoner import shared_reasoner
 
 HEADER = "Prefix: : <http://x/>\nOntology: <http://x>\n"
 LABELS = {
@@ -92,10 +95,35 @@ def test_a_fault_has_its_line_and_cause(line, cause):
     assert cause in caught.value.detail
 
 
+def test_what_has_no_frame_is_written_as_an_equivalent():
+    ontology = in_functional("""SubClassOf(ObjectSomeValuesFrom(:r :A) ObjectSomeValuesFrom(:r :B))
+        FunctionalObjectProperty(ObjectInverseOf(:r)) ObjectPropertyDomain(ObjectInverseOf(:r) :A)
+        SubObjectPropertyOf(ObjectPropertyChain(:r ObjectInverseOf(:s)) ObjectInverseOf(:t))""")
+    content, left_out = written(ontology, "omn")
+    assert (left_out, stated(read_bytes(content).documents[0])) == ([], set(ontology.axioms))
+    edited = read_bytes(content.replace(b" InverseFunctional\n", b" Symmetric\n")).documents[0]
+    assert ontology.axioms[1] not in edited.axioms
+
+
+@pytest.mark.slow
+def test_hermit_finds_each_restated_axiom_equivalent():
+    axioms = {a for seed in range(40) for a in random_ontology(seed, "everything").axioms if restated(a) != a}
+    assert len(set(map(type, axioms))) > 5
+    for axiom in {type(axiom): axiom for axiom in sorted(axioms, key=repr)}.values():
+        equivalent = ax.bare(restated(axiom))
+        assert shared_reasoner().load([axiom]).entails(equivalent) is Verdict.PROVED
+        assert shared_reasoner().load([equivalent]).entails(axiom) is Verdict.PROVED
+
+
+def test_a_cut_inside_the_last_name_is_refused():
+    with pytest.raises(InputError, match="cut short"):
+        read_bytes(f"{HEADER}Class: Animal Class: Cat SubClassOf: Ani")
+    assert read_bytes(f"{HEADER}Class: Cat SubClassOf: Animal").documents[0].axioms
+
+
 def test_what_protege_cannot_read_is_reported():
     unwritable = in_functional(
-        "SubClassOf(ObjectSomeValuesFrom(:r :A) ObjectSomeValuesFrom(:r :B))"
-        "FunctionalObjectProperty(ObjectInverseOf(:r))"
+        "HasKey(ObjectSomeValuesFrom(:r :A) (:r) ())"
         'AnnotationAssertion(rdfs:label :unused "x")'
         "DataPropertyDomain(:r :A)"
     )

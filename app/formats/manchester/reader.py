@@ -12,6 +12,7 @@ from ontocarve.formats.context import Context
 from ontocarve.formats.grammar import Malformed, too_deep
 from ontocarve.formats.manchester.expressions import END, ExpressionParser, Named, is_literal
 from ontocarve.formats.manchester.keywords import CHARACTERISTICS, FRAMES, SHORT_DATATYPES, TOKEN, built_in
+from ontocarve.formats.manchester.restating import restored
 from ontocarve.formats.manchester.rules import read_rule
 from ontocarve.formats.tokens import Tokens, text_blocks
 from ontocarve.owl import axioms as ax
@@ -32,7 +33,11 @@ def read(stream: BinaryIO, context: Context) -> Ontology:
     tokens = Tokens(TOKEN, text_blocks(stream, within(context.progress, _FIRST_PASS, 1)))
     parser = ExpressionParser(tokens, names)
     with parser.located():
-        return _Document(parser, names).read(context)
+        ontology = _Document(parser, names).read(context)
+        stream.seek(-1, 2)
+        if not stream.read().isspace() and names.ends_in_part_of_a_name():
+            raise Malformed("the last line has no line end, and its last name is the start of another one")
+    return ontology
 
 
 class _DeclaredNames:
@@ -41,16 +46,23 @@ class _DeclaredNames:
         self._framed: set[tuple[str, type[ex.Entity]]] = set()
         self._kinds: defaultdict[str, set[type[ex.Entity]]] = defaultdict(set)
         self._entities: dict[tuple[str, type[ex.Entity]], Any] = {}
+        self._last = ""
 
     def scan(self, tokens: Tokens) -> None:
         depth = 0
         for previous, token in pairwise(tokens):
+            self._last = token
             if previous in FRAMES:
                 self._framed.add((token, FRAMES[previous]))
             # The second pass has the exact limit. This one spares a refused file the rest of the scan.
             depth += (token == "(") - (token == ")")
             if depth > 2 * ex.MAX_NESTING:
                 raise tokens.located(too_deep())
+
+    def ends_in_part_of_a_name(self) -> bool:
+        """The syntax has no closing mark, so this is the only sign of a cut inside a name."""
+        framed = {token for token, _ in self._framed}
+        return self._last not in framed and any(token.startswith(self._last) for token in framed)
 
     def declare(self, imported: Iterable[ex.Entity]) -> None:
         """Settles the kinds, once the prefixes and imports are known."""
@@ -163,7 +175,9 @@ class _Document:
     def _add(self, read_axiom: Callable[[], ax.Axiom]) -> None:
         annotations = self._annotations()
         axiom = read_axiom()
-        self._axioms.append(replace(axiom, annotations=ex.as_set(annotations)) if annotations else axiom)
+        self._axioms.append(
+            restored(replace(axiom, annotations=ex.as_set(annotations))) if annotations else axiom
+        )
 
     def _frame_sections(self) -> dict[type[ex.Entity], dict[str, Section]]:
         parser = self._parser

@@ -7,8 +7,10 @@ from typing import Any, BinaryIO, NamedTuple
 from msgspec.structs import astuple
 
 from ontocarve.formats.grammar import arguments_of
+from ontocarve.formats.losses import with_losses_noted
 from ontocarve.formats.manchester.keywords import FACETS, FRAMES
 from ontocarve.formats.manchester.rendering import CHARACTERISTIC_WORDS, INFIX, NARY, NEGATIVE_FACTS, Renderer
+from ontocarve.formats.manchester.restating import restated
 from ontocarve.formats.names import Abbreviations, bracketed, literal_text, usable_prefixes
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -40,14 +42,16 @@ class _Entry(NamedTuple):
 def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
     prefixes = usable_prefixes(ontology.prefixes)
     frames = _Frames(ontology, Abbreviations(prefixes))
-    left_out = [axiom for axiom in dict.fromkeys(ontology.axioms) if not frames.add(axiom)]
+    left_out = [axiom for axiom in dict.fromkeys(ontology.axioms) if not frames.add(restated(axiom))]
+    lost = [axiom for axiom in left_out if not frames.holds(restated(ax.bare(axiom)))]
+    notes = with_losses_noted(ontology, left_out, lost).annotations
     iris = [ontology.iri, ontology.version_iri] if ontology.iri else []
     header = [
         *(f"Prefix: {name}: {bracketed(namespace)}" for name, namespace in prefixes.items()),
         "",
         " ".join(["Ontology:", *(bracketed(iri) for iri in iris if iri)]),
         *(f"Import: {bracketed(iri)}" for iri in ontology.imports),
-        *sorted(frames.annotations((annotation,)).strip(" ") for annotation in ontology.annotations),
+        *sorted(frames.annotations((annotation,)).strip(" ") for annotation in notes),
     ]
     out.writelines(f"{line}\n".encode() for lines in (header, frames.lines()) for line in lines)
     return left_out
@@ -78,16 +82,18 @@ class _Frames:
 
     def add(self, axiom: ax.Axiom) -> bool:
         """Whether the whole axiom could be written. It may be written without its annotations."""
-        if self._unwritable and not self._unwritable.isdisjoint(parts(axiom)):
-            return False
         if isinstance(axiom, ax.Declaration):
-            return not axiom.annotations
-        entry = self._entry(axiom)
-        if entry is None or entry.subject not in self._sections:
+            return not axiom.annotations and axiom.entity not in self._unwritable
+        entry = self._placed(axiom)
+        if entry is None:
             return False
         annotations = () if isinstance(axiom, _UNANNOTATED) else axiom.annotations
         self._sections[entry.subject][entry.keyword].add(self.annotations(annotations) + entry.text)
         return annotations == axiom.annotations
+
+    def holds(self, axiom: ax.Axiom) -> bool:
+        """Whether a logical axiom has a place."""
+        return isinstance(axiom, ax.LogicalAxiom) and self._placed(axiom) is not None
 
     def annotations(self, annotations: tuple[ax.Annotation, ...]) -> str:
         if not annotations:
@@ -105,6 +111,12 @@ class _Frames:
                 heading = f"    {keyword}:\n        "
                 separator = f"\n{heading}" if keyword in _SINGLE_SECTIONS else ",\n        "
                 yield heading + separator.join(sorted(items))
+
+    def _placed(self, axiom: ax.Axiom) -> _Entry | None:
+        if self._unwritable and not self._unwritable.isdisjoint(parts(axiom)):
+            return None
+        entry = self._entry(axiom)
+        return entry if entry and entry.subject in self._sections else None
 
     def _entry(self, axiom: Any) -> _Entry | None:
         """Where an axiom goes. The subject may turn out to be an expression, which has no frame."""

@@ -6,7 +6,7 @@ from functools import cache, partial
 from ontocarve.formats.obo import syntax
 from ontocarve.formats.obo.names import Names
 from ontocarve.formats.obo.syntax import ClauseError, Qualifiers, Xref
-from ontocarve.formats.obo.tags import BOOLEAN_TAGS, LOGICAL_QUALIFIERS, SCOPES, tag_iri
+from ontocarve.formats.obo.tags import BOOLEAN_TAGS, LOGICAL_QUALIFIERS, SCOPES, SUCCESSOR_TAGS, tag_iri
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, AnnotationValue
 from ontocarve.owl.expressions import AnnotationProperty, Literal, literal
 from ontocarve.owl.vocabulary import LABEL, XSD_BOOLEAN
@@ -76,7 +76,8 @@ class AnnotationMapping:
             return self.property_value
         if tag in ("def", "expand_expression_to", "expand_assertion_to"):
             return partial(self._sourced_text, self.property(tag))
-        shapes = {"xref": self._xref, "subset": self._subset} | dict.fromkeys(BOOLEAN_TAGS, self._boolean)
+        shapes = {"xref": self._xref} | dict.fromkeys(BOOLEAN_TAGS, self._boolean)
+        shapes |= dict.fromkeys(("subset", *SUCCESSOR_TAGS), self._reference)
         return partial(shapes.get(tag, self._text), self.property(tag))
 
     def _text(self, property: AnnotationProperty, subject: str, value: str) -> AnnotationAssertion:
@@ -97,7 +98,7 @@ class AnnotationMapping:
         xref = syntax.lone_xref(value)
         return AnnotationAssertion(property, subject, Literal(xref.id), annotations=self._about(xref))
 
-    def _subset(self, property: AnnotationProperty, subject: str, value: str) -> AnnotationAssertion:
+    def _reference(self, property: AnnotationProperty, subject: str, value: str) -> AnnotationAssertion:
         name, qualifiers = syntax.free_text(value)
         annotations = self.of_qualifiers(qualifiers)
         return AnnotationAssertion(property, subject, self.iri(name), annotations=annotations)

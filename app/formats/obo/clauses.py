@@ -2,12 +2,13 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from datetime import datetime
 from functools import cache
 
 from ontocarve.formats.obo.annotations import TRUE, Annotations
 from ontocarve.formats.obo.names import Names, is_portable
 from ontocarve.formats.obo.syntax import escaped, in_quotes
-from ontocarve.formats.obo.tags import CHARACTERISTICS, SCOPES, TAG_IRIS, tag_iri
+from ontocarve.formats.obo.tags import CHARACTERISTICS, SCOPES, SUCCESSOR_TAGS, TAG_IRIS, tag_iri
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.vocabulary import LABEL, OBO_IN_OWL, XSD, XSD_STRING
@@ -16,10 +17,13 @@ Clauses = list[tuple[str, str]]
 """Tags with their values. Only a definition takes more than one."""
 
 _TEXT_TAGS = ("name", "comment", "created_by")
-_WORD_TAGS = ("namespace", "alt_id", "replaced_by", "consider", "creation_date")
-_TAGS = {tag_iri(tag): tag for tag in (*TAG_IRIS, *_TEXT_TAGS, *_WORD_TAGS, "is_metadata_tag")}
+_WORD_TAGS = ("namespace", "alt_id", *SUCCESSOR_TAGS)
+_TAGS = {
+    tag_iri(tag): tag for tag in (*TAG_IRIS, *_TEXT_TAGS, *_WORD_TAGS, "creation_date", "is_metadata_tag")
+}
 _CHARACTERISTIC_TAGS = {axiom_type: tag for tag, axiom_type in CHARACTERISTICS.items()}
-_WORD = re.compile(r'[^\s!{}"\\\[\]]+')
+_WORD = re.compile(r'(?!.*://)[^\s!{}"\\\[\]]+')
+_DATE = re.compile(r"\d{4}-\d\d-\d\d(?:T\d\d:\d\d:\d\d(?:\.\d+)?(?:Z|[+-]\d\d:\d\d)?)?", re.ASCII)
 # OWL API refuses a whole file for a property_value whose datatype is not one of OWL 2's.
 _DATATYPES = {
     XSD + name: f"xsd:{name}"
@@ -86,7 +90,7 @@ class Phrasing:
         """The clause under the property's own tag, if the value fits it, and then as a property_value."""
         tag, value, notes = _TAGS.get(stated.property.iri), stated.value, stated.annotations
         if isinstance(value, str):
-            if tag == "subset":
+            if tag == "subset" or tag in SUCCESSOR_TAGS:
                 yield tag, self.id(value) + _block(self._qualifiers(notes))
             text = self.id(value)
         elif isinstance(value, ex.Literal) and value.datatype in _DATATYPES:
@@ -143,8 +147,9 @@ class Phrasing:
             return None
         if tag == "xref":
             others = [note for note in notes if note.property.iri != LABEL]
-            return tag, _xref(text, notes) + _block(self._qualifiers(others))
-        if tag in _TEXT_TAGS or (tag in _WORD_TAGS and _WORD.fullmatch(text)):
+            return tag, _xref(text, notes, listed=False) + _block(self._qualifiers(others))
+        dated = tag == "creation_date" and is_date(text)
+        if tag in _TEXT_TAGS or dated or (tag in _WORD_TAGS and _WORD.fullmatch(text)):
             return tag, escaped(text, "!{") + _block(self._qualifiers(notes))
         return None
 
@@ -154,7 +159,7 @@ class Phrasing:
             if _TAGS.get(note.property.iri) != "xref":
                 others.append(note)
             elif text := _text(note.value).strip():
-                xrefs.append(_xref(text, note.annotations))
+                xrefs.append(_xref(text, note.annotations, listed=True))
         return f"[{', '.join(xrefs)}]{_block(self._qualifiers(others))}"
 
     def _qualifiers(self, notes: Iterable[ax.Annotation]) -> list[str]:
@@ -180,9 +185,20 @@ def _text(value: ax.AnnotationValue) -> str:
     return value.text if isinstance(value, ex.Literal) else value if isinstance(value, str) else ""
 
 
-def _xref(text: str, notes: Annotations) -> str:
+def is_date(text: str) -> bool:
+    try:
+        return bool(_DATE.fullmatch(text) and datetime.fromisoformat(text))
+    except ValueError:
+        return False
+
+
+def _xref(text: str, notes: Annotations, listed: bool) -> str:
     labels = [in_quotes(_text(note.value)) for note in notes if note.property.iri == LABEL]
-    return " ".join([escaped(text, '",]!{'), *labels[:1]])
+    id = escaped(text, ' ",[]!{' if listed else ' "!{').replace("\t", "\\t")
+    # fastobo holds whatever starts like a URL to that grammar, which has no escapes.
+    if "://" in text and (id != text or not is_portable(text)):
+        id = id.replace("://", "\\://", 1)
+    return " ".join([id, *labels[:1]])
 
 
 def _block(qualifiers: list[str]) -> str:

@@ -10,11 +10,12 @@ from ontocarve.formats.context import Context
 from ontocarve.formats.obo.annotations import TRUE
 from ontocarve.formats.obo.clauses import Clauses, Phrasing, Unwritable
 from ontocarve.formats.obo.mapping import Mapping, merged_into, plain
-from ontocarve.formats.obo.names import Names, is_portable
+from ontocarve.formats.obo.names import PREFIXED_ID, Names, is_portable
 from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import CHARACTERISTICS, tag_iri
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import language_rank
 from ontocarve.owl.vocabulary import OBO
 
@@ -32,7 +33,6 @@ _ONCE_A_STANZA = frozenset(
 )
 _TAGS_WITH_A_TARGET = frozenset(_TAG_ORDER[_TAG_ORDER.index("is_a") : _TAG_ORDER.index("is_obsolete")])
 _SHORTHAND = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
-_PREFIXED_ID = re.compile(r"[A-Za-z]\w*:[\w.-]+", re.ASCII)
 _Stanza = defaultdict[str, set[str]]
 
 
@@ -49,9 +49,15 @@ class Draft:
         for axiom in axioms:
             if isinstance(axiom, ax.AnnotationAssertion) and isinstance(axiom.subject, str):
                 self._about[axiom.subject].append(axiom)
-        declared = [axiom.entity for axiom in axioms if isinstance(axiom, ax.Declaration)]
+        logic = sorted((axiom for axiom in axioms if isinstance(axiom, ax.LogicalAxiom)), key=repr)
+        declared = {axiom.entity for axiom in axioms if isinstance(axiom, ax.Declaration)}
+        self._entities = declared | signature(map(ax.bare, logic))
+        # In what was read from OBO, an undeclared name had no stanza, and gets none.
+        came_from_obo = any(self._values(entity.iri, "id") for entity in declared)
         self._stanzas: dict[ex.Entity, _Stanza] = {
-            entity: defaultdict(set) for entity in declared if self._has_stanza(entity)
+            entity: defaultdict(set)
+            for entity in (declared if came_from_obo else self._entities)
+            if self._has_stanza(entity)
         }
         self.phrasing = Phrasing(names)
         self._choose_ids()
@@ -59,7 +65,7 @@ class Draft:
         self._reader.metadata_relations.update(
             entity.iri for entity in self._stanzas if isinstance(entity, ex.AnnotationProperty)
         )
-        for axiom in sorted((axiom for axiom in axioms if isinstance(axiom, ax.LogicalAxiom)), key=repr):
+        for axiom in logic:
             self._add_logical(axiom)
         self._add_annotations()
 
@@ -78,11 +84,15 @@ class Draft:
                     yield f"{tag}: {value} ! {name}" if name else f"{tag}: {value}"
 
     def _has_stanza(self, entity: ex.Entity) -> bool:
+        # An id has one stanza, so of a punned IRI's kinds only the first does.
+        if type(entity) is not ex.Class and ex.Class(entity.iri) in self._entities:
+            return False
         if isinstance(entity, ex.AnnotationProperty):
             is_metadata = assertion("is_metadata_tag", entity.iri, TRUE) in self._axioms
-            punned = ax.Declaration(ex.ObjectProperty(entity.iri)) in self._axioms
+            punned = ex.ObjectProperty(entity.iri) in self._entities
             return is_metadata and not punned and is_portable(entity.iri)
-        return isinstance(entity, ex.Class | ex.ObjectProperty) and is_portable(entity.iri)
+        is_own = isinstance(entity, ex.Class | ex.ObjectProperty) and not entity.built_in
+        return is_own and is_portable(entity.iri)
 
     def _values(self, iri: str, tag: str) -> list[str]:
         """The texts that are stated under a tag with no language and no annotations."""
@@ -100,7 +110,7 @@ class Draft:
         chosen, shorthands = self.phrasing.chosen_ids, self._names.shorthands
         for entity in sorted(self._stanzas, key=repr):
             iri = entity.iri
-            for id in filter(_PREFIXED_ID.fullmatch, self._values(iri, "id")):
+            for id in filter(PREFIXED_ID.fullmatch, self._values(iri, "id")):
                 if iri.startswith(OBO) and self._names.iri(id) == iri:
                     chosen.setdefault(iri, id)
             if type(entity) is not ex.Class and (id := self._names.id(iri)) in self._values(iri, "xref"):
@@ -110,6 +120,11 @@ class Draft:
                         self._stanzas[entity]["xref"].add(id)
 
     def _add_logical(self, axiom: ax.Axiom) -> None:
+        # Readers look for a stanza of every id, and owl:Thing has none.
+        if not all(
+            entity in self._stanzas or self._has_stanza(entity) for entity in signature([ax.bare(axiom)])
+        ):
+            return
         for version in dict.fromkeys((axiom, ax.bare(axiom))):
             with suppress(Unwritable):
                 entity, clauses = self.phrasing.logical(version)
@@ -118,15 +133,18 @@ class Draft:
 
     def _add_annotations(self) -> None:
         implied = self._implied()
-        # A punned IRI's annotations go to one stanza, and a metadata relation's must go to its Typedef.
-        by_rank = sorted(self._stanzas, key=lambda e: (type(e) is ex.AnnotationProperty, type(e) is ex.Class))
-        for iri, entity in {entity.iri: entity for entity in by_rank}.items():
-            for axiom in sorted(set(self._about.get(iri, ())) - implied, key=english_first):
+        for entity in self._stanzas:
+            for axiom in sorted(set(self._about.get(entity.iri, ())) - implied, key=english_first):
                 self._add_annotation(entity, axiom)
         # A file's stanzas all have ids, so an entity with neither id nor clause was only mentioned in it.
         identified = {entity for entity in self._stanzas if self._values(entity.iri, "id")}
-        if identified:
-            self._stanzas = {e: stanza for e, stanza in self._stanzas.items() if stanza or e in identified}
+        if not identified:
+            return
+        # Terms from another syntax have no id, and their parents need stanzas too.
+        foreign = {entity for entity, stanza in self._stanzas.items() if stanza} - identified
+        links = (a for a in self._axioms if isinstance(a, ax.SubClassOf | ax.SubObjectPropertyOf))
+        kept = {*identified, *(link.sup for link in links if link.sub in foreign)}
+        self._stanzas = {e: stanza for e, stanza in self._stanzas.items() if stanza or e in kept}
 
     def _implied(self) -> set[ax.Axiom]:
         """What a reader will add by itself, and therefore needs no clause."""

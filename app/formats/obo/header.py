@@ -8,7 +8,7 @@ from ontocarve.formats.obo import syntax
 from ontocarve.formats.obo.annotations import AnnotationMapping
 from ontocarve.formats.obo.stanzas import Clause, syntax_error
 from ontocarve.formats.obo.syntax import ClauseError
-from ontocarve.formats.obo.tags import SCOPES
+from ontocarve.formats.obo.tags import SCOPES, UNDEFINED, UNDESCRIBED
 from ontocarve.owl import axioms as ax
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import AnnotationProperty, Literal
@@ -65,12 +65,14 @@ class Header:
         words, mapping = [token.text for token in found], self.mapping
         if not words:
             raise ClauseError(f"{tag} takes an id and a description in quotes")
+        if rest.endswith(UNDEFINED):
+            return
         defined = AnnotationProperty(mapping.iri(words.pop(0)))
         notes = mapping.of_qualifiers(syntax.ending(rest))
         self.axioms.append(ax.SubAnnotationPropertyOf(defined, mapping.property(tag), annotations=notes))
         if tag == "synonymtypedef" and len(words) > 1 and words[-1] in SCOPES:
             scope = mapping.property(words.pop()).iri
             self.axioms.append(ax.AnnotationAssertion(mapping.property("scope"), defined.iri, scope))
-        if words:
+        if words and not rest.endswith(UNDESCRIBED):
             described = mapping.property("comment" if tag == "subsetdef" else "name")
             self.axioms.append(ax.AnnotationAssertion(described, defined.iri, Literal(" ".join(words))))

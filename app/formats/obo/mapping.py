@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo import syntax, tags
 from ontocarve.formats.obo.annotations import TRUE, AnnotationMapping, Annotations, boolean, exact_ids
-from ontocarve.formats.obo.names import Names
+from ontocarve.formats.obo.names import PREFIXED_ID, Names
 from ontocarve.formats.obo.syntax import ClauseError, Qualifiers
 from ontocarve.formats.obo.tags import Implied
 from ontocarve.owl import axioms as ax
@@ -25,16 +25,17 @@ _RELATION_TAGS = _CLASS_TAGS | {
     *tags.CHARACTERISTICS,
 }
 _MAX_CARDINALITY_DIGITS = 18
+_SUCCESSORS = frozenset(map(tags.tag_iri, tags.SUCCESSOR_TAGS))
+_STANDARD_NAMES = Names(None, {})
 
 
 def plain(axiom: ax.AnyAxiom) -> ax.AnyAxiom:
-    """The axiom without what a clause may lack: its annotations, and the language of its text."""
-    if (
-        isinstance(axiom, ax.AnnotationAssertion)
-        and isinstance(axiom.value, ex.Literal)
-        and axiom.value.language
-    ):
-        return replace(axiom, value=ex.Literal(axiom.value.text), annotations=())
+    """The axiom as a clause may give it: with no annotations or language, and with a successor's IRI."""
+    if isinstance(axiom, ax.AnnotationAssertion) and isinstance(axiom.value, ex.Literal):
+        if axiom.property.iri in _SUCCESSORS and PREFIXED_ID.fullmatch(axiom.value.text):
+            return replace(axiom, value=_STANDARD_NAMES.iri(axiom.value.text), annotations=())
+        if axiom.value.language:
+            return replace(axiom, value=ex.Literal(axiom.value.text), annotations=())
     return ax.bare(axiom)
 
 

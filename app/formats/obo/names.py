@@ -6,10 +6,14 @@ from urllib.parse import quote
 
 from ontocarve.owl.vocabulary import OBO, OBO_IN_OWL, STANDARD_PREFIXES
 
+PREFIXED_ID = re.compile(r"[A-Za-z]\w*:[\w.-]+", re.ASCII)
 _SCHEMES = ("http:", "https:", "ftp:", "urn:")
 _CANONICAL_IRI = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*(?:_[A-Za-z]+)*)_([A-Za-z0-9]+)")
 _UNPREFIXED_ID = re.compile(r"[A-Za-z0-9_.-]+")
-_PORTABLE_IRI = re.compile(r'(?:https?|ftp|urn):[^\s!{}"\\\[\]]+')
+_IRI_TEXT = r"(?:[A-Za-z0-9._~$&'()*+,;=:@/?\u00a1-\u167f\u3001-\ud7ff-]|%[0-9A-Fa-f]{2})"
+_PORTABLE_IRI = re.compile(
+    rf"(?:(?:https?|ftp)://[A-Za-z0-9._-]++(?::[0-9]++)?(?![^/?#])|urn:(?=.)){_IRI_TEXT}*+(?:#{_IRI_TEXT}*+)?"
+)
 _ONTOLOGY_IRI = re.compile(re.escape(OBO) + r"([\w./-]+)\.owl", re.ASCII)
 _KNOWN_IDSPACES = STANDARD_PREFIXES | {"oboInOwl": OBO_IN_OWL}
 

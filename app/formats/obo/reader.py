@@ -7,19 +7,20 @@ from typing import BinaryIO
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo import syntax
 from ontocarve.formats.obo.annotations import boolean, exact_ids
+from ontocarve.formats.obo.ending import check_ending
 from ontocarve.formats.obo.header import Header, idspaces, setting
 from ontocarve.formats.obo.mapping import Mapping, plain
 from ontocarve.formats.obo.names import Names, ontology_iri, version_iri
 from ontocarve.formats.obo.stanzas import Clause, Document, Stanza, decoded, syntax_error
 from ontocarve.formats.obo.syntax import ClauseError
-from ontocarve.formats.obo.tags import NOT_IMPLIED, VIEW_TAG, Implied
+from ontocarve.formats.obo.tags import NOT_IMPLIED, REMARK, VIEW_TAG, Implied
 from ontocarve.owl.axioms import Axiom
 from ontocarve.owl.expressions import as_set
 from ontocarve.owl.ontology import Ontology
 
 _KINDS = ("term", "typedef", "instance")
 _STANZAS_PER_REPORT = 5000
-_NOT_IMPLIED = re.compile(f"\n{NOT_IMPLIED}(.*)")
+_NOT_IMPLIED = re.compile(f"\n(?:remark: {REMARK} )?{NOT_IMPLIED}(.*)")
 
 
 def read(stream: BinaryIO, context: Context) -> Ontology:
@@ -27,7 +28,7 @@ def read(stream: BinaryIO, context: Context) -> Ontology:
     ontology, implied = translate(document, context)
     for axioms in implied.values():
         ontology.axioms.extend(axioms)
-    _check_end(document, context)
+    check_ending(document, bool(ontology.imports), context)
     return ontology
 
 
@@ -46,7 +47,7 @@ def translate(document: Document, context: Context) -> tuple[Ontology, dict[Impl
     header = Header(mapping.annotations)
     for line, tag, value in clauses:
         try:
-            if not unstated.get(tag):
+            if not unstated.get(tag) and not value.startswith(f"{REMARK} {NOT_IMPLIED}"):
                 header.add(tag, value)
         except ClauseError as error:
             raise syntax_error(line, str(error)) from error
@@ -134,18 +135,3 @@ def _map_stanza(
                 axioms.append(axiom)
         except ClauseError as error:
             raise syntax_error(line, str(error)) from error
-
-
-def _check_end(document: Document, context: Context) -> None:
-    """OBO has no closing mark, so these are the only signs of a cut that falls between valid clauses."""
-    clauses = document.clauses(document.stanzas[-1] if document.stanzas else document.header)
-    if not clauses:
-        return
-    line, last_tag, value = clauses[-1]
-    if last_tag in ("intersection_of", "union_of") and [tag for _, tag, _ in clauses].count(last_tag) == 1:
-        raise syntax_error(line, f"the file ends after the first {last_tag} of a definition")
-    if not document.text.endswith("\n"):
-        if not value:
-            raise syntax_error(line, f"the file ends before the value of {last_tag}")
-        detail = "The last line has no line end. If the download was cut short, upload the whole file."
-        context.warn("unfinished_line", detail, f"line {line}: {last_tag}: {value}")

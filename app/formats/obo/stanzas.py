@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from ontocarve.formats.grammar import Malformed
+from ontocarve.formats.grammar import Malformed, not_utf8
 from ontocarve.formats.obo.tags import FORMER_TAGS
 from ontocarve.owl.errors import InputError
 
@@ -33,8 +33,7 @@ def decoded(data: bytes) -> str:
     try:
         return data.decode("utf-8-sig")
     except UnicodeDecodeError as error:
-        fault = Malformed("the text is not UTF-8; save the file as UTF-8", "bad_encoding")
-        raise fault.at(error.object.count(b"\n", 0, error.start) + 1) from error
+        raise not_utf8(error).at(error.object.count(b"\n", 0, error.start) + 1) from error
 
 
 class Document:

@@ -53,6 +53,7 @@ CHARACTERISTICS: dict[str, type[ax.ObjectPropertyCharacteristic]] = {
     "is_functional": ax.FunctionalObjectProperty,
     "is_inverse_functional": ax.InverseFunctionalObjectProperty,
 }
+SUCCESSOR_TAGS = ("replaced_by", "consider")
 BOOLEAN_TAGS = (
     *("is_obsolete", "is_anonymous", "builtin", "is_cyclic", "is_anti_symmetric"),
     *("is_metadata_tag", "is_class_level", *CHARACTERISTICS),
@@ -84,8 +85,15 @@ class Implied(StrEnum):
     """Clauses that repeat an axiom of `owl-axioms` without its language or some of its annotations."""
 
 
+UNDESCRIBED = "! no description"
+UNDEFINED = "! used but not defined"
+"""These two end a subsetdef or synonymtypedef that says more than the ontology did, as strict readers ask."""
+REMARK = "Written by Ontocarve"
 NOT_IMPLIED = "! not implied:"
-"""Starts a header comment that names the kinds of `Implied` which the written ontology did not have."""
+"""Starts a comment that names the kinds of `Implied` which the written ontology did not have.
+
+It ends a line `remark: REMARK`, since fastobo refuses a comment on a line of its own.
+"""
 
 
 def tag_iri(tag: str) -> str:

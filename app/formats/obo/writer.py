@@ -20,10 +20,20 @@ from ontocarve.formats.obo.names import Names, data_version_of, is_portable, ont
 from ontocarve.formats.obo.reader import translate
 from ontocarve.formats.obo.stanzas import Document
 from ontocarve.formats.obo.syntax import ClauseError, escaped, in_quotes
-from ontocarve.formats.obo.tags import NOT_IMPLIED, SCOPES, VIEW_TAG, Implied, tag_iri
+from ontocarve.formats.obo.tags import (
+    NOT_IMPLIED,
+    REMARK,
+    SCOPES,
+    UNDEFINED,
+    UNDESCRIBED,
+    VIEW_TAG,
+    Implied,
+    tag_iri,
+)
 from ontocarve.owl import axioms as ax
 from ontocarve.owl.expressions import AnnotationProperty, Literal
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.vocabulary import XSD_STRING
 
 _TEXT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _HEADER_TAGS = {
@@ -49,7 +59,7 @@ def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
     body = "".join(f"{line}\n" for line in draft.lines())
 
     # A format version that will not be read implies no label for its property either.
-    unversioned = [] if version else [f"{NOT_IMPLIED} {Implied.FORMAT_VERSION}"]
+    unversioned = [] if version else [_not_implied([Implied.FORMAT_VERSION])]
     stated, implied = translate(Document("\n".join([*header, *unversioned, body])), Context())
     absent = {kind for kind, added in implied.items() if not axioms.issuperset(added)}
     rest = axioms.difference(stated.axioms, *(added for kind, added in implied.items() if kind not in absent))
@@ -61,10 +71,14 @@ def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
         absent.add(Implied.FORMAT_VERSION)
 
     if absent:
-        header.append(" ".join([NOT_IMPLIED, *sorted(absent)]))
+        header.append(_not_implied(absent))
     header += _embedded(ontology, stated, rest)
     out.write("\n".join([*header, body]).encode())
     return list(filter(lacks_an_operand, rest))
+
+
+def _not_implied(kinds: Iterable[Implied]) -> str:
+    return " ".join(["remark:", REMARK, NOT_IMPLIED, *sorted(kinds)])
 
 
 def _format_version(ontology: Ontology) -> str | None:
@@ -100,16 +114,29 @@ def _definitions(axioms: set[ax.Axiom], phrasing: Phrasing) -> Iterator[str]:
         and isinstance(iri := axiom.subject, str)
         and (iri, property := axiom.property.iri) in defined
         and isinstance(axiom.value, Literal)
-        and plain(axiom).value == Literal(axiom.value.text)
+        and axiom.value.datatype == XSD_STRING
     }
-    for (iri, property), text in {
-        (iri, property): text for iri, property, text in sorted(descriptions)
-    }.items():
-        tag = defined[iri, property]
+    texts = {(iri, property): text for iri, property, text in sorted(descriptions)}
+    for (iri, property), tag in defined.items():
+        text = texts.get((iri, property), "")
         scopes = [scope for scope in SCOPES if assertion("scope", iri, tag_iri(scope)) in axioms]
         if is_portable(iri):
             words = [phrasing.id(iri), in_quotes(text), *(scopes[:1] if tag == "synonymtypedef" else ())]
-            yield f"{tag}: {' '.join(words)}"
+            yield " ".join([f"{tag}:", *words, *(() if (iri, property) in texts else (UNDESCRIBED,))])
+    for tag, iri in _tags_in_use(axioms) - {(tag, iri) for (iri, _), tag in defined.items()}:
+        if is_portable(iri):
+            yield f'{tag}: {phrasing.id(iri)} "" {UNDEFINED}'
+
+
+def _tags_in_use(axioms: set[ax.Axiom]) -> set[tuple[str, str]]:
+    kinds = {tag_iri("subset"): "subsetdef", tag_iri("has_synonym_type"): "synonymtypedef"}
+    return {
+        (kinds[stated.property.iri], stated.value)
+        for axiom in axioms
+        if isinstance(axiom, ax.AnnotationAssertion)
+        for stated in list[ax.AnnotationAssertion | ax.Annotation]((axiom, *axiom.annotations))
+        if stated.property.iri in kinds and isinstance(stated.value, str)
+    }
 
 
 def _annotations(ontology: Ontology, names: Names, phrasing: Phrasing) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import BinaryIO
 import msgspec
 
 from ontocarve.formats.context import Context
+from ontocarve.formats.losses import with_losses_noted
 from ontocarve.formats.obo.annotations import TRUE
 from ontocarve.formats.obo.drafting import english_first
 from ontocarve.formats.obo.tags import SCOPES, TAG_IRIS
@@ -24,9 +25,7 @@ _Stated = ax.AnnotationAssertion | ax.Annotation
 def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
     """An axiom counts as left out even if its text is there without its language, datatype or annotations."""
     axioms = dict.fromkeys(ontology.axioms)
-    meta = _meta(ontology.annotations) or schema.Meta()
-    meta.version = ontology.version_iri
-    graph = schema.Graph(id=ontology.iri, meta=meta, nodes=_nodes(axioms))
+    graph = schema.Graph(id=ontology.iri, nodes=_nodes(axioms))
     mapping = Mapping(graph.nodes, Context())
     for axiom in sorted(
         (axiom for axiom in axioms if not isinstance(axiom, ax.AnnotationAssertion)), key=repr
@@ -39,9 +38,14 @@ def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
             graph.edges.append(edge)
     graph.domain_range_axioms = _merged(graph.domain_range_axioms)
     document = schema.GraphDocument(graphs=[graph])
-    out.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
     held = set(translate(document, Context()).axioms)
-    return [axiom for axiom in axioms if axiom not in held]
+    left_out = [axiom for axiom in axioms if axiom not in held]
+    logic = {ax.bare(axiom) for axiom in held if isinstance(axiom, ax.LogicalAxiom)}
+    lost = [axiom for axiom in left_out if ax.bare(axiom) not in logic]
+    graph.meta = _meta(with_losses_noted(ontology, left_out, lost).annotations) or schema.Meta()
+    graph.meta.version = ontology.version_iri
+    out.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+    return left_out
 
 
 def _nodes(axioms: Iterable[ax.Axiom]) -> list[schema.Node]:

@@ -4,6 +4,7 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 
 from ontocarve.formats.grammar import arguments_of, section_of
+from ontocarve.formats.losses import with_losses_noted
 from ontocarve.formats.names import node_id, usable_prefixes
 from ontocarve.formats.xml import NOT_XML, escape_attribute, escape_text
 from ontocarve.owl import axioms as ax
@@ -15,19 +16,21 @@ from ontocarve.owl.vocabulary import OWL, XSD_STRING
 
 def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
     """Leaves out what holds a character that XML forbids, such as a control character in a literal."""
-    left_out, lines = [], set()
+    left_out, lost, lines = [], [], set()
     for axiom in ontology.axioms:
         line = _element(axiom)
         if NOT_XML.search(line):
             left_out.append(axiom)
+            # A stray character in a comment must not cost the axiom that it is on.
+            line = _element(ax.bare(axiom))
+        if NOT_XML.search(line):
+            lost.append(axiom)
         else:
             lines.add((section_of(axiom), line))
-    for annotation in ontology.annotations:
-        line = _element(annotation)
-        if NOT_XML.search(line):
-            left_out.append(ax.AnnotationAssertion(annotation.property, ontology.iri or "", annotation.value))
-        else:
-            lines.add((-1, line))
+    unwritable = [note for note in ontology.annotations if NOT_XML.search(_element(note))]
+    left_out += [ax.AnnotationAssertion(note.property, ontology.iri or "", note.value) for note in unwritable]
+    notes = with_losses_noted(ontology, left_out, lost).annotations
+    lines.update((-1, _element(note)) for note in notes if note not in unwritable)
     names = (("ontologyIRI", ontology.iri), ("versionIRI", ontology.iri and ontology.version_iri))
     header = [
         '<?xml version="1.0" encoding="UTF-8"?>',

@@ -18,11 +18,12 @@ from ontocarve.owl.expressions import (
     NamedIndividual,
     ObjectProperty,
 )
-from ontocarve.owl.vocabulary import XSD
+from ontocarve.owl.vocabulary import DC, DCTERMS, SKOS, XSD
 
 Kind = type[Entity]
 PROPERTY_KINDS: tuple[Kind, ...] = (ObjectProperty, DataProperty, AnnotationProperty)
 
+_DESCRIBING = (DC, DCTERMS, SKOS, "http://www.w3.org/2008/05/skos-xl#")
 _EVIDENCE = frozenset(
     {rdf.type, rdfs.domain, rdfs.range, rdfs.subPropertyOf, owl.equivalentProperty, owl.propertyDisjointWith}
     | {owl.inverseOf, owl.propertyChainAxiom, owl.hasKey, owl.members, owl.onProperty, owl.assertionProperty}
@@ -46,6 +47,9 @@ class Kinds:
         for kind in PROPERTY_KINDS:
             for name in self.declared[kind]:
                 self._properties[name] = (*self._properties.get(name, ()), kind)
+        self._individuals = self.declared[NamedIndividual].union(
+            *(members for name, members in typed.items() if name not in v.MAPPED_TYPES)
+        )
         self._uses = _Uses(graph, self.is_data_range)
         self.inferred = self._infer()
         """The undeclared properties that their use shows to be logical ones."""
@@ -76,6 +80,14 @@ class Kinds:
 
     def is_declared_property(self, iri: str) -> bool:
         return iri in self._properties and iri not in self.inferred
+
+    def undeclared_links(self, predicates: Iterable[str]) -> list[str]:
+        """Those that were read as annotation properties only for want of a declaration."""
+        unknown = {
+            iri for iri in predicates if iri not in self._properties and not iri.startswith(_DESCRIBING)
+        }
+        triples = self._graph.triples_with(unknown) if unknown and self._individuals else ()
+        return sorted({link for subject, link, value in triples if {subject, value} <= self._individuals})
 
     def is_data_range(self, term: Term) -> bool:
         if term in self.declared[Datatype]:
@@ -123,7 +135,14 @@ class Kinds:
             if name not in undeclared or name in uses.certain:
                 spread(name, inferred.get(name) or self.of_property(name)[0])
         asserted: dict[Term, Kind] = {}
-        for subject, predicate, value in self._graph.triples_with(undeclared) if undeclared else ():
+        triples = list(self._graph.triples_with(undeclared)) if undeclared else []
+        # As in OWL API, a class as its range makes it link individuals, whatever else it describes.
+        settle(
+            (predicate, ObjectProperty)
+            for subject, predicate, value in triples
+            if uses.ranges.get(predicate) is ObjectProperty and {subject, value} <= self._individuals
+        )
+        for subject, predicate, value in triples:
             asserted.setdefault(predicate, DataProperty if isinstance(value, Literal) else ObjectProperty)
             # Annotation properties have domains and ranges too, and they are what describes a vocabulary.
             if predicate not in uses.logical and (self.is_vocabulary(subject) or subject in undeclared):

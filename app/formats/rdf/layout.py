@@ -2,12 +2,13 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from itertools import count, groupby
+from itertools import count, filterfalse, groupby
 from typing import Any
 
 from msgspec.structs import astuple, replace
 from pyoxigraph import NamedNode
 
+from ontocarve.formats.losses import with_losses_noted
 from ontocarve.formats.names import node_id, usable_prefixes
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
@@ -16,6 +17,7 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.rules import Variable
+from ontocarve.owl.signature import signature
 from ontocarve.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SWRL, is_reserved
 
 _SECTIONS: dict[type, str] = {
@@ -62,8 +64,12 @@ class Layout:
         self._holds_text = holds_text
         self._holds_predicate = holds_predicate
         self._names: set[Name] = set()
-        self._ontology = replace(ontology, annotations=tuple(self._header_annotations(ontology)))
+        header = replace(ontology, annotations=tuple(self._header_annotations(ontology)))
         self._axioms = list(self._writable(dict.fromkeys(ontology.axioms)))
+        lost = [axiom for axiom in self.left_out if not self._admit(ax.bare(axiom))]
+        self._ontology = with_losses_noted(header, self.left_out, lost)
+        for note in self._ontology.annotations:
+            self._admit(note)
         self.iris.update(name.iri for name in self._names if not isinstance(name, ex.AnonymousIndividual))
         self.prefixes = _prefixes(ontology.prefixes, self.iris | self.predicates, self._axioms)
         taken = {blank_label(name) for name in self._names if isinstance(name, ex.AnonymousIndividual)}
@@ -144,7 +150,13 @@ class Layout:
         missing = [
             ax.Declaration(name) for name in entities if name not in declared and _needs_declaring(name)
         ]
-        for axiom in (*self._axioms, *missing):
+        misleading = set(
+            map(
+                ax.Declaration,
+                _incidental_annotation_properties(self._ontology.annotations, self._axioms, entities),
+            )
+        )
+        for axiom in filterfalse(misleading.__contains__, (*self._axioms, *missing)):
             triples = main_triples(axiom)
             if not triples:
                 nodes.append(axiom)
@@ -236,6 +248,33 @@ def _order(triple: MainTriple) -> tuple[bool, bool, str, bool, str]:
     _, predicate, value = triple
     is_assertion = predicate not in v.AXIOM_PREDICATES
     return predicate != rdf.type, is_assertion, predicate, value not in v.DECLARATIONS, repr(value)
+
+
+def _incidental_annotation_properties(
+    header: Annotations, axioms: list[ax.Axiom], entities: list[ex.Entity]
+) -> set[ex.Entity]:
+    """The logical properties that also annotate, but only where a reader can take them for nothing else.
+
+    OWL API gives the domain and range of a name that is declared twice to the annotation property.
+    """
+    names = set(entities)
+    punned: set[ex.Entity] = {
+        name
+        for name in entities
+        if type(name) is ex.AnnotationProperty
+        and {ex.ObjectProperty(name.iri), ex.DataProperty(name.iri)} & names
+    }
+    if not punned:
+        return punned
+    used, needed = signature(header), set[ex.Entity]()
+    for axiom in axioms:
+        used |= signature(axiom.annotations)
+        if isinstance(axiom, ax.AnnotationAssertion):
+            logical = ex.DataProperty if isinstance(axiom.value, ex.Literal) else ex.ObjectProperty
+            (needed if logical(axiom.property.iri) in names else used).add(axiom.property)
+        elif not isinstance(axiom, ax.Declaration | ax.LogicalAxiom):
+            needed |= signature([ax.bare(axiom)])
+    return punned & used - needed
 
 
 def _needs_declaring(entity: ex.Entity) -> bool:

@@ -204,6 +204,12 @@ class _Mapping:
         for name, kind in self._kinds.inferred.items():
             detail = "Undeclared properties were given the kind that their use shows."
             self._context.warn("undeclared_properties", detail, f"{kind.__name__}({shown(name)})")
+        for name in self._kinds.undeclared_links(iri for iri, plain in self._predicates.items() if plain):
+            detail = (
+                "Undeclared properties between individuals were read as annotations, as OWL API reads them. "
+                "Declare each an owl:ObjectProperty to make its assertions part of the logic."
+            )
+            self._context.warn("undeclared_links", detail, shown(name))
         for name in dict.fromkeys((*self._predicates, *self._typed)):
             if isinstance(name, str) and name.startswith((OWL, RDFS)) and name not in v.KNOWN_TERMS:
                 detail = "Names that OWL and RDFS do not define were read as the ontology's own. Misspelt?"

@@ -7,6 +7,7 @@ from ontocarve.formats.context import Context
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.vocabulary import OBO
 from tests.formats.obo.documents import axioms, owl_api_axioms, read
+from tests.formats.round_trip import read_bytes
 
 KITCHEN = Path(__file__).with_name("kitchen.obo").read_text("utf-8")
 
@@ -88,7 +89,8 @@ def test_what_is_read_beyond_the_usual(text, expected):
         ("[Annotation]\nsubject: A:1\n", "unknown_stanza"),
         ("[Typedef]\nid: R:1\nunion_of: R:2\nunion_of: R:3\n", "unmapped_clause"),
         ("[Term]\nid: A:1\nintersection_of: A:2\nname: a\n", "lone_operand"),
-        ("[Term]\nid: A:1\nis_a: A:", "unfinished_line"),
+        ("[Term]\nid: A:1\nname: a", "unfinished_line"),
+        ("[Term]\nid: A:1\nis_a: A:2\nis_a: B:1\n", "undefined_parent"),
     ],
 )
 def test_what_is_doubtful_is_reported(text, code):
@@ -113,6 +115,9 @@ def test_what_is_doubtful_is_reported(text, code):
         (b'name: a {source="x', "qualifier"),
         (b'is_a: A:2 {gci_relation="r"}\n', "together"),
         (b'relationship: r A:2 {cardinality="many"}\n', "whole number"),
+        (b"is_a: A:", "cut short"),
+        (b"creation_date: 2012-05-22T01:0", "cut short"),
+        (b"name: cr\xc3", "cut short"),
         (b"is_obsolete: tr", "true or false"),
         (b"intersection_of: A:2\n", "ends after the first"),
         (b"name: cr\xe8me\n", "UTF-8"),
@@ -141,3 +146,11 @@ def test_releases_have_the_axioms_and_annotations_that_owl_api_finds(corpus, nam
     content = gzip.decompress((corpus / name).read_bytes())
     ontology = read(content)
     assert set(ontology.axioms) == owl_api_axioms(content, ontology.prefixes)
+
+
+def test_a_release_is_refused_wherever_a_line_is_cut(corpus):
+    content = gzip.decompress((corpus / "large/doid-2024.obo.gz").read_bytes())
+    for end in range(20_000, 20_600, 7):
+        if content[end - 1] != ord("\n"):
+            with pytest.raises(InputError, match="cut short"):
+                read_bytes(content[:end])

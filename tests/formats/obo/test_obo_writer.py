@@ -14,7 +14,7 @@ from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import signature
 from ontocarve.owl.vocabulary import OBO, XSD, XSD_BOOLEAN
-from tests.formats.obo.documents import read, written
+from tests.formats.obo.documents import assert_strict_readers_accept, axioms, read, written
 from tests.formats.round_trip import UNCHANGED, changes_in_owl_api
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology
@@ -31,12 +31,21 @@ IRIS = st.sampled_from(
         "mailto:a@b",
     ]
 )
-TAGS = [*TAG_IRIS, "id", "is_metadata_tag", "is_class_level", "cardinality", "default-namespace", "date"]
+TAGS = [
+    *TAG_IRIS,
+    "id",
+    "is_metadata_tag",
+    "is_class_level",
+    "creation_date",
+    "cardinality",
+    "default-namespace",
+    "date",
+]
 COMMON_TAGS = ["name", "def", "xref", "EXACT", "id", "shorthand", "alt_id", "comment", "is_metadata_tag"]
 PROPERTIES = st.builds(
     ex.AnnotationProperty, (st.sampled_from(COMMON_TAGS) | st.sampled_from(TAGS)).map(tag_iri) | IRIS
 )
-TEXTS = st.sampled_from(["A:1", "RO:2", "near", "true", "1.2"]) | st.text(
+TEXTS = st.sampled_from(["A:1", "RO:2", "near", "true", "1.2", "http://a/b|c", "http://a/b,c"]) | st.text(
     ' \t\n\r\\"!{}[],=:aW\u2028é', max_size=6
 )
 VALUES = st.one_of(
@@ -99,7 +108,7 @@ def assert_owl_api_agrees(ontology):
 @settings(max_examples=80)
 @given(awkward_ontologies())
 def test_awkward_ontologies_read_back(ontology):
-    assert_reads_back(ontology)
+    assert_strict_readers_accept(assert_reads_back(ontology))
 
 
 @settings(max_examples=30)
@@ -118,7 +127,7 @@ def test_owl_api_finds_the_logic_of_awkward_ontologies(ontology):
 @pytest.mark.parametrize("profile", ["EL", "everything"])
 def test_generated_ontologies_read_back(profile):
     for seed in range(40):
-        assert_reads_back(random_ontology(seed, profile, annotated=True))
+        assert_strict_readers_accept(assert_reads_back(random_ontology(seed, profile, annotated=True)))
 
 
 @pytest.mark.parametrize("profile", ["EL", "everything"])
@@ -146,7 +155,21 @@ def test_an_ontology_that_came_from_obo_keeps_its_clauses():
         "transitive_over: KIT:20",
     } <= set(lines)
     assert "id: KIT:100" not in lines
-    assert not any(line.startswith("! not implied") for line in lines)
+    assert not any("! not implied" in line for line in lines)
+
+
+def test_the_root_gets_no_clause_and_a_successor_keeps_its_tag():
+    stated = """Declaration(Class(:A_1)) SubClassOf(:A_1 owl:Thing) Declaration(Class(owl:Thing))
+        AnnotationAssertion(:IAO_0100001 :A_1 "A:2") AnnotationAssertion(o:consider :A_1 :A_3)"""
+    content = assert_reads_back(Ontology(axioms=list(axioms(stated))))
+    assert content.endswith(b"\n\n[Term]\nid: A:1\nreplaced_by: A:2\nconsider: A:3\n")
+    assert content.count(b"[Term]") == 1
+
+
+def test_the_comment_is_still_read_on_a_line_of_its_own():
+    assert not read(
+        "format-version: 1.2\n! not implied: declarations ids tag-labels tag-declarations\n[Term]\nid: A:1\n"
+    ).axioms
 
 
 def test_text_with_a_language_still_shows_in_its_stanza():

@@ -196,3 +196,13 @@ def test_sharing_that_doubles_at_each_level_is_refused():
     with pytest.raises(InputError) as refusal:
         read_turtle(f":A rdfs:subClassOf _:n0 . {levels} _:n50 owl:complementOf :B .")
     assert refusal.value.code == "expansion_limit"
+
+
+def test_an_undeclared_property_between_individuals_is_read_as_in_owl_api_and_named():
+    people = ":P a owl:Class . :a a :P ; :knows :b . :b a :P . "
+    read = read_turtle(people)
+    assert axioms("AnnotationAssertion(:knows :a :b)") <= read.axioms
+    assert read.warnings["undeclared_links"].samples == [f"<{EXAMPLE}knows>"]
+    read = read_turtle(people + ":knows rdfs:range :P . :P :knows :P .")
+    assert axioms("ObjectPropertyAssertion(:knows :a :b)") <= read.axioms
+    assert list(read.warnings) == ["undeclared_properties"]

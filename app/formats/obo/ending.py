@@ -1,0 +1,49 @@
+"""OBO has no closing mark, so a cut that leaves valid clauses shows only in what is missing."""
+
+import re
+
+from ontocarve.formats.context import Context
+from ontocarve.formats.obo.clauses import is_date
+from ontocarve.formats.obo.stanzas import Document, syntax_error
+
+_IDS = re.compile(r"\nid: *([^\s!]+)")
+_PARENTS = re.compile(r"\nis_a: *([^\s!]+)")
+_RELATIONS = re.compile(r"\nrelationship: *([^\s!:]+)\s")
+
+
+def check_ending(document: Document, has_imports: bool, context: Context) -> None:
+    last = document.stanzas[-1] if document.stanzas else document.header
+    clauses = document.clauses(last)
+    if not clauses:
+        return
+    line, tag, value = clauses[-1]
+    if tag in ("intersection_of", "union_of") and [each for _, each, _ in clauses].count(tag) == 1:
+        raise syntax_error(line, f"the file ends after the first {tag} of a definition; is it cut short?")
+    is_unfinished = bool(document.text[document.text.rfind("\n") :].strip())
+    # Typedefs stand last, so a file that reaches them has all its terms.
+    undefined = [] if has_imports or last.kind == "typedef" else _undefined_parents(document.text)
+    if not is_unfinished:
+        for id in undefined:
+            context.warn("undefined_parent", "Some parents have no stanza. Is the file cut short?", id)
+        return
+    if not value:
+        raise syntax_error(line, f"the file ends before the value of {tag}; is it cut short?")
+    if tag == "creation_date" and not is_date(value):
+        raise syntax_error(line, "the file ends inside a date; is it cut short?")
+    if not has_imports:
+        undefined += sorted(set(_RELATIONS.findall(document.text)) - set(_IDS.findall(document.text)))
+    if undefined:
+        raise syntax_error(
+            line,
+            f"the file seems cut short: its last line has no end, and {undefined[0][:80]} has no stanza. "
+            "Fetch it again or, if it is whole, end that line",
+        )
+    detail = "The last line has no line end. If the download was cut short, upload the whole file."
+    context.warn("unfinished_line", detail, f"line {line}: {tag}: {value}")
+
+
+def _undefined_parents(text: str) -> list[str]:
+    """Only those in an id space that the file has terms of. Others are defined elsewhere."""
+    defined = set(_IDS.findall(text))
+    spaces = {id.partition(":")[0] for id in defined}
+    return sorted(id for id in set(_PARENTS.findall(text)) - defined if id.partition(":")[0] in spaces)
