@@ -6,9 +6,9 @@ from typing import Literal
 
 import numpy as np
 
-from ontocarve.extraction.hierarchy import told_edges
-from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.expressions import Class
+from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.stored import StoredOntology
 
 AncestryMeasure = Literal["resnik", "lin", "jaccard"]
@@ -26,21 +26,19 @@ class Kinship:
 
 class Ancestry:
     def __init__(self, stored: StoredOntology) -> None:
-        children, parents = told_edges(stored)
-        self._parents = Ragged.grouped(children, parents, stored.entity_count)
-        self._children = Ragged.grouped(parents, children, stored.entity_count)
+        self._told = Hierarchy.of(stored)
         classes = stored.ids_of(Class)
         # Retired classes without a place in the hierarchy would make every other look rarer.
-        placed = np.isin(classes, distinct(children, parents))
+        placed = np.isin(classes, distinct(*self._told.edges))
         self._size = int(np.count_nonzero(placed | ~stored.deprecated[classes])) or 1
 
     def ancestors(self, class_id: int) -> Array:
         """Itself included."""
-        return _closure(self._parents, class_id)
+        return self._told.ancestors(class_id)
 
     def information(self, class_id: int) -> float:
         """−log₂ of the share of classes at or below it."""
-        return math.log2(self._size / len(_closure(self._children, class_id)))
+        return math.log2(self._size / len(self._told.descendants(class_id)))
 
     def kinship(self, a: int, b: int) -> Kinship:
         first, second = self.ancestors(a), self.ancestors(b)
@@ -57,13 +55,3 @@ class Ancestry:
         both = self.information(a) + self.information(b)
         lin = 2 * resnik / both if both else float(bool(len(common)))
         return Kinship(resnik, lin, jaccard, ancestor)
-
-
-def _closure(following: Ragged, start: int) -> Array:
-    seen = np.zeros(len(following), bool)
-    frontier = np.array([start])
-    while len(frontier):
-        seen[frontier] = True
-        reached = following.take(frontier).values
-        frontier = distinct(reached[~seen[reached]])
-    return np.flatnonzero(seen)

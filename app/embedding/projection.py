@@ -1,6 +1,5 @@
 """The ontology as a labelled graph over entity ids, after OWL2Vec* (Chen et al. 2021)."""
 
-from array import array
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,17 +9,15 @@ import numpy as np
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, distinct
-from ontocarve.owl.code import NODE_CODES, SORT_BITS
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.progress import Progress, unreported
+from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import StoredOntology
 
 # Relations that are not a property of the ontology.
 IS_A, TYPE, DOMAIN, RANGE, INVERSE = range(-5, 0)
 
-_RELATIONS: dict[ex.Entity | int, int] = {relation: relation for relation in range(IS_A, 0)}
-
-_BATCH = 50_000
 _LARGEST_PRODUCT = 400
 
 Edge = tuple[ex.Entity, ex.Entity | int, ex.Entity]
@@ -37,8 +34,10 @@ class Graph:
 
 
 def project(ontology: StoredOntology, progress: Progress = unreported) -> Graph:
-    plain, triples = _plain_subsumptions(ontology)
-    triples = np.concatenate([triples, _decoded_edges(ontology, np.flatnonzero(~plain), progress)])
+    children, parents = Hierarchy.of(ontology).edges
+    progress(0.5, "projecting")
+    told = np.column_stack((children, np.full_like(children, IS_A), parents))
+    triples = np.concatenate([told, Shapes.of(ontology).matches(edges, 3)[:, 1:]], dtype=np.int32)
     triples = triples[~ontology.built_in[triples[:, 0]] & ~ontology.built_in[triples[:, 2]]]
     triples = np.concatenate([triples, _domains_to_ranges(triples)])
     triples = triples[np.lexsort(triples.T[::-1])]
@@ -47,32 +46,11 @@ def project(ontology: StoredOntology, progress: Progress = unreported) -> Graph:
     return Graph(ontology.entity_count, *np.ascontiguousarray(triples.T))
 
 
-def _plain_subsumptions(ontology: StoredOntology) -> tuple[Array, Array]:
-    """Which axioms are A ⊑ B, and their edges. They are most axioms, and need no decoding."""
-    code, starts = ontology.logic.values, ontology.logic.offsets
-    # Two entities, no annotations, and the type.
-    plain = (np.diff(starts) == 4) & (code[starts[1:] - 1] == NODE_CODES[ax.SubClassOf])
-    subs, sups = (code[starts[:-1][plain] + place] >> SORT_BITS for place in (0, 1))
-    return plain, np.column_stack([subs, np.full_like(subs, IS_A), sups])
-
-
-def _decoded_edges(ontology: StoredOntology, axiom_ids: Array, progress: Progress) -> Array:
-    flat = array("i")
-    for start in range(0, len(axiom_ids), _BATCH):
-        progress(start / len(axiom_ids), "projecting")
-        batch = axiom_ids[start : start + _BATCH]
-        mentioned = distinct(ontology.signatures.take(batch).values).tolist()
-        ids = _RELATIONS | {ontology.entity(i): i for i in mentioned}
-        for axiom in ontology.axioms(batch):
-            for source, relation, target in edges(axiom):
-                flat.extend((ids[source], ids[relation], ids[target]))
-    return np.asarray(flat).reshape(-1, 3)
-
-
 def edges(axiom: ax.LogicalAxiom) -> Iterator[Edge]:
+    """Besides the told parents. A union's members and what is the same count as children here."""
     match axiom:
-        case ax.SubClassOf(ex.Class() as sub, sup):
-            yield from _below(sub, sup, IS_A)
+        case ax.SubClassOf(ex.Class(), ex.Class()):
+            return
         case ax.SubClassOf(sub, sup):
             yield from _general(sub, sup)
         case ax.EquivalentClasses(operands):
@@ -102,8 +80,6 @@ def _property_edges(axiom: ax.LogicalAxiom) -> Iterator[Edge]:
             yield from ((data_property, DOMAIN, name) for name in _names(domain))
         case ax.ObjectPropertyRange(ex.ObjectProperty() as property, range_):
             yield from ((property, RANGE, name) for name in _names(range_))
-        case ax.SubObjectPropertyOf(ex.Entity() as sub, ex.Entity() as sup) | ax.SubDataPropertyOf(sub, sup):
-            yield sub, IS_A, sup
         case ax.EquivalentObjectProperties(operands) | ax.EquivalentDataProperties(operands):
             for one, another in pairwise(p for p in operands if isinstance(p, ex.Entity)):
                 yield from ((one, IS_A, another), (another, IS_A, one))

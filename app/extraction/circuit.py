@@ -14,9 +14,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ontocarve.extraction.conditions import AtLeast, Condition
-from ontocarve.extraction.shapes import Shape, Shapes
 from ontocarve.owl.arrays import Array, Ragged, offsets_of, spans
 from ontocarve.owl.expressions import Entity
+from ontocarve.owl.shapes import Shape, Shapes
 
 
 class Watch(NamedTuple):

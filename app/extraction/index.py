@@ -9,9 +9,9 @@ import numpy as np
 
 from ontocarve.extraction.circuit import Circuit
 from ontocarve.extraction.locality import Locality
-from ontocarve.extraction.shapes import Shapes
 from ontocarve.extraction.traits import IMPORTED
 from ontocarve.owl.arrays import Ragged, map_arrays, save_arrays
+from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import StoredOntology
 
 FORMAT_VERSION = 1

@@ -11,12 +11,12 @@ import numpy as np
 
 from ontocarve.extraction.circuit import Circuit, Watch
 from ontocarve.extraction.grammar import BOTTOM, TOP
-from ontocarve.extraction.shapes import Shapes
 from ontocarve.extraction.traits import DIFFERENT, IDENTIFYING, SAME, UNIVERSAL, traits_of
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
 from ontocarve.owl.axioms import Axiom, LogicalAxiom, bare
 from ontocarve.owl.code import Encoder
 from ontocarve.owl.expressions import Entity
+from ontocarve.owl.shapes import Shapes
 
 ModuleType = Literal["star", "bot", "top"]
 

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontocarve.extraction.hierarchy import told_edges
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.expressions import Class
+from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.signature import COUNTED_TYPES
 from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
@@ -30,7 +30,7 @@ def size(fragment: StoredOntology) -> int:
 
 def inherent_richness(fragment: StoredOntology) -> float:
     """The mean number of direct subclasses of a class."""
-    children, _ = told_edges(fragment)
+    children, _ = Hierarchy.of(fragment).edges
     subclasses = np.count_nonzero(fragment.kinds[children] == KIND_CODES[Class])
     return int(subclasses) / max(len(fragment.ids_of(Class)), 1)
 

@@ -4,13 +4,14 @@ from collections.abc import Callable, Container, Iterator
 
 import numpy as np
 
-from ontocarve.extraction.hierarchy import reachable, subsumption, successors, told_edges, told_parents
 from ontocarve.extraction.scope import Scope
-from ontocarve.extraction.shapes import Shapes
 from ontocarve.extraction.traits import IMPORTED
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.closure import closure, reachable, successors
+from ontocarve.owl.hierarchy import Hierarchy, subsumption, told_parents
+from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 Edge = tuple[ex.Entity, ex.Entity]
@@ -56,7 +57,7 @@ def descendants(scope: Scope, branches: Array, intermediates: bool) -> list[ax.A
 def children_of_roots(stored: StoredOntology, iris: Container[str]) -> Array:
     """The terms with no told parent, of each kind whose root, such as owl:Thing, is among the IRIs."""
     terms = distinct(NO_IDS, *(stored.ids_of(kind) for kind, root in _ROOTS.items() if root.iri in iris))
-    return np.setdiff1d(terms, told_edges(stored)[0]).astype(np.int32) if len(terms) else NO_IDS
+    return np.setdiff1d(terms, Hierarchy.of(stored).edges[0]).astype(np.int32) if len(terms) else NO_IDS
 
 
 def _stated_parent(axiom: ax.Axiom) -> Iterator[Edge]:
@@ -66,19 +67,28 @@ def _stated_parent(axiom: ax.Axiom) -> Iterator[Edge]:
 def _walk(scope: Scope, start: Array, side: int, bounds: Array, pattern: Pattern) -> list[Edge]:
     """The (child, parent) edges on the paths that leave the terms from that side, up to the bounds."""
     stored = scope.stored
-    unlisted = _annotation_property_edges(scope, start)
+    unlisted = np.concatenate((_annotation_property_edges(scope, start), _concept_edges(stored, start)))
     found: set[tuple[int, int]] = set()
-    seen = set(bounds.tolist())
-    frontier = start
-    while len(frontier := np.array([e for e in distinct(frontier).tolist() if e not in seen], np.int32)):
-        seen.update(frontier.tolist())
-        stated = Shapes.of(stored, scope.mentioning(frontier)).pairs(pattern)[:, 1:]
+
+    def step(level: list[int]) -> list[int]:
+        frontier = np.setdiff1d(level, bounds)
+        stated = Shapes.of(stored, scope.mentioning(frontier)).matches(pattern)[:, 1:]
         edges = np.concatenate((stated[~stored.built_in[stated[:, 1 - side]]], unlisted))
         edges = edges[np.isin(edges[:, side], frontier) & (edges[:, _CHILD] != edges[:, _PARENT])]
         scope.spend(len(edges) + _COST_OF_A_LEVEL)
         found.update(map(tuple, edges.tolist()))
-        frontier = edges[:, 1 - side]
+        return list(map(int, edges[:, 1 - side]))
+
+    closure(start.tolist(), step)
     return [(stored.entity(child), stored.entity(parent)) for child, parent in sorted(found)]
+
+
+def _concept_edges(stored: StoredOntology, terms: Array) -> Array:
+    individual = KIND_CODES[ex.NamedIndividual]
+    if not (stored.kinds[terms] == individual).any():
+        return np.empty((0, 2), np.int32)
+    edges = np.column_stack(Hierarchy.of(stored).edges)
+    return edges[stored.kinds[edges[:, _CHILD]] == individual]
 
 
 def _annotation_property_edges(scope: Scope, terms: Array) -> Array:

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ontocarve.extraction.options import Properties
-from ontocarve.extraction.shapes import Shapes
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.signature import parts
 from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
@@ -33,7 +33,7 @@ def _connecting(stored: StoredOntology, ids: Array) -> Array:
     classes = ids[(stored.kinds[ids] == KIND_CODES[ex.Class]) & ~stored.built_in[ids]]
     mentions = np.sort(stored.mentions.take(classes).values)
     shared = distinct(mentions[1:][mentions[1:] == mentions[:-1]])
-    _, properties, fillers = Shapes.of(stored, shared).pairs(_restricted).T
+    _, properties, fillers = Shapes.of(stored, shared).matches(_restricted).T
     return properties[np.isin(fillers, classes) & ~stored.built_in[properties]]
 
 

@@ -6,9 +6,9 @@ Any other constructor is read as a name of its own, so all that is derived is en
 from collections import defaultdict
 from collections.abc import Hashable, Iterable
 
-from ontocarve.extraction.hierarchy import reachable
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.closure import reachable
 from ontocarve.owl.signature import parts
 
 Concept = ex.ClassExpression

@@ -4,13 +4,14 @@ from collections.abc import Sequence, Set
 
 import numpy as np
 
-from ontocarve.extraction.hierarchy import reachable, subsumption, successors, told_parents
 from ontocarve.extraction.saturation import Saturation
 from ontocarve.extraction.scope import Scope
 from ontocarve.extraction.traits import ASSERTION
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
+from ontocarve.owl.closure import reachable, successors
+from ontocarve.owl.hierarchy import subsumption, told_parents
 
 _COST_OF_REASONING = 10
 """Saturating an axiom takes about as long as decoding this many."""

@@ -3,12 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 
-from ontocarve.extraction.hierarchy import reachable, successors
 from ontocarve.extraction.scope import Scope
 from ontocarve.extraction.traits import ASSERTION, IDENTIFYING
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
+from ontocarve.owl.closure import reachable, successors
 from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import KIND_CODES
 

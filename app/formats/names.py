@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from urllib.parse import quote
 
 from ontocarve.owl.expressions import Literal
+from ontocarve.owl.names import Namespaces
 from ontocarve.owl.vocabulary import RDF, STANDARD_PREFIXES, XSD_STRING
 
 # Narrower than the grammars allow, so that every parser reads what is written.
@@ -25,16 +26,13 @@ class Abbreviations(dict[str, str]):
     """From an IRI to its prefixed name under the longest namespace that gives one, or else to <IRI>."""
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
-        by_name = sorted(prefixes.items(), key=lambda item: (item[0] in STANDARD_PREFIXES, item))
-        self._names = {iri: name for name, iri in by_name if _PREFIX_NAME.fullmatch(name)}
-        self._lengths = sorted({len(iri) for iri in self._names}, reverse=True)
+        by_name = sorted(
+            prefixes.items(), key=lambda item: (item[0] in STANDARD_PREFIXES, item), reverse=True
+        )
+        self._namespaces = Namespaces({name: iri for name, iri in by_name if _PREFIX_NAME.fullmatch(name)})
 
     def __missing__(self, iri: str) -> str:
-        for length in self._lengths:
-            prefix = self._names.get(iri[:length])
-            if prefix is not None and _LOCAL_NAME.fullmatch(iri, length):
-                return self.setdefault(iri, f"{prefix}:{iri[length:]}")
-        return self.setdefault(iri, bracketed(iri))
+        return self.setdefault(iri, self._namespaces.abbreviate(iri, _LOCAL_NAME) or bracketed(iri))
 
 
 def bracketed(iri: str) -> str:

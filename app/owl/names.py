@@ -1,7 +1,7 @@
 """The short names of an IRI: its CURIE, its local name, and the words in that."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SNOMED, STANDARD_PREFIXES
@@ -15,6 +15,7 @@ _WELL_KNOWN = STANDARD_PREFIXES | {
     "SCTID": SNOMED,
 }
 _OBO_ID = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_([^/#_]+)")
+_ANYTHING = re.compile(".+", re.DOTALL)
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_")
 
 
@@ -28,25 +29,42 @@ def spelled_out(name: str) -> str:
     return _WORD_BREAK.sub(" ", name)
 
 
-class Prefixes:
+class Namespaces:
+    """Prefix names and what they stand for. Of two names for one namespace, the first is written."""
+
+    def __init__(self, prefixes: Mapping[str, str]) -> None:
+        self._namespaces = dict(prefixes)
+        self._names = {namespace: name for name, namespace in reversed(self._namespaces.items()) if namespace}
+        self._lengths = sorted(set(map(len, self._names)), reverse=True)
+
+    def expand(self, curie: str) -> str:
+        """The IRI, or the text itself if its prefix is not one of these."""
+        prefix, colon, local = curie.partition(":")
+        return self._namespaces[prefix] + local if colon and prefix in self._namespaces else curie
+
+    def abbreviate(self, iri: str, local: re.Pattern[str] = _ANYTHING) -> str | None:
+        """The CURIE under the longest namespace that leaves a local part of that form."""
+        for length in self._lengths:
+            if (prefix := self._names.get(iri[:length])) is not None and local.fullmatch(iri, length):
+                return f"{prefix}:{iri[length:]}"
+        return None
+
+
+class Prefixes(Namespaces):
     """An ontology's own prefixes, a few that everyone knows, and the OBO rule (GO:1 is obo:GO_1)."""
 
     def __init__(self, documents: Sequence[Ontology]) -> None:
-        self._namespaces: dict[str, str] = {}
+        namespaces: dict[str, str] = {}
         for prefixes in (*(document.prefixes for document in documents), _WELL_KNOWN):
-            for prefix, namespace in prefixes.items():
-                self._namespaces.setdefault(prefix, namespace)
-        # The longest namespace wins, and a named prefix beats the empty one.
-        self._by_preference = sorted(self._namespaces.items(), key=lambda item: (-len(item[1]), not item[0]))
+            namespaces |= {name: iri for name, iri in prefixes.items() if name not in namespaces}
+        # A named prefix beats the empty one.
+        super().__init__(dict(sorted(namespaces.items(), key=lambda item: not item[0])))
 
     def compress(self, iri: str) -> str | None:
         obo = _OBO_ID.fullmatch(iri)
         if obo and self._namespaces.get(obo[1], f"{OBO}{obo[1]}_") == f"{OBO}{obo[1]}_":
             return f"{obo[1]}:{obo[2]}"
-        for prefix, namespace in self._by_preference:
-            if namespace and iri.startswith(namespace) and iri != namespace:
-                return f"{prefix}:{iri[len(namespace) :]}"
-        return None
+        return self.abbreviate(iri)
 
     def expansions(self, curie: str) -> list[str]:
         """The IRIs that a CURIE may stand for, likeliest first."""

@@ -10,6 +10,8 @@ DCTERMS = "http://purl.org/dc/terms/"
 OBO = "http://purl.obolibrary.org/obo/"
 OBO_IN_OWL = "http://www.geneontology.org/formats/oboInOwl#"
 SWRL = "http://www.w3.org/2003/11/swrl#"
+SKOS_XL = "http://www.w3.org/2008/05/skos-xl#"
+ISO_THES = "http://purl.org/iso25964/skos-thes#"
 SNOMED = "http://snomed.info/id/"
 
 STANDARD_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
@@ -54,6 +56,10 @@ DEFINITION_PROPERTIES = (
     DC + "description",
     COMMENT,
 )
+# ISO 25964 tells three sorts of broader concept apart.
+_SORTS = ("Generic", "Partitive", "Instantial")
+BROADER_PROPERTIES = (SKOS + "broader", *(f"{ISO_THES}broader{sort}" for sort in _SORTS))
+NARROWER_PROPERTIES = (SKOS + "narrower", *(f"{ISO_THES}narrower{sort}" for sort in _SORTS))
 
 
 def is_reserved(iri: str) -> bool:

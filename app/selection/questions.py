@@ -4,15 +4,17 @@ Each asks whether a term falls under a class or under a restriction ∃r.B. It i
 axioms upward, so it may take several of them to answer.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
+from itertools import chain
 
 import numpy as np
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
+from ontocarve.owl.closure import closure
+from ontocarve.owl.hierarchy import conjuncts, told_superclasses
 from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.selection.filters import live
@@ -59,39 +61,18 @@ class _Facts:
 
     def above(self, subject: ex.Entity) -> list[ex.ClassExpression]:
         """A ⊑ B and B ⊑ C give A ⊑ C, where C is a name or ∃r.D."""
-        found: dict[ex.ClassExpression, None] = {}
-        pending = [subject]
-        while pending:
-            fresh = [each for each in self._told(pending.pop()) if each not in found]
-            found.update(dict.fromkeys(fresh))
-            pending.extend(each for each in fresh if isinstance(each, ex.Class))
+        found = closure(self._told(subject), lambda level: chain.from_iterable(map(self._told, level)))
         return [each for each in found if each not in (subject, ex.THING)]
 
-    def _read(self, term: ex.Entity) -> list[ex.ClassExpression]:
-        mentions = self._source.mentions.take(self._source.find_all([term])).values
-        return [part for axiom in self._source.axioms(mentions) for part in _told_of(term, axiom)]
-
-
-def _told_of(term: ex.Entity, axiom: ax.LogicalAxiom) -> Iterator[ex.ClassExpression]:
-    match axiom:
-        case ax.SubClassOf(sub, sup) | ax.ClassAssertion(sup, sub) if sub == term:
-            yield from _conjuncts(sup)
-        case ax.EquivalentClasses(operands) if term in operands:
-            for operand in operands:
-                yield from _conjuncts(operand)
-
-
-def _conjuncts(expression: ex.ClassExpression) -> Iterator[ex.ClassExpression]:
-    match expression:
-        case ex.Class():
-            yield expression
-        # A ⊑ C ⊓ D gives A ⊑ C and A ⊑ D.
-        case ex.ObjectIntersectionOf(operands):
-            for operand in operands:
-                yield from _conjuncts(operand)
-        # A ⊑ ∃r.(C ⊓ D) gives A ⊑ ∃r.C and A ⊑ ∃r.D, which takes SNOMED CT's role groups apart.
-        case ex.ObjectSomeValuesFrom(property, filler):
-            yield from (ex.ObjectSomeValuesFrom(property, part) for part in _conjuncts(filler))
+    def _read(self, term: ex.Node) -> list[ex.ClassExpression]:
+        if not isinstance(term, ex.Entity):
+            return []
+        axioms = self._source.axioms(self._source.mentions.take(self._source.find_all([term])).values)
+        types = [a.expression for a in axioms if isinstance(a, ax.ClassAssertion) and a.individual == term]
+        superclasses = [
+            above for axiom in axioms for child, above in told_superclasses(axiom) if child == term
+        ]
+        return [*superclasses, *chain.from_iterable(map(conjuncts, types))]
 
 
 def _classes(expression: ex.ClassExpression) -> set[ex.Entity]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+from ontocarve.owl.closure import reachable
 from ontocarve.owl.expressions import NOTHING, THING, Class
 
 
@@ -23,12 +24,5 @@ class Hierarchy:
         """Every D with `named` ⊑ D, itself and owl:Thing included."""
         if named in self.unsatisfiable:
             return set(self.equivalents)
-        found = {named} | self.equivalents[THING]
-        pending = [named] if named in self.parents else []
-        while pending:
-            current = pending.pop()
-            found |= self.equivalents[current]
-            above = [parent for parent in self.parents[current] if parent not in found]
-            found.update(above)
-            pending += above
-        return found
+        above = [named, *reachable(named, self.parents), THING]
+        return {same for each in above for same in self.equivalents.get(each, (each,))}

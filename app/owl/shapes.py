@@ -6,7 +6,7 @@ A large ontology has few shapes, so whatever depends only on the shape is worked
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -49,14 +49,21 @@ class Shapes:
         logic = stored.logic if axiom_ids is None else stored.logic.take(axiom_ids)
         return cls(logic, stored.built_in, stored.entity, stored.texts.__getitem__)
 
-    def pairs(self, pattern: Callable[[LogicalAxiom], Iterable[tuple[Entity, Entity]]]) -> Array:
-        """Rows of (axiom's place, entity id, entity id) for what the pattern finds in each axiom."""
+    def matches(
+        self, pattern: Callable[[LogicalAxiom], Iterable[Sequence[Entity | int]]], width: int = 2
+    ) -> Array:
+        """Rows of an axiom's place and `width` entity ids, for each tuple that the pattern finds in it.
+
+        A negative number in a tuple stands for itself.
+        """
         found = [
-            [shape.places[name] for pair in pattern(shape.axiom) for name in pair] for shape in self.distinct
+            [n if isinstance(n, int) else shape.places[n] for names in pattern(shape.axiom) for n in names]
+            for shape in self.distinct
         ]
         places = Ragged.of(found).take(self.of_axiom)
-        owners = places.rows()
-        return np.column_stack((owners[::2], self.entities_at(owners, places.values).reshape(-1, 2)))
+        owners, at = places.rows(), places.values
+        ids = np.where(at < 0, at, self.entities_at(owners, at.clip(0)))
+        return np.column_stack((owners[::width], ids.reshape(-1, width)))
 
     def entities(self, axiom_ids: Array) -> Ragged:
         """The entities of each of the axioms, as often as it names them."""

@@ -1,0 +1,51 @@
+"""A SKOS thesaurus. Its concepts are individuals, linked by annotations or by assertions."""
+
+from collections.abc import Iterable, Iterator
+
+import numpy as np
+
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.stored import Column, StoredOntology
+from ontocarve.owl.vocabulary import BROADER_PROPERTIES, NARROWER_PROPERTIES, SKOS
+
+
+def broader_edges(stored: StoredOntology) -> Array:
+    """Rows of (concept, broader concept), whichever of the two states the link."""
+    # The transitive properties also link each concept to its remote ancestors, so they are a last resort.
+    for broader, narrower in (
+        (BROADER_PROPERTIES, NARROWER_PROPERTIES),
+        ([SKOS + "broaderTransitive"], [SKOS + "narrowerTransitive"]),
+    ):
+        if len(edges := np.concatenate((links(stored, broader), links(stored, narrower)[:, ::-1]))):
+            break
+    return edges
+
+
+def links(stored: StoredOntology, property_iris: Iterable[str]) -> Array:
+    """Rows of two individuals that one of the properties links."""
+    properties = np.array([i for iri in property_iris for i in stored.iris.equal_to(iri)], np.int32)
+    if not len(properties):
+        return np.empty((0, 2), np.int32)
+    asserted = Shapes.of(stored, distinct(stored.mentions.take(properties).values)).matches(_assertion, 3)
+    rows = stored.assertions.values[: stored.assertions.offsets[stored.entity_count]]
+    rows = rows[np.isin(rows[:, Column.PROPERTY], properties) & (rows[:, Column.FORM] == 0)]
+    individuals = stored.ids_of(ex.NamedIndividual)
+    by_iri = {stored.iris[i]: i for i in individuals.tolist()}
+    by_subject = np.full(stored.entity_count, -1, np.int32)
+    by_subject[stored.subjects[individuals]] = individuals
+    targets = np.array(
+        [by_iri.get(stored.texts[text], -1) for text in rows[:, Column.TEXT].tolist()], np.int32
+    )
+    annotated = np.column_stack((by_subject[rows[:, Column.SUBJECT]], targets))
+    return np.concatenate(
+        (asserted[np.isin(asserted[:, 1], properties), 2:], annotated[annotated.min(1) >= 0])
+    )
+
+
+def _assertion(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:
+    match axiom:
+        case ax.ObjectPropertyAssertion(ex.Entity() as property, ex.Entity() as a, ex.Entity() as b):
+            yield property, a, b
