@@ -20,13 +20,13 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract, ids_of_iris
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.forgetting.opaque import renamed
+from ontocarve.operations.parsed import AXIOMS_FILE
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.vocabulary import LABEL
-from ontocarve.store.parsed import AXIOMS_FILE
 from tests.oracles.owlapi import OwlApi
 from tests.running import Service
 

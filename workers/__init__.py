@@ -1,1 +1,1 @@
-"""One module per job, and the worker that runs them."""
+"""The worker, and the process that it runs each job in."""

@@ -3,7 +3,6 @@
 Its standard output is JSON lines: progress, and then one with either a `result` or an `error`.
 """
 
-import importlib
 import logging
 import os
 import sys
@@ -54,7 +53,7 @@ def _outcome(job: Job) -> Json:
         # Inside the job's folder, temporary files go away with it when the job is killed.
         with tempfile.TemporaryDirectory(dir=job.folder) as temporary:
             tempfile.tempdir = os.environ["TMPDIR"] = temporary
-            result = importlib.import_module(f"ontocarve.workers.{job.resource.job}").run(job)
+            result = job.run()
         return {"result": result, "hashes": seal(job.folder), "sequel": job.sequel}
     except InputError as error:
         return {"error": error.as_json()}

@@ -1,25 +1,24 @@
 """Writes a large ontology or fragment in one syntax."""
 
+from ontocarve.extraction.folder import OpenFragment
 from ontocarve.formats.writing import left_out_document, write
 from ontocarve.owl.ontology import Ontology
-from ontocarve.store import fragments
 from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE
-from ontocarve.store.resources import Json
 from ontocarve.workers.job import Job
 
 
-def run(job: Job) -> Json:
+def run(job: Job) -> dict[str, int]:
     job.progress(0, "loading")
     ontology = _load(job)
     job.progress(0.5, "writing")
     with (job.folder / CONTENT_FILE).open("wb") as out:
-        left_out = write(ontology, job.parameters["format"], out)
+        left_out = write(ontology, job.resource.parameters["format"], out)
     (job.folder / LEFT_OUT_FILE).write_bytes(left_out_document(ontology, left_out))
     return {"left_out": len(left_out)}
 
 
 def _load(job: Job) -> Ontology:
     source = job.store.catalogue.find(job.resource.parent_id or "")
-    if source is not None and source.kind == fragments.KIND:
-        return fragments.open_fragment(job.store, source).document()
-    return job.ontology.whole(**job.parameters["options"])
+    if source is not None and source.kind == "fragment":
+        return job.store.opened(source, OpenFragment).document()
+    return job.ontology.document(**job.resource.parameters["options"])

@@ -1,11 +1,13 @@
-"""What a job's `run(job)` is given. It returns the resource's result, as JSON values."""
+"""One job: an upload to parse, a file to export, or one of the operations' builds."""
 
 from dataclasses import dataclass
 from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 
+from ontocarve.operations.products import Work
 from ontocarve.owl.progress import Progress
-from ontocarve.store.ontologies import OpenOntology, open_ontology
+from ontocarve.store.ontologies import OpenUpload, open_ontology
 from ontocarve.store.resources import Json, Resource
 from ontocarve.store.store import Store
 
@@ -22,10 +24,12 @@ class Job:
     sequel: Json | None = None
     """An ontology's job sets this to the fields of an `Order` that must end before it is ready."""
 
-    @property
-    def parameters(self) -> Json:
-        return self.resource.parameters
-
     @cached_property
-    def ontology(self) -> OpenOntology:
+    def ontology(self) -> OpenUpload:
         return open_ontology(self.store, self.resource.ontology_id or self.resource.id)
+
+    def run(self) -> object:
+        """The resource's result, as JSON values."""
+        if self.resource.job in ("ontology", "export"):
+            return import_module(f"ontocarve.workers.{self.resource.job}").run(self)
+        return Work(self.ontology, self.resource, self.folder, self.progress).run()

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from fastapi import Depends, Path, Query, Request
 
-from ontocarve.api.models import Window
-from ontocarve.store.ontologies import OpenOntology, open_ontology
+from ontocarve.operations.requests import Paged
+from ontocarve.store.ontologies import OpenUpload, open_ontology
 from ontocarve.store.store import Store
 
 LONGEST_WAIT = 3600
@@ -19,12 +19,12 @@ async def _store(request: Request) -> Store:
 async def _window(
     limit: Annotated[int, Query(ge=0, description="Any size, so that one call can return everything.")] = 100,
     offset: Annotated[int, Query(ge=0)] = 0,
-) -> Window:
-    return Window(limit, offset)
+) -> Paged:
+    return Paged(limit=limit, offset=offset)
 
 
 TheStore = Annotated[Store, Depends(_store)]
-Paging = Annotated[Window, Depends(_window)]
+Paging = Annotated[Paged, Depends(_window)]
 Wait = Annotated[
     float,
     Query(
@@ -38,9 +38,9 @@ OntologyPath = Annotated[
 ]
 
 
-def _ontology(store: TheStore, o: OntologyPath) -> OpenOntology:
+def _ontology(store: TheStore, o: OntologyPath) -> OpenUpload:
     return open_ontology(store, o)
 
 
-TheOntology = Annotated[OpenOntology, Depends(_ontology)]
+TheOntology = Annotated[OpenUpload, Depends(_ontology)]
 """The parsed ontology that `{o}` names."""

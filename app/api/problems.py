@@ -1,7 +1,6 @@
 """Every error as an RFC 9457 problem document."""
 
 import logging
-import re
 from collections.abc import Mapping
 from http import HTTPStatus
 from typing import Any
@@ -13,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
+from ontocarve.operations.errors import invalid_request
 from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import (
     OUTAGES,
@@ -28,18 +28,8 @@ from ontocarve.store.errors import (
 
 MEDIA_TYPE = "application/problem+json"
 RETRY_AFTER = {"Retry-After": "5"}
-LINE_PATTERN = r"^[^\x00-\x1f\x7f]+$"
-NAME_PATTERN = r"^[^\x00-\x1f\x7f/]+$"
 
 _STATUSES = {NotFound: 404, Conflict: 409, TooLarge: 413, QueueFull: 429, MissingFile: 500, DiskFull: 507}
-_ERRORS_IN_DETAIL = 10
-_PATTERN_RULES = {
-    LINE_PATTERN: "Should hold no control character",
-    NAME_PATTERN: "Should hold no / and no control character",
-    r"\S": "Should not be blank",
-}
-# Pydantic puts the member of a union that it tried into an error's location.
-_UNION_MEMBER = re.compile(r"(literal|list|dict)\[.*|(constrained|function)-.*|str|int|float|bool")
 
 log = logging.getLogger(__name__)
 
@@ -84,7 +74,7 @@ def response_to(error: Exception) -> JSONResponse:
             headers = RETRY_AFTER if isinstance(error, QueueFull) else None
             return problem_response(problem(status, error.code, error.detail, **error.fields), headers)
         case RequestValidationError():
-            return problem_response(_invalid_request(error))
+            return response_to(invalid_request(error.errors()))
         case HTTPException():
             return problem_response(_http_problem(error), error.headers)
         case ClientDisconnect():
@@ -109,18 +99,3 @@ def _http_problem(error: HTTPException) -> Problem:
     status = HTTPStatus(error.status_code)
     detail = f"{error.detail.rstrip('.')}. The routes are listed at /docs."
     return problem(status, status.name.lower(), detail)
-
-
-def _invalid_request(error: RequestValidationError) -> Problem:
-    errors = [_field_error(each) for each in error.errors()]
-    detail = " ".join(f"{each['field']}: {each['message']}." for each in errors[:_ERRORS_IN_DETAIL])
-    return problem(422, "invalid_request", detail, errors=errors[:100])
-
-
-def _field_error(error: Mapping[str, Any]) -> dict[str, str]:
-    place, *path = map(str, error["loc"])
-    rule = _PATTERN_RULES.get(error.get("ctx", {}).get("pattern"))
-    return {
-        "field": ".".join(part for part in path if not _UNION_MEMBER.fullmatch(part)) or place,
-        "message": rule or error["msg"].removeprefix("Value error, ").rstrip("."),
-    }

@@ -3,20 +3,24 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Response
+from pydantic import BaseModel
 
-from ontocarve.api.models import Page, Slow
+from ontocarve.api.models import served, state_of
 from ontocarve.api.parameters import OntologyPath, Paging, TheStore, Wait
 from ontocarve.api.problems import job_problem, problem_response
 from ontocarve.api.routing import Router
 from ontocarve.api.waiting import after, json_response
+from ontocarve.operations.products import Made
+from ontocarve.operations.results import Page
 from ontocarve.store import lifecycle
 from ontocarve.store.errors import NotFound
 from ontocarve.store.ontologies import KIND as ONTOLOGY
-from ontocarve.store.ontologies import find_ontology
-from ontocarve.store.resources import Json, Resource, Status
+from ontocarve.store.ontologies import OpenUpload, find_ontology
+from ontocarve.store.resources import Resource, Status
 from ontocarve.store.store import Store
 
 Cascade = Annotated[
@@ -27,14 +31,22 @@ Cascade = Annotated[
 @dataclass(frozen=True)
 class SlowKind:
     kind: str
-    plural: str
-    """Its resources are at /v1/{plural}/{id}."""
-    model: type[Slow]
-    view: Callable[[Store, Resource], Slow | Json]
+    model: type[BaseModel]
+    view: Callable[[Store, Resource], BaseModel]
     """Must work in every status: `result` is empty until the job has run."""
-    summary: tuple[type[Slow], Callable[[Store, Resource], Slow]] | None = None
+    summary: tuple[type[BaseModel], Callable[[Store, Resource], BaseModel]] | None = None
     """A lighter model and view for lists."""
     retry: Callable[[Store, Resource], Resource] = lifecycle.retry
+
+    @classmethod
+    def of(cls, made: type[Made]) -> "SlowKind":
+        summary = made.summary and (served(made.summary), partial(_view, made.summary))
+        return cls(made.kind, served(made), partial(_view, made), summary)
+
+    @property
+    def plural(self) -> str:
+        """Its resources are at /v1/{plural}/{id}."""
+        return {ONTOLOGY: "ontologies", "quiz": "quizzes"}.get(self.kind, f"{self.kind}s")
 
     @property
     def creation(self) -> dict[str, Any]:
@@ -102,16 +114,18 @@ class SlowKind:
         model, view = self.summary or (self.model, self.view)
         page = Page[model]  # type: ignore[valid-type]
 
-        def listed(store: Store, window: Paging, **columns: Any) -> dict[str, Any]:
+        def listed(store: Store, window: Paging, **columns: Any) -> Response:
             items = []
             # One by one, since a row may be far larger than its summary, and may be deleted meanwhile.
-            for resource_id in store.catalogue.ids(self.kind, **window.bounds, **columns):
+            for resource_id in store.catalogue.ids(
+                self.kind, limit=window.limit, offset=window.offset, **columns
+            ):
                 with suppress(NotFound):
                     items.append(view(store, store.catalogue.get(self.kind, resource_id)))
-            return window.page(items, store.catalogue.count(self.kind, **columns))
+            return json_response(page.of(window, items, store.catalogue.count(self.kind, **columns)))
 
         @router.get(f"/v1/{self.plural}", name=f"list_{self.plural}", response_model=page)
-        def list_all(store: TheStore, window: Paging, status: Status | None = None) -> dict[str, Any]:
+        def list_all(store: TheStore, window: Paging, status: Status | None = None) -> Response:
             """Oldest first."""
             return listed(store, window, status=status)
 
@@ -123,6 +137,11 @@ class SlowKind:
         )
         def list_own(
             store: TheStore, o: OntologyPath, window: Paging, status: Status | None = None
-        ) -> dict[str, Any]:
+        ) -> Response:
             """Those of one ontology, oldest first."""
             return listed(store, window, status=status, ontology_id=find_ontology(store, o).id)
+
+
+def _view(made: type[Made], store: Store, resource: Resource) -> BaseModel:
+    upload = OpenUpload(store, find_ontology(store, resource.ontology_id or ""))
+    return served(made).of(upload, resource, **vars(state_of(resource)))

@@ -2,30 +2,33 @@
 
 import time
 from collections.abc import Callable
+from itertools import chain, islice
 
 import anyio
-import msgspec
 from fastapi import Response
+from fastapi.responses import StreamingResponse
 from pydantic import BaseModel
 from starlette.concurrency import run_in_threadpool
 from starlette.types import Receive, Scope, Send
 
 from ontocarve.api.parameters import LONGEST_WAIT
-from ontocarve.store.resources import Json, Resource
+from ontocarve.operations.results import encoded
+from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
 _FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.2
 
 
-def json_response(
-    content: BaseModel | Json, status: int = 200, headers: dict[str, str] | None = None
-) -> Response:
-    body = content.model_dump_json() if isinstance(content, BaseModel) else msgspec.json.encode(content)
-    return Response(body, status, headers, "application/json")
+def json_response(result: BaseModel, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    chunks = encoded(result)
+    first = list(islice(chunks, 2))
+    if len(first) == 1:
+        return Response(first[0], status, headers, "application/json")
+    return StreamingResponse(chain(first, chunks), status, headers, "application/json")
 
 
 def after(
-    store: Store, resource: Resource, wait: float, reply: Callable[[Resource], Response | BaseModel | Json]
+    store: Store, resource: Resource, wait: float, reply: Callable[[Resource], Response | BaseModel]
 ) -> Response:
     """`reply(resource)`, run in a thread once the resource has ended or `wait` seconds have passed."""
 

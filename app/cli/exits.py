@@ -24,6 +24,8 @@ _EXITS = {
 }
 # The service's messages name its own fields, which the command spells otherwise.
 _FLAGS = {
+    "`url`": "--url",
+    "Give `format`": "Give --format",
     'set "force": true': "add --force",
     "Give `terms` or `seeds`": "Give --term, --term-file or --seed",
     '`upper` and `branch_from` need "type": "mireot"': "Upper and branch terms need --method MIREOT",

@@ -3,19 +3,17 @@
 import atexit
 import gc
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, BinaryIO, Literal
+from typing import Annotated, Any, Literal
 
 import typer
 
 from ontocarve.cli import options
 from ontocarve.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
-from ontocarve.cli.outputs import Fragment, Output, deliver, planned
+from ontocarve.cli.outputs import planned
 from ontocarve.cli.robot import Prefixes, WithSwitches, read_sources
-from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import Json
 from ontocarve.owl.errors import InputError
 
 commands = typer.Typer()
@@ -145,22 +143,21 @@ def extract(
         languages=languages,
     )
     _require_terms(request, "terms", "seeds", "branch_from", "upper")
-    if source.url or "seeds" in request:
-        return _order(source, "modules", request, outputs, as_json)
-    _shorten_start_and_exit()
-    from ontocarve.cli.direct import module_of
-
-    with module_of(source, request) as module:
-        return deliver(module, outputs, as_json)
+    if not source.url and "seeds" not in request:
+        _shorten_start_and_exit()
+    outputs.deliver(source.open().module(**request), is_stored=bool(source.url))
 
 
 @commands.command(cls=WithSwitches)
 def interpolate(
     helpers: Annotated[
-        Literal["allow", "forbid"], _choice(help="Whether it may use new names in order to be exact.")
-    ] = "allow",
+        Literal["allow", "forbid"] | None, _choice(help="Whether it may use new names in order to be exact.")
+    ] = None,
     time_limit: Annotated[float | None, typer.Option(help="Seconds for forgetting.")] = None,
-    exact: Annotated[bool, typer.Option("--exact", help="Write nothing if it is approximate.")] = False,
+    exact: Annotated[
+        bool,
+        typer.Option("--exact", help="Write nothing unless it is exact, with no helper and no time-out."),
+    ] = False,
     input: Input = None,
     ontology: Uploaded = None,
     url: Url = None,
@@ -190,7 +187,7 @@ def interpolate(
     source = options.source(ontology, input, url, token, catalog, ignore_missing_imports)
     outputs, named = planned(output, format, as_json), _reader(Prefixes(prefix), column)
     request = _selection(named(seeds, seed_files), threshold, size) | given(
-        helpers=helpers,
+        helpers=helpers or ("forbid" if exact else None),
         time_limit=time_limit,
         terms=named(terms, term_files),
         forget=named(forget, forget_files),
@@ -201,7 +198,10 @@ def interpolate(
         languages=languages,
     )
     _require_terms(request, "terms", "seeds", "forget")
-    _order(source, "interpolants", request, outputs, as_json, exact)
+    fragment = source.open().interpolant(**request)
+    if exact and not fragment.exact:
+        raise InputError("inexact", f"The result is not exact, and was not written. {fragment.preserves}")
+    outputs.deliver(fragment, is_stored=bool(source.url))
 
 
 def _shorten_start_and_exit() -> None:
@@ -215,30 +215,13 @@ def _reader(prefixes: Prefixes, column: str | None) -> Callable[[Names, Files], 
     return lambda terms, files: list(map(prefixes.expand, options.listed(terms, files, column)))
 
 
-def _selection(seeds: list[str], threshold: float | None, size: str | None) -> Json:
+def _selection(seeds: list[str], threshold: float | None, size: str | None) -> dict[str, Any]:
     cut = given(threshold=threshold, size=size and size.lower())
     if cut and not seeds:
         raise InputError("usage", "--threshold and --size cut a ranking, so they need a --seed.")
     return given(seeds=seeds) | cut
 
 
-def _require_terms(request: Json, *fields: str) -> None:
+def _require_terms(request: Mapping[str, object], *fields: str) -> None:
     if not request["force"] and request.keys().isdisjoint(fields):
         raise InputError("usage", "No term was named. Give --term, --seed or a --term-file that holds some.")
-
-
-def _order(
-    source: Source, route: str, request: Json, outputs: list[Output], as_json: bool, exact: bool = False
-) -> None:
-    with source.served(embedded="seeds" in request) as served:
-        facts = served.client.create(f"{served.path}/{route}", request, "Carving")
-        if exact and facts["guarantee"] == "approximate":
-            raise InputError(
-                "inexact", f"The result is approximate, and was not written. {facts['preserves']}"
-            )
-
-        def write(format: str, out: BinaryIO, **query: bool) -> int:
-            return served.client.download(f"/v1/fragments/{facts['id']}/content", out, format=format, **query)
-
-        stored = {"fragment": facts["id"]} if source.url else {}
-        deliver(Fragment(facts | stored, write, partial(write, left_out=True)), outputs, as_json)

@@ -1,6 +1,7 @@
 """The entry point of the `ontocarve` command. Commands import their work late, so that each starts fast."""
 
 import sys
+import warnings
 from typing import Annotated
 
 import typer
@@ -9,7 +10,7 @@ from ontocarve import __version__
 from ontocarve.cli import fragments, questions, service
 from ontocarve.cli.exits import Exit, exit_code, message
 from ontocarve.cli.terminal import note
-from ontocarve.owl.errors import InputError
+from ontocarve.owl.errors import InputError, OntocarveWarning
 
 # Typer's own tracebacks can show local variables, and so a token.
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
@@ -34,7 +35,9 @@ def ontocarve(
 
 def main() -> None:
     try:
-        cli(prog_name="ontocarve")
+        with warnings.catch_warnings(action="always", category=OntocarveWarning):
+            warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
+            cli(prog_name="ontocarve")
     except InputError as error:
         note(f"ontocarve: {message(error)}")
         sys.exit(exit_code(error))

@@ -7,7 +7,6 @@ from typing import Annotated, Any
 import typer
 
 from ontocarve.cli.sources import DEFAULT_URL, Source
-from ontocarve.cli.terminal import Json
 from ontocarve.formats.term_file import read_terms
 from ontocarve.owl.errors import InputError
 
@@ -55,10 +54,13 @@ Seeds = Annotated[list[str] | None, term_option("--seed", help="A term of the to
 SeedFiles = Annotated[list[Path] | None, file_option("--seed-file", help="A term file.", panel=_SEEDS)]
 Threshold = Annotated[
     float | None,
-    typer.Option(help="Take terms of at least this relevance.", show_default="0.9", rich_help_panel=_SEEDS),
+    typer.Option(help="Take terms of at least this relevance.", rich_help_panel=_SEEDS),
 ]
 Size = Annotated[
-    str | None, typer.Option(metavar="N|auto", help="Or take this many terms.", rich_help_panel=_SEEDS)
+    str | None,
+    typer.Option(
+        metavar="N|auto", help="Or take this many terms.", show_default="auto", rich_help_panel=_SEEDS
+    ),
 ]
 
 
@@ -90,6 +92,6 @@ def listed(terms: list[str] | None, files: list[Path] | None, column: str | None
     return found
 
 
-def given(**fields: object) -> Json:
+def given(**fields: object) -> dict[str, Any]:
     """A request's fields, without those that are left to the service's defaults."""
     return {name: value for name, value in fields.items() if value is not None and value != []}

@@ -2,15 +2,19 @@
 
 import re
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from ontocarve import operations
 from ontocarve.cli import options
 from ontocarve.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
-from ontocarve.cli.sources import Source, report_warnings
-from ontocarve.cli.terminal import Json, counted, identifier, name, note, print_json, print_table, say
-from ontocarve.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Method
+from ontocarve.cli.sources import Source
+from ontocarve.cli.terminal import counted, identifier, note, print_json, print_table, say
+from ontocarve.selection.methods import DEFAULT_METHOD, Method
+
+if TYPE_CHECKING:
+    from ontocarve.operations.results import Page
 
 commands = typer.Typer()
 
@@ -36,12 +40,10 @@ def upload(
 ) -> None:
     """Send an ontology to a service, and wait until it is ready."""
     source = Source(None, file, options.service_url(url), token, catalog, ignore_missing_imports)
-    with source.service() as client:
-        ontology = source.upload(client, name=name or _SUFFIXES.sub("", file.name), embed=embed)
+    ontology = source.open(name or _SUFFIXES.sub("", file.name), embed)
     if as_json:
-        return print_json(ontology)
-    report_warnings(ontology)
-    return say(f"{ontology['name']} ({ontology['id']}) is ready. {counted(ontology['counts']).capitalize()}.")
+        return print_json(ontology.model_dump(mode="json"))
+    return say(f"{ontology.name} ({ontology.id}) is ready. {counted(vars(ontology.counts)).capitalize()}.")
 
 
 @commands.command()
@@ -58,14 +60,11 @@ def search(
     as_json: AsJson = False,
 ) -> None:
     """Find terms by name."""
-    with options.source(ontology, input, url, token, catalog, ignore_missing_imports).served() as served:
-        page = served.client.get(f"{served.path}/terms", **given(q=" ".join(words), kind=kinds, limit=limit))
+    source = options.source(ontology, input, url, token, catalog, ignore_missing_imports)
+    page = source.open().search(" ".join(words), **given(kind=kinds, limit=limit))
     if as_json:
-        return print_json(page)
-    rows = (
-        (identifier(term), term["label"], "deprecated " * term["deprecated"] + term["kind"], term["matched"])
-        for term in page["items"]
-    )
+        return print_json(page.model_dump(mode="json"))
+    rows = ((identifier(t), t.label, "deprecated " * t.deprecated + t.kind, t.matched) for t in page)
     print_table(("term", "label", "kind", "matched"), rows)
     return _note_rest(page)
 
@@ -93,19 +92,12 @@ def rank(
     if "seeds" not in request:
         raise typer.BadParameter("name at least one.", param_hint="--seed")
     source = options.source(ontology, input, url, token, catalog, ignore_missing_imports)
-    with source.served(embedded=method not in LOGICAL_METHODS) as served:
-        page = served.client.ask(
-            f"{served.path}/rank", request | given(method=method, limit=limit, force=force)
-        )
+    page = source.open().rank(**request, method=method, limit=limit, force=force)
     if as_json:
-        return print_json(page)
-    rows = (
-        (identifier(term), term["label"], term["relevance"], term["distance"], seed and name(seed))
-        for term in page["items"]
-        for seed in [term["nearest_seed"]]
-    )
+        return print_json(page.model_dump(mode="json"))
+    rows = ((identifier(t), t.label, t.relevance, t.distance, str(t.nearest_seed or "")) for t in page)
     print_table(("term", "label", "relevance", "distance", "nearest seed"), rows)
-    for term in page["unresolved"]:
+    for term in page.unresolved:
         note(f"Warning: went on without {term}.")
     return _note_rest(page)
 
@@ -130,29 +122,25 @@ def distance(
     as_json: AsJson = False,
 ) -> None:
     """Compare two individuals or concepts feature by feature, or list one's neighbours."""
-    route, subjects = (
-        ("neighbors", {"of": a, "limit": limit}) if b is None else ("distance", {"a": a, "b": b})
-    )
-    request = subjects | given(
+    request = given(
         measure=measure, p=p, weights=weights, linkage=linkage, committee=committee, unique_names=unique_names
     )
-    with options.source(ontology, input, url, token, catalog, ignore_missing_imports).served() as served:
-        answer = served.client.ask(f"{served.path}/{route}", request)
+    opened = options.source(ontology, input, url, token, catalog, ignore_missing_imports).open()
+    answer = opened.neighbors(a, limit=limit, **request) if b is None else opened.distance(a, b, **request)
     if as_json:
-        return print_json(answer)
-    for warning in answer["warnings"]:
+        return print_json(answer.model_dump(mode="json"))
+    for warning in answer.warnings:
         note(f"Warning: {warning}")
-    if b is None:
-        rows = ((identifier(term), term["label"], term["distance"]) for term in answer["items"])
-        print_table(("term", "label", "distance"), rows)
+    if isinstance(answer, operations.distances.Neighbors):
+        print_table(("term", "label", "distance"), ((identifier(t), t.label, t.distance) for t in answer))
         return _note_rest(answer)
-    say(f"{answer['distance']:.6g}")
-    features = ((each["expression"], each["a"], each["b"], each["delta"]) for each in answer["features"])
-    return print_table(("feature", *(name(answer[side]["individual"]) for side in "ab"), "delta"), features)
+    say(f"{answer.distance:.6g}")
+    features = ((each.expression, each.a, each.b, each.delta) for each in answer.features)
+    return print_table(("feature", str(answer.a.individual), str(answer.b.individual), "delta"), features)
 
 
-def _note_rest(page: Json) -> None:
-    if not page["total"]:
+def _note_rest(page: "Page[Any]") -> None:
+    if not page.total:
         note("Nothing was found.")
-    elif len(page["items"]) < page["total"]:
-        note(f"{len(page['items']):,} of {page['total']:,}. --limit shows more.")
+    elif len(page) < page.total:
+        note(f"{len(page):,} of {page.total:,}. --limit shows more.")

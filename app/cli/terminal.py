@@ -6,12 +6,13 @@ import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from typing import Any
+from typing import TYPE_CHECKING
 
 from ontocarve.formats.term_file import spreadsheet_cell
 from ontocarve.owl.progress import Progress, unreported
 
-Json = dict[str, Any]
+if TYPE_CHECKING:
+    from ontocarve.operations.results import Term
 
 # With these, an ontology's text could move the cursor, retitle the window or reverse a line.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
@@ -30,7 +31,7 @@ def note(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
-def print_json(document: Json) -> None:
+def print_json(document: object) -> None:
     print(json.dumps(document, indent=2))
 
 
@@ -52,12 +53,8 @@ def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float | Non
     Console().print(table)
 
 
-def identifier(term: Mapping[str, Any]) -> str:
-    return term["curie"] or term["iri"]
-
-
-def name(term: Mapping[str, Any]) -> str:
-    return term["label"] or identifier(term)
+def identifier(term: "Term") -> str:
+    return term.curie or term.iri
 
 
 def counted(counts: Mapping[str, int]) -> str:

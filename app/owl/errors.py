@@ -18,3 +18,7 @@ class InputError(Exception):
 
     def as_json(self) -> dict[str, Any]:
         return self.fields | {"code": self.code, "detail": self.detail}
+
+
+class OntocarveWarning(UserWarning):
+    """A file was read or written, but not all of it."""

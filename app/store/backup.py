@@ -38,7 +38,7 @@ class _Snapshot:
     def of(cls, database: Database) -> "_Snapshot":
         with database.snapshot() as connection:
             return cls(
-                [Resource(*row) for row in connection.execute(select(resources))],
+                [Resource(**row._mapping) for row in connection.execute(select(resources))],
                 [dict(row) for row in connection.execute(select(term_sets)).mappings()],
             )
 

@@ -5,20 +5,12 @@ import errno
 from sqlalchemy.exc import DBAPIError, OperationalError
 from sqlalchemy.exc import TimeoutError as PoolTimeout
 
+from ontocarve.operations.errors import Conflict as Conflict
+from ontocarve.operations.errors import NotFound as NotFound
 from ontocarve.owl.errors import InputError
 
 OUTAGES = (OperationalError, PoolTimeout)
 """The database is out of reach, overrun or full, for now."""
-
-
-class NotFound(InputError):
-    def __init__(self, kind: str, reference: str) -> None:
-        noun = kind.replace("_", " ")
-        super().__init__("not_found", f'There is no {noun} "{reference}". It may have been deleted.')
-
-
-class Conflict(InputError):
-    """The resource is not in a state that allows this."""
 
 
 class QueueFull(InputError):

@@ -1,66 +1,94 @@
 """Uploaded ontologies: accepting one, finding one by id or name, and opening its parsed files."""
 
-import json
 from collections.abc import Callable
-from dataclasses import dataclass
+from contextlib import suppress
 from pathlib import Path
-from typing import TypeVar
-
-from msgspec.structs import replace
+from typing import TypeVar, cast
 
 from ontocarve.extraction.fragment import has_provenance
+from ontocarve.extraction.scope import OverBudget
+from ontocarve.operations.errors import Conflict
+from ontocarve.operations.ontology import OpenOntology, Plan, Product
+from ontocarve.operations.parsed import open_terms
+from ontocarve.operations.results import OntologyRef
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.stored import StoredOntology
-from ontocarve.owl.terms import Terms
+from ontocarve.settings import Settings
 from ontocarve.store.errors import NotFound
 from ontocarve.store.files import sha256_of, sync
 from ontocarve.store.lifecycle import retry
-from ontocarve.store.orders import Order, requested_again, submit
-from ontocarve.store.parsed import TERM_SETS_FILE, open_terms
+from ontocarve.store.orders import Order, Pending, fulfil, requested_again, submit
 from ontocarve.store.resources import Json, Resource, read
 from ontocarve.store.runs import await_sequel
 from ontocarve.store.store import Store
+from ontocarve.store.term_sets import StoredSets
 
 KIND = "ontology"
 
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class OpenOntology:
-    """An ontology that has been parsed. It may still be being embedded."""
+class OpenUpload(OpenOntology):
+    """An upload as operations see it. It may still be being embedded."""
 
-    store: Store
-    resource: Resource
-    terms: Terms
+    budget = 20_000
+    """About half a second of the API process."""
 
-    @property
-    def id(self) -> str:
-        return self.resource.id
+    def __init__(self, store: Store, resource: Resource) -> None:
+        self.store, self.resource, self.sets = store, resource, StoredSets(store, resource.id)
+        self.ref = OntologyRef(id=resource.id, name=resource.name, sha256=resource.parameters["sha256"])
 
     @property
-    def sha256(self) -> str:
-        return self.resource.parameters["sha256"]
+    def settings(self) -> Settings:
+        return self.store.settings
 
-    @property
-    def stored(self) -> StoredOntology:
-        return self.terms.ontology
+    def read(self, read_folder: Callable[[Path], T], product: Product | None = None) -> T:
+        return self.store.read(cast(Resource, product or self.resource), read_folder)
 
-    def opened(self, open_folder: Callable[[Path], T]) -> T:
-        """Another view of its files, cached as long as this one is. See `Store.opened`."""
-        return self.store.opened(self.resource, open_folder)
+    def opened(self, open_folder: Callable[[Path], T], product: Product | None = None) -> T:
+        return self.store.opened(cast(Resource, product or self.resource), open_folder)
 
-    def whole(self, with_imports: bool) -> Ontology:
-        """One document that holds its imports' axioms too, or the root document as it was uploaded."""
-        if not with_imports:
-            return self.stored.load(origin=0)
-        return replace(self.stored.load(), imports=tuple(self.resource.result["missing_imports"]))
+    def other(self, reference: str) -> "OpenUpload":
+        return open_ontology(self.store, reference)
 
-    def shipped_term_sets(self) -> dict[str, list[str]]:
-        """The named sets of IRIs that came with the upload, such as simple refsets."""
-        return json.loads(
-            self.store.read(self.resource, lambda folder: (folder / TERM_SETS_FILE).read_bytes())
+    def product(self, kind: str, id: str) -> Resource:
+        return self.store.catalogue.get(kind, id)
+
+    def products(self, kind: str) -> list[Product]:
+        return [*self.store.catalogue.matching(kind, ontology_id=self.id, status="ready")]
+
+    def obtain(self, wanted: Plan | Product) -> Resource:
+        resource = place_order(wanted) if isinstance(wanted, Plan) else cast(Resource, wanted)
+        if not resource.ended:
+            raise Pending(resource)
+        return resource.require_ready()
+
+    def default_embedding(self, required: bool) -> Resource | None:
+        """The upload's own, or else the oldest that is ready."""
+        found, own = self.store.catalogue.matching("embedding", ontology_id=self.id), self.resource.awaited_id
+        if required and not found:
+            detail = f"The ontology has no embedding. POST /v1/ontologies/{self.id}/embeddings."
+            raise Conflict("no_embedding", detail)
+        best = min(found, key=lambda each: (each.status != "ready", each.ended, each.id != own), default=None)
+        return best if best and (required or best.status == "ready") else None
+
+    def document(self, with_imports: bool) -> Ontology:
+        """With its imports' axioms, or as it was uploaded."""
+        return (
+            self.whole(self.resource.result["missing_imports"])
+            if with_imports
+            else self.stored.load(origin=0)
         )
+
+
+def place_order(plan: Plan) -> Resource:
+    """A ready resource if the plan is quick enough, and otherwise a job."""
+    upload = cast(OpenUpload, plan.ontology)
+    flags = {"heavy": plan.quick is None, "users_data": plan.users_data, "shared": plan.shared}
+    order = Order(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
+    with suppress(OverBudget):
+        if plan.quick:
+            return fulfil(upload.store, order, plan.quick())
+    return submit(upload.store, order)
 
 
 def accept_upload(
@@ -123,9 +151,11 @@ def find_ontology(store: Store, reference: str) -> Resource:
     return max(named, key=lambda each: (each.status == "ready", each.folder is not None, each.requested_at))
 
 
-def open_ontology(store: Store, ontology: Resource | str) -> OpenOntology:
-    resource = find_ontology(store, ontology) if isinstance(ontology, str) else ontology
-    return OpenOntology(store, resource, store.opened(resource, open_terms))
+def open_ontology(store: Store, ontology: Resource | str) -> OpenUpload:
+    """Refuses one that is not parsed yet."""
+    upload = OpenUpload(store, find_ontology(store, ontology) if isinstance(ontology, str) else ontology)
+    upload.terms = upload.opened(open_terms)
+    return upload
 
 
 def imported_documents(store: Store, iri: str) -> list[Ontology] | None:

@@ -7,10 +7,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from pydantic_core import to_jsonable_python
 from sqlalchemy import Connection, insert, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ontocarve.embedding.models import DEFAULT_MODEL
+from ontocarve.operations.ontology import Product
 from ontocarve.store.errors import NotFound, is_disk_full
 from ontocarve.store.files import new_id, seal
 from ontocarve.store.lifecycle import require_room, retry
@@ -24,15 +26,23 @@ QUEUES = ("short", "small", "long", TRAINING)
 _SMALL_ONTOLOGY = 5_000
 
 
+class Pending(Exception):
+    """An operation must wait for this resource's job."""
+
+    def __init__(self, resource: Resource) -> None:
+        super().__init__(resource.id)
+        self.resource = resource
+
+
 @dataclass(frozen=True)
 class Order:
     kind: str
     job: str
-    """The module of `workers` whose `run` makes it."""
+    """`ontology`, `export`, or a module of `operations.builds`."""
     ontology: Resource | None
     parameters: Json = field(default_factory=dict)
     name: str | None = None
-    parent: Resource | None = None
+    parent: Product | None = None
     heavy: bool = False
     """It embeds, forgets or reasons, and so may run for minutes."""
     users_data: bool = False
@@ -68,12 +78,12 @@ def submit(store: Store, order: Order, resource_id: str | None = None) -> Resour
     return _once(store, order, queued)
 
 
-def fulfil(store: Store, order: Order, make: Callable[[Path], Json]) -> Resource:
+def fulfil(store: Store, order: Order, make: Callable[[Path], object]) -> Resource:
     """Stores a ready resource without a worker. `make` fills an empty folder and returns the result."""
 
     def made() -> Resource:
         with store.files.drafting() as draft:
-            result = make(draft)
+            result = to_jsonable_python(make(draft))
             hashes = seal(draft)
             folder = store.files.publish(draft)
         row = _row(order, None)

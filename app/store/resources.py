@@ -1,31 +1,26 @@
 """Slow resources as the catalogue records them, and the ways to look them up."""
 
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
+from ontocarve.operations.ontology import Json as Json
+from ontocarve.operations.ontology import Product
+from ontocarve.operations.ontology import Status as Status
 from ontocarve.store.database import Database
 from ontocarve.store.errors import Conflict, NotFound
 from ontocarve.store.tables import heartbeats, resources
 
-Status = Literal["queued", "running", "ready", "failed", "cancelled"]
 UNFINISHED: tuple[Status, ...] = ("queued", "running")
-Json = dict[str, Any]
 
+_LARGEST_BOUND = 2**31 - 1
 _BY_ID = select(resources).where(resources.c.id == bindparam("id"))
 _OLDEST_FIRST = resources.c.created_at, resources.c.id
 
 
 @dataclass(frozen=True)
-class Resource:
-    id: str
-    kind: str
-    job: str
-    """The module of `workers` that makes it."""
-    ontology_id: str | None
-    parent_id: str | None
-    """Another resource that it is deleted with."""
+class Resource(Product):
     awaited_id: str | None
     """Its own job is done, and its status now follows that resource's."""
     name: str | None
@@ -33,12 +28,9 @@ class Resource:
     """Requests with the same key get the same resource."""
     users_data: bool
     """It cannot be rebuilt from the upload alone, so deleting its ontology asks first."""
-    parameters: Json
-    status: Status
     progress: float
     stage: str | None
     error: Json | None
-    result: Json
     folder: str | None
     hashes: dict[str, str]
     queue: str | None
@@ -73,12 +65,19 @@ class Resource:
         else:
             advice = "Retry it." if self.ended else "Get it with ?wait=SECONDS, then try again."
         state = "has failed" if self.status == "failed" else f"is {self.status}"
-        return Conflict("not_ready", f"The {self.kind} {self.id} {state}. {advice}", resource=self.id)
+        return Conflict(
+            "not_ready", f"The {self.kind} {self.id} {state}. {advice}", resource=self.id, kind=self.kind
+        )
+
+
+def bounds(query: Select[Any], limit: int | None, offset: int) -> Select[Any]:
+    """A request's `limit` and `offset` may be larger than a database takes."""
+    return query.limit(limit and min(limit, _LARGEST_BOUND)).offset(min(offset, _LARGEST_BOUND))
 
 
 def read(connection: Connection, resource_id: str, *, lock: bool = False) -> Resource | None:
     row = connection.execute(_BY_ID.with_for_update() if lock else _BY_ID, {"id": resource_id}).first()
-    return None if row is None else Resource(*row)
+    return None if row is None else Resource(**row._mapping)
 
 
 def current_run(connection: Connection, resource_id: str, *, lock: bool = False) -> str | None:
@@ -112,13 +111,13 @@ class Catalogue:
         """Oldest first. Each keyword, such as `ontology_id`, `status` or `key`, filters unless it is None."""
         query = select(resources).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
         with self._database.reading() as connection:
-            return [Resource(*row) for row in connection.execute(query)]
+            return [Resource(**row._mapping) for row in connection.execute(query)]
 
     def ids(self, kind: str, *, limit: int, offset: int, **columns: object) -> list[str]:
         """Of a part of `matching`."""
         query = select(resources.c.id).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
         with self._database.reading() as connection:
-            return list(connection.scalars(query.limit(limit).offset(offset)))
+            return list(connection.scalars(bounds(query, limit, offset)))
 
     def count(self, kind: str | None, **columns: object) -> int:
         with self._database.reading() as connection:

@@ -7,9 +7,10 @@ from zipfile import ZipFile
 
 import pytest
 
-from ontocarve.cli import cache
-from ontocarve.cli.imports import with_imports
 from ontocarve.example import EXAMPLE
+from ontocarve.library import cache
+from ontocarve.library.imports import with_imports
+from ontocarve.store.files import sha256_of
 from tests.running import until
 
 TERMS = ["Football", "FootballPlayer"]
@@ -45,15 +46,15 @@ def project(tmp_path, monkeypatch):
 
 def test_two_calls_at_once_after_a_crash_share_one_parse(alone, service):
     crashing = alone.start(*EXTRACT)
-    until(lambda: list(alone.cache.glob("*/*/files/*")), pause=0.01)
+    until(lambda: list(alone.cache.glob("*/*/parsed.lock")), pause=0.01)
     crashing.kill()
     alone.finish(crashing)
-    assert not list(alone.cache.glob("*/*/parse"))
+    assert not list(alone.cache.glob("*/*/parsed"))
 
     outcomes = [alone.finish(each) for each in [alone.start(*EXTRACT), alone.start(*EXTRACT)]]
     expected = served(service, "modules", "ofn", terms=TERMS, type="bot")
     assert [outcome.out for outcome in outcomes] == [expected, expected], outcomes
-    assert len(list(alone.cache.glob("*/*/files/*/axioms.bin"))) == 1
+    assert len(list(alone.cache.glob("*/*/*/axioms.bin"))) == 1
     assert not list(alone.folder.glob("real*"))
 
 
@@ -89,7 +90,7 @@ def test_imports_come_through_the_catalog(alone, project):
 def test_only_imported_files_are_bundled_and_only_their_content_counts(project):
     def bundled():
         with with_imports(project / "root.ofn", None) as bundle, ZipFile(bundle) as archive:
-            return cache.sha256_of(bundle), {name.rpartition("/")[2] for name in archive.namelist()}
+            return sha256_of(bundle), {name.rpartition("/")[2] for name in archive.namelist()}
 
     before, names = bundled()
     assert names == {"catalog-v001.xml", "root.ofn", "near.ofn", "far.ofn"}

@@ -2,14 +2,14 @@
 
 import pytest
 
-from ontocarve.api.fragments import Fragment
-from ontocarve.api.models import Page
-from ontocarve.api.routes.browsing import Contribution, NumberedAxiom
-from ontocarve.api.routes.fragments import Changes
-from ontocarve.api.routes.ranking import ExtendedSignature, RankedTerms
-from ontocarve.api.routes.term_sets import TermSet
-from ontocarve.api.routes.terms import FoundTerm
-from ontocarve.api.streaming import BATCH
+from ontocarve.api.models import served
+from ontocarve.operations.browsing import Contribution, NumberedAxiom
+from ontocarve.operations.comparison import Changes
+from ontocarve.operations.fragments import Fragment
+from ontocarve.operations.ranking import ExtendedSignature, RankedTerms
+from ontocarve.operations.results import BATCH, Page
+from ontocarve.operations.search import FoundTerm
+from ontocarve.operations.term_sets import TermSet
 from tests.service.samples import tree
 
 CLASSES = 2 * BATCH + 100
@@ -51,7 +51,7 @@ def test_terms_and_rankings(service, module):
 
 def test_a_fragments_lists(service, module):
     path, other = f"/v1/fragments/{module['id']}", service.create(f"{PATH}/modules", terms=["T:1"])["id"]
-    assert len(whole(Fragment, service.get(path))["signature"]) == CLASSES
+    assert len(whole(served(Fragment), service.get(path))["signature"]) == CLASSES
     assert_pages_agree(Page[NumberedAxiom], lambda **window: service.get(f"{path}/axioms", params=window))
     assert_pages_agree(
         Changes, lambda **window: service.get(f"{path}/changes", params=window | {"since": other})

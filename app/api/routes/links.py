@@ -9,9 +9,9 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ontocarve.api.access import signed_query
 from ontocarve.api.downloads import FormatName
-from ontocarve.api.models import Body, Id
 from ontocarve.api.parameters import TheStore
 from ontocarve.api.routing import Router
+from ontocarve.operations.requests import Fields, Id
 from ontocarve.store.ontologies import find_ontology
 
 router = Router("links")
@@ -19,7 +19,7 @@ router = Router("links")
 _DAY = 24 * 3600
 
 
-class LinkRequest(Body):
+class LinkRequest(Fields):
     model_config = ConfigDict(json_schema_extra={"examples": [{"ontology": "example", "format": "owl"}]})
 
     fragment: Id | None = Field(None, description="A fragment's id.")

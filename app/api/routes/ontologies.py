@@ -8,12 +8,15 @@ from pydantic import BaseModel, Field, ValidationError
 from starlette.concurrency import run_in_threadpool
 
 from ontocarve.api.downloads import DOWNLOAD, WantedFile, download
-from ontocarve.api.models import Body, Counts, Name, Slow, slow_fields
+from ontocarve.api.models import served, state_of
 from ontocarve.api.parameters import TheOntology, TheStore, Wait
 from ontocarve.api.routing import Router
 from ontocarve.api.slow import SlowKind
 from ontocarve.api.uploads import receive_upload
 from ontocarve.embedding.models import DEFAULT_MODEL, MODELS
+from ontocarve.operations.ontology import Json
+from ontocarve.operations.parsed import Parsed
+from ontocarve.operations.requests import Fields, Id
 from ontocarve.owl.errors import InputError
 from ontocarve.store.lifecycle import require_room
 from ontocarve.store.ontologies import KIND, accept_upload, retry_upload
@@ -38,8 +41,8 @@ _UPLOAD_BODY = {
 }
 
 
-class UploadOptions(Body):
-    name: Name | None = Field(None, description="Stands for the newest ready upload of this name in any URL.")
+class UploadOptions(Fields):
+    name: Id | None = Field(None, description="Stands for the newest ready upload of this name in any URL.")
     embed: str = Field("true", description=f"`true`, `false`, or a model: {', '.join(MODELS)}.")
     imports: Literal["require", "ignore"] = Field(
         "require", description="`ignore` goes on without missing ones."
@@ -47,31 +50,20 @@ class UploadOptions(Body):
     wait: Wait = 0
 
 
-class UploadWarning(BaseModel):
-    code: str
-    detail: str
-    count: int
-    samples: list[str]
-
-
-class Ontology(Slow):
+class Ontology(Parsed):
+    id: str
+    parameters: Json
     name: str | None
     sha256: str
     parsed: bool = Field(description="Search and modules work from now on, even while it is being embedded.")
     embedding: str | None = Field(description="The id of the embedding that the upload made.")
-    iri: str | None = None
-    version_iri: str | None = None
-    syntax: str | None = None
-    bytes: int | None = None
-    counts: Counts | None = None
-    imported: list[str | None] = Field([], description="The IRIs of the documents in its import closure.")
-    missing_imports: list[str] = Field([], description="Those that `imports=ignore` went on without.")
-    warnings: list[UploadWarning] = Field([], description="What was mended or could not be used.")
 
 
-def _view(store: Store, resource: Resource) -> Ontology:
-    return Ontology(
-        **slow_fields(resource),
+def _view(store: Store, resource: Resource) -> BaseModel:
+    return served(Ontology)(
+        id=resource.id,
+        parameters=resource.parameters,
+        **vars(state_of(resource)),
         **resource.result,
         name=resource.name,
         sha256=resource.parameters["sha256"],
@@ -80,7 +72,7 @@ def _view(store: Store, resource: Resource) -> Ontology:
     )
 
 
-ontologies = SlowKind(KIND, "ontologies", Ontology, _view, retry=retry_upload)
+ontologies = SlowKind(KIND, served(Ontology), _view, retry=retry_upload)
 
 
 @router.post("/v1/ontologies", **ontologies.creation, openapi_extra={"requestBody": _UPLOAD_BODY})
@@ -116,7 +108,7 @@ def download_ontology(
     """The whole ontology in any syntax."""
     stored, options = ontology.stored, {"with_imports": imports == "include"}
     size = stored.entity_count + stored.axiom_count + len(stored.assertions.values)
-    return download(store, ontology.resource, wanted, size, lambda: ontology.whole(**options), options)
+    return download(store, ontology.resource, wanted, size, lambda: ontology.document(**options), options)
 
 
 def _model(embed: str) -> str | None:

@@ -1,0 +1,158 @@
+"""Makes a route of an operation: its fields are the body or the query, and its result is the reply."""
+
+import inspect
+import time
+from collections.abc import Callable
+from typing import Annotated, Any
+
+from fastapi import Depends, Path, Query, Request, Response
+from fastapi.responses import StreamingResponse
+from pydantic import BaseModel, ConfigDict, create_model
+
+from ontocarve.api.downloads import attachment
+from ontocarve.api.forms import Forms
+from ontocarve.api.parameters import LONGEST_WAIT, TheOntology, TheStore, Wait
+from ontocarve.api.problems import RETRY_AFTER, job_problem, problem_response
+from ontocarve.api.routing import READ_ONLY, Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.api.waiting import after, json_response
+from ontocarve.operations.ontology import Part, Status
+from ontocarve.operations.operation import METHODS, Operation
+from ontocarve.operations.results import File
+from ontocarve.store.ontologies import OpenUpload, find_ontology, place_order
+from ontocarve.store.orders import Pending
+from ontocarve.store.resources import Resource
+from ontocarve.store.store import Store
+from ontocarve.store.term_sets import StoredSets
+
+DEFAULT_WAIT = 660.0
+_Deriving = Annotated[
+    float,
+    Query(ge=0, allow_inf_nan=False, description="Seconds to wait if derived data must first be built."),
+]
+
+
+class Waiting(BaseModel):
+    status: Status
+    progress: float
+    detail: str
+    location: str
+
+
+def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
+    def endpoint(
+        http: Request, store: Store, subject: object, request: Any = None, wait: float = 0
+    ) -> Response:
+        def answer() -> Response:
+            result = operation.run(subject, request)
+            if operation.effect == "creation":
+                return SlowKind.of(operation.result).created(store, place_order(result), wait)
+            accept = http.headers.get("accept", "").lower().strip()
+            replies = (form(result, accept) for form in forms.values() if form)
+            return next(filter(None, replies), None) or _reply(operation, result)
+
+        return _answered(store, getattr(request, "wait", wait), answer)
+
+    endpoint.__signature__ = _signature(operation)  # type: ignore[attr-defined]
+    owner = "ontologies/{o}" if operation.on == "ontology" else f"{operation.on}s/{{id}}"
+    router.add_api_route(
+        f"/v1/{owner}/{operation.name}".rstrip("/"),
+        endpoint,
+        methods=[METHODS[operation.effect]],
+        name=operation.run.__name__,
+        description=(inspect.getdoc(operation.run) or "").partition(">>>")[0].strip(),
+        openapi_extra={READ_ONLY: True} if operation.effect == "question" else None,
+        **_replies(operation, forms),
+    )
+
+
+def _part(kind: str) -> Any:
+    """The annotation of a parameter for what `{id}` names."""
+
+    def find(
+        store: TheStore, id: Annotated[str, Path(description=f"The {kind.replace('-', ' ')}'s id.")]
+    ) -> Part:
+        found = StoredSets(store).get(id) if kind == "term-set" else store.catalogue.get(kind, id)
+        return Part(OpenUpload(store, find_ontology(store, found.ontology_id or "")), kind, id)
+
+    return Annotated[Part, Depends(find)]
+
+
+def _signature(operation: Operation[..., Any]) -> inspect.Signature:
+    subject = TheOntology if operation.on == "ontology" else _part(operation.on)
+    parameters = {"http": Request, "store": TheStore, "subject": subject}
+    if operation.effect == "creation":
+        parameters |= {"request": operation.request, "wait": Wait}
+    elif METHODS[operation.effect] in ("POST", "PATCH"):
+        parameters |= {"request": operation.request} | ({"wait": _Deriving} if operation.derives else {})
+    elif operation.request.model_fields or operation.derives:
+        # A query is the only model of its route, and browsers and proxies add parameters of their own.
+        extra: Any = {"wait": (_Deriving, DEFAULT_WAIT)} if operation.derives else {}
+        query = create_model(
+            "Query", __base__=operation.request, __config__=ConfigDict(extra="ignore"), **extra
+        )
+        parameters["request"] = Annotated[query, Query()]
+    defaults = {"wait": 0 if operation.effect == "creation" else DEFAULT_WAIT}
+    parameter = inspect.Parameter
+    return inspect.Signature(
+        [
+            parameter(
+                name, parameter.KEYWORD_ONLY, annotation=each, default=defaults.get(name, parameter.empty)
+            )
+            for name, each in parameters.items()
+        ]
+    )
+
+
+def _replies(operation: Operation[..., Any], forms: Forms) -> Any:
+    """The options that document a route's replies."""
+    if operation.effect == "creation":
+        return SlowKind.of(operation.result).creation
+    responses: Any = {200: {"content": {media_type: {} for media_type in forms}}} if forms else {}
+    if operation.derives:
+        responses[202] = {
+            "model": Waiting,
+            "description": "A job is at work. Follow `Location`, then ask again.",
+        }
+    if operation.result is File:
+        return {"response_class": Response, "responses": responses}
+    status = {"addition": 201, "removal": 204}.get(operation.effect, 200)
+    return {"response_model": operation.result, "status_code": status, "responses": responses}
+
+
+def _reply(operation: Operation[..., Any], result: Any) -> Response:
+    if result is None:
+        return Response(status_code=204)
+    if isinstance(result, File):
+        return StreamingResponse(result.chunks, media_type=result.media_type, headers=attachment(result.name))
+    if operation.effect != "addition":
+        return json_response(result)
+    return json_response(
+        result, 201, {"Location": f"/v1/{operation.name}/{result.id}"} if "id" in vars(result) else {}
+    )
+
+
+def _answered(store: Store, wait: float, answer: Callable[[], Response]) -> Response:
+    """The answer, tried again whenever a job that it needs has ended."""
+    deadline = time.monotonic() + min(wait, LONGEST_WAIT)
+
+    def attempt() -> Response:
+        try:
+            return answer()
+        except Pending as pending:
+            return after(store, pending.resource, max(deadline - time.monotonic(), 0), resume)
+
+    def resume(resource: Resource) -> Response:
+        location = f"/v1/{resource.kind}s/{resource.id}"
+        if resource.error:
+            return problem_response(job_problem(resource.error | {"instance": location}))
+        if resource.ended:
+            resource.require_ready()
+            return attempt()
+        detail = f"A {resource.kind} is being worked out. Wait with GET {location}?wait=600, then ask again."
+        waiting = Waiting(
+            status=resource.status, progress=resource.progress, detail=detail, location=location
+        )
+        return json_response(waiting, 202, {"Location": location} | RETRY_AFTER)
+
+    return attempt()

@@ -1,0 +1,53 @@
+"""The routes that are operations. Each operation and each kind of product in these modules gets its own."""
+
+from types import ModuleType
+
+from fastapi import APIRouter
+
+from ontocarve import operations
+from ontocarve.api.forms import FORMS
+from ontocarve.api.offering import offer
+from ontocarve.api.routing import Router
+from ontocarve.api.slow import SlowKind
+from ontocarve.operations.operation import Operation
+from ontocarve.operations.products import Made
+
+_MODULES_BY_TAG = {
+    "terms": ["search"],
+    "selection": ["ranking"],
+    "modules": ["modules"],
+    "interpolants": ["interpolants"],
+    "fragments": ["fragments", "browsing", "comparison"],
+    "distances": ["distances", "patterns", "alignment", "similarity"],
+    "committees": ["committees"],
+    "term sets": ["term_sets"],
+    "embeddings": ["embeddings"],
+    "evaluations": ["evaluations", "quizzes"],
+    "verification": ["verification"],
+}
+
+
+router = APIRouter()
+OPERATIONS: list[Operation[..., object]] = []
+
+
+def _offer_all(section: Router, module: ModuleType) -> None:
+    kinds = {}
+    for value in vars(module).values():
+        if isinstance(value, Operation) and value.run.__module__ == module.__name__:
+            OPERATIONS.append(value)
+            # A file that is the whole body is no JSON, so its route is written by hand.
+            if "content" not in value.request.model_fields:
+                offer(section, value, FORMS.get(value.run.__name__, {}))
+        elif isinstance(value, type) and issubclass(value, Made) and value.__module__ == module.__name__:
+            # A kind's whole model follows its summary.
+            kinds[value.kind] = value
+    for made in kinds.values():
+        SlowKind.of(made).add_routes(section)
+
+
+for tag, names in _MODULES_BY_TAG.items():
+    section = Router(tag)
+    for name in names:
+        _offer_all(section, getattr(operations, name))
+    router.include_router(section)

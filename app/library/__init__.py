@@ -1,0 +1,1 @@
+"""The public library: `load` and `connect`, whose methods are the operations."""

@@ -1,0 +1,66 @@
+"""What the library and the commands keep: a folder for each file's content, under one for the release."""
+
+import fcntl
+import os
+import shutil
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_cache_path
+
+from ontocarve import __version__
+from ontocarve.owl.progress import Watch
+from ontocarve.store.files import sync
+
+_UNUSED_SECONDS = 30 * 24 * 3600
+_ENTRIES = f"parses-*/{'[0-9a-f]' * 64}*"
+
+
+def entry(key: str) -> Path:
+    """The folder for a key that starts with a SHA-256, marked as used just now."""
+    root = Path(os.environ.get("ONTOCARVE_CACHE_DIR") or user_cache_path("ontocarve")).expanduser().absolute()
+    folder = root / f"parses-{__version__}" / key
+    try:
+        os.utime(folder)
+    except FileNotFoundError:
+        _remove_unused(root)
+        folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+        folder.mkdir(exist_ok=True)
+    return folder
+
+
+def kept(folder: Path, build: Callable[[Path], None], progress: Watch) -> Path:
+    """A folder in an entry, built by the first process to ask. It never changes, so reading needs no lock."""
+    if folder.exists():
+        return folder
+    # The system frees the lock however its process ends.
+    with folder.with_suffix(".lock").open("a") as lock:
+        with progress("Waiting for another ontocarve that is working on the same file"):
+            fcntl.flock(lock, fcntl.LOCK_EX)
+        if not folder.exists():
+            fill(draft := folder.with_suffix(".draft"), build)
+            for path in (*draft.iterdir(), draft):
+                sync(path)
+            draft.rename(folder)
+    return folder
+
+
+def fill(folder: Path, build: Callable[[Path], None]) -> None:
+    """Clears what a crash left there, and leaves nothing if the build fails."""
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    try:
+        build(folder)
+    except BaseException:
+        shutil.rmtree(folder, ignore_errors=True)
+        raise
+
+
+def _remove_unused(root: Path) -> None:
+    for folder in root.glob(_ENTRIES):
+        with suppress(OSError):
+            if folder.stat().st_mtime < time.time() - _UNUSED_SECONDS:
+                # Renamed first, so that a crash cannot leave half an entry under its key.
+                shutil.rmtree(folder.rename(folder.with_suffix(".removed")))

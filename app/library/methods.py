@@ -1,0 +1,83 @@
+"""Makes a method of an operation, with the request's fields as its keywords and the operation's docstring."""
+
+import inspect
+from collections.abc import Callable
+from functools import cached_property
+from types import MethodType
+from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar
+
+from pydantic import ValidationError
+
+from ontocarve.operations.errors import invalid_request
+from ontocarve.operations.operation import Operation
+from ontocarve.operations.requests import Fields
+from ontocarve.operations.results import Page, Result, Term
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+class Backend(Protocol):
+    """One ontology, in this process or in a service. An id is that of what the operation is `on`."""
+
+    def call(self, operation: Operation[..., Any], id: str, request: Fields, result: type[R]) -> R: ...
+
+    def write(self, fragment: str | None, format: str, out: BinaryIO, left_out: bool) -> int:
+        """Writes the ontology or a fragment, or only what the format cannot hold, and counts those axioms."""
+
+    def release(self, fragment: str) -> None:
+        """The caller has let go of it."""
+
+
+class Method(Generic[P, R]):
+    """It finds its operation at first use, so that a program imports only what it calls."""
+
+    def __init__(self, find: Callable[[], Operation[P, R]]) -> None:
+        self.find = find
+
+    def __set_name__(self, owner: Any, name: str) -> None:
+        self._owner, self._name = owner, name
+
+    def __get__(self, instance: object, owner: type) -> Callable[P, R]:
+        return self._function if instance is None else MethodType(self._function, instance)
+
+    @cached_property
+    def _function(self) -> Any:
+        operation, parameter = self.find(), inspect.Parameter
+        subject = [] if operation.on == self._owner.kind else [operation.on.replace("-", "_")]
+        leading = [parameter(name, parameter.POSITIONAL_ONLY) for name in ("self", *subject)]
+        fields = [
+            parameter(
+                name,
+                parameter.POSITIONAL_OR_KEYWORD if field.kw_only is False else parameter.KEYWORD_ONLY,
+                default=parameter.empty if field.is_required() else field.default,
+                annotation=field.annotation,
+            )
+            for name, field in operation.request.model_fields.items()
+        ]
+        signature = inspect.Signature(sorted(leading + fields, key=lambda each: each.kind))
+
+        def method(*arguments: Any, **keywords: Any) -> Any:
+            given = signature.bind(*arguments, **keywords).arguments
+            handle = given.pop("self")
+            id = _plain(given.pop(subject[0])) if subject else handle.id
+            try:
+                request = operation.request(**{name: _plain(value) for name, value in given.items()})
+            except ValidationError as error:
+                faults = error.errors()
+                raise invalid_request(each | {"loc": ("request", *each["loc"])} for each in faults) from None
+            return handle._call(operation, id, request)
+
+        method.__name__, method.__qualname__ = self._name, f"{self._owner.__name__}.{self._name}"
+        method.__doc__ = operation.run.__doc__
+        method.__signature__ = signature.replace(return_annotation=operation.result)  # type: ignore[attr-defined]
+        return method
+
+
+def _plain(value: Any) -> Any:
+    """A term stands for its IRI, and any other result for its id."""
+    if isinstance(value, Term):
+        return value.iri
+    if isinstance(value, list | tuple | set | Page):
+        return list(map(_plain, value))
+    return getattr(value, "id", value) if isinstance(value, Result) else value

@@ -1,0 +1,178 @@
+"""An ontology and a fragment, with the same methods in this process and on a service."""
+
+import os
+import warnings
+import weakref
+from collections.abc import Callable
+from io import BytesIO
+from pathlib import Path
+from typing import Any, BinaryIO, ClassVar, Concatenate, ParamSpec, TypeVar, cast
+
+from pydantic import ConfigDict
+
+from ontocarve import operations as ops
+from ontocarve.library.files import format_of, replacing
+from ontocarve.library.methods import Backend, Method
+from ontocarve.operations import fragments
+from ontocarve.operations.operation import Operation
+from ontocarve.operations.parsed import Parsed
+from ontocarve.operations.requests import Fields
+from ontocarve.operations.results import Result
+from ontocarve.owl.errors import OntocarveWarning
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def _carves(find: Callable[[], Operation[P, Any]]) -> "Method[P, Fragment]":
+    return Method(find)
+
+
+def _on(find: Callable[[], Operation[P, R]]) -> Method[Concatenate[str | Result, P], R]:
+    """Its first argument is the term set, committee or the like, or the id of that."""
+    return cast(Any, Method(find))
+
+
+class _Document(Result):
+    model_config = ConfigDict(ignored_types=(Method,))
+
+    id: str
+    _backend: Backend
+
+    def save(self, path: str | os.PathLike[str], format: str | None = None) -> None:
+        """Writes a file in the format of its suffix, which may end in `.gz`. No half file is ever seen.
+
+        Axioms that the format cannot hold go to `PATH.left-out.ofn`, with a warning.
+
+        >>> football.save("football.owl")
+        """
+        path, rest = Path(path), Path(f"{path}.left-out.ofn")
+        format = format_of(path, format)
+        with replacing(path) as out:
+            count = self.write(out, format)
+        if count and path.is_file():
+            with replacing(rest) as out:
+                self.write(out, format, left_out=True)
+        _warn_of_loss(format, count, f"They are in {rest}." if path.is_file() else "")
+
+    def text(self, format: str = "ofn") -> str:
+        """The whole document. It warns if the format cannot hold every axiom.
+
+        >>> "SubClassOf(" in football.text()
+        True
+        """
+        out = BytesIO()
+        _warn_of_loss(format, self.write(out, format), "`write(..., left_out=True)` gives them.")
+        return out.getvalue().decode()
+
+    def write(self, out: BinaryIO, format: str = "ofn", *, left_out: bool = False) -> int:
+        """Counts the axioms that the format cannot hold. `left_out` writes those, in functional syntax.
+
+        >>> import io
+        >>> football.write(io.BytesIO(), "ttl")
+        0
+        """
+        fragment = self.id if isinstance(self, Fragment) else None
+        return self._backend.write(fragment, format_of(None, format), out, left_out)
+
+    def _call(self, operation: Operation[..., Any], id: str, request: Fields) -> Any:
+        if operation.result is not fragments.Fragment:
+            return self._backend.call(operation, id, request, operation.result)
+        fragment = self._backend.call(operation, id, request, Fragment)
+        fragment._backend, fragment._origin = self._backend, self
+        weakref.finalize(fragment, self._backend.release, fragment.id)
+        return fragment
+
+
+class Fragment(_Document, fragments.Fragment):
+    """A part of an ontology: its `counts`, its `signature`, and the `guarantee` of what it preserves."""
+
+    _origin: _Document
+    """Kept, since a re-run is compared with it."""
+
+    axioms = Method(lambda: ops.browsing.list_fragment_axioms)
+    hierarchy = Method(lambda: ops.browsing.browse_fragment_hierarchy)
+    why = Method(lambda: ops.browsing.explain_fragment)
+    contributions = Method(lambda: ops.browsing.list_fragment_contributions)
+    sources = Method(lambda: ops.interpolants.list_axiom_sources)
+    measure = Method(lambda: ops.comparison.measure_fragment)
+    changes = Method(lambda: ops.comparison.compare_fragments)
+    rerun = _carves(lambda: ops.comparison.rerun_fragment)
+    verify = Method(lambda: ops.verification.verify_fragment)
+    quiz = Method(lambda: ops.quizzes.create_quiz)
+
+    def to_owlready(self, world: Any = None) -> Any:
+        """As an owlready2 ontology, by default in a new world. It has no imports, so nothing is fetched.
+
+        >>> football.to_owlready().search_one(label="football").name
+        'Football'
+        """
+        from owlready2 import World
+
+        # Owlready2 takes the ontology's own IRI from the file.
+        ontology = (world or World()).get_ontology(f"urn:ontocarve:{self.id}#")
+        return ontology.load(fileobj=BytesIO(self.text("nt").encode()), format="ntriples")
+
+
+class Ontology(_Document, Parsed):
+    """What `load` and `connect(url).ontology(name)` give. A method's keywords are its route's fields.
+
+    Where a request takes a term, a `Term` will do, and where it takes an id, the result that has that id.
+    """
+
+    model_config = ConfigDict(extra="allow")
+    kind: ClassVar[str] = "ontology"
+
+    name: str | None
+    sha256: str
+
+    search = Method(lambda: ops.search.search_terms)
+
+    rank = Method(lambda: ops.ranking.rank_terms)
+    signature = Method(lambda: ops.ranking.extend_signature)
+    next_seeds = Method(lambda: ops.ranking.suggest_seeds)
+    map = Method(lambda: ops.ranking.map_terms)
+    embed = Method(lambda: ops.embeddings.create_embedding)
+    export_embedding = _on(lambda: ops.embeddings.download_embedding)
+    evaluate = Method(lambda: ops.evaluations.create_evaluation)
+    evaluated_sets = _on(lambda: ops.evaluations.list_evaluated_sets)
+
+    module = _carves(lambda: ops.modules.create_module)
+    module_size = Method(lambda: ops.modules.measure_module)
+    interpolant = _carves(lambda: ops.interpolants.create_interpolant)
+    difference = Method(lambda: ops.verification.find_difference)
+
+    term_sets = Method(lambda: ops.term_sets.list_ontology_term_sets)
+    term_set = _on(lambda: ops.term_sets.get_term_set)
+    create_term_set = Method(lambda: ops.term_sets.create_term_set)
+    create_term_sets = Method(lambda: ops.term_sets.create_term_sets)
+    edit_term_set = _on(lambda: ops.term_sets.edit_term_set)
+    delete_term_set = _on(lambda: ops.term_sets.delete_term_set)
+    export_term_set = _on(lambda: ops.term_sets.download_term_set)
+    subsets = Method(lambda: ops.term_sets.list_subsets)
+    import_subsets = Method(lambda: ops.term_sets.import_subsets)
+    import_refsets = Method(lambda: ops.term_sets.import_refsets)
+
+    similarity = Method(lambda: ops.similarity.measure_similarity)
+    committee = Method(lambda: ops.committees.create_committee)
+    memberships = _on(lambda: ops.committees.list_memberships)
+    distance = Method(lambda: ops.distances.measure_distance)
+    distance_matrix = Method(lambda: ops.distances.distance_matrix)
+    medoid = Method(lambda: ops.distances.find_medoid)
+    neighbors = Method(lambda: ops.distances.find_neighbors)
+    matchmaking = Method(lambda: ops.distances.match_individuals)
+    suggestions = Method(lambda: ops.patterns.suggest_memberships)
+    clusters = Method(lambda: ops.patterns.find_clusters)
+    novelty = Method(lambda: ops.patterns.find_novelty)
+    drift = Method(lambda: ops.alignment.measure_drift)
+    matches = Method(lambda: ops.alignment.match_ontologies)
+
+    def _warn_of_reading(self) -> None:
+        for warning in self.warnings:
+            sample = "".join(f", such as {sample}" for sample in warning.samples[:1])
+            warnings.warn(f"{warning.detail} ({warning.count:,}{sample})", OntocarveWarning, 3)
+
+
+def _warn_of_loss(format: str, count: int, where: str) -> None:
+    if count:
+        warnings.warn(f"{format} cannot hold {count:,} of the axioms. {where}".strip(), OntocarveWarning, 3)

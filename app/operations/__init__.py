@@ -1,0 +1,26 @@
+"""Each use of Ontocarve, as a typed request in and a typed result out. None knows of HTTP, SQL or jobs."""
+
+from importlib import import_module
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from . import alignment, browsing, committees, comparison, distances, embeddings, evaluations  # noqa: I001
+    from . import (
+        interpolants,
+        modules,
+        patterns,
+        quizzes,
+        ranking,
+        search,
+        similarity,
+        term_sets,
+        verification,
+    )
+else:
+
+    def __getattr__(name: str) -> ModuleType:
+        """The library names a module only when it is used, so that a call pays for its own imports alone."""
+        if name.startswith("_"):
+            raise AttributeError(name)
+        return import_module(f"{__name__}.{name}")

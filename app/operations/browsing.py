@@ -1,0 +1,167 @@
+"""Looking inside a fragment: its axioms, its hierarchy, and why they are there."""
+
+from typing import Annotated, Literal
+
+import numpy as np
+from pydantic import Field
+
+from ontocarve.extraction.folder import OpenFragment
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.reasons import NONE
+from ontocarve.operations.axioms import ShownAxiom, require_axiom, shown
+from ontocarve.operations.fragments import Fragment, open_fragment
+from ontocarve.operations.ontology import Part
+from ontocarve.operations.operation import operation
+from ontocarve.operations.requests import ENTITY_TYPE_OF, Fields, Kind, Paged
+from ontocarve.operations.results import Page, Result, Row, Term, in_batches
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.errors import InputError
+
+_MOST_RECOUNTED = 20
+
+TermName = Annotated[str, Field(min_length=1, description="An IRI, CURIE, local name or label.")]
+
+
+class AxiomsRequest(Paged):
+    term: TermName | None = None
+
+
+class HierarchyRequest(Paged):
+    parent: TermName | None = None
+    kind: Kind = Field(default="class", description="Of the roots.")
+
+
+class WhyRequest(Fields):
+    term: TermName | None = Field(default=None, kw_only=False, examples=["Football"])
+    axiom: int | None = Field(default=None, ge=0, description="An `id` from `/axioms`.")
+
+
+class NumberedAxiom(ShownAxiom):
+    id: int = Field(description="Its number in this fragment.")
+
+
+class Branch(Term):
+    children: int
+    requested: bool
+
+
+class ChainLink(Row):
+    axiom: NumberedAxiom
+    because: Term | None = Field(description="The term that brought the axiom in; null if it needed none.")
+
+
+class Explanation(Result):
+    reason: Literal["requested", "chain", "unconditional", "unconnected"] = Field(
+        description="`chain` ends at a requested term, `unconditional` at an axiom that is in the module of "
+        "every signature. `unconnected` has no chain, as for an annotation property."
+    )
+    chain: list[ChainLink] = Field(description="From the term or axiom backwards.")
+    requested: Term | None = Field(description="Where the chain ends.")
+
+
+class Contribution(Term):
+    axioms: int = Field(description="The logical axioms whose chain ends at this term.")
+    entities: int = Field(description="The terms that those brought in.")
+    removable: int | None = Field(
+        description=f"How many axioms would go if this term alone were dropped. Given for the first "
+        f"{_MOST_RECOUNTED} items of a page, for untrimmed locality modules."
+    )
+
+
+@operation("lookup", "axioms", AxiomsRequest, on=Fragment.kind)
+def list_fragment_axioms(part: Part, request: AxiomsRequest) -> Page[NumberedAxiom]:
+    """Its logical axioms in Manchester syntax with labels; with `term`, those that mention it.
+
+    >>> "football SubClassOf 'team sport'" in [each.manchester for each in football.axioms(term="football")]
+    True
+    """
+    fragment = open_fragment(part)
+    ids = np.arange(fragment.stored.axiom_count)
+    if request.term is not None:
+        ids = distinct(fragment.stored.mentions.take(_find(part, request.term)).values)
+    items = in_batches(request.part_of(ids), lambda some: _numbered(fragment, some.tolist()))
+    return Page[NumberedAxiom].of(request, items, len(ids))
+
+
+@operation("lookup", "hierarchy", HierarchyRequest, on=Fragment.kind)
+def browse_fragment_hierarchy(part: Part, request: HierarchyRequest) -> Page[Branch]:
+    """The told children of `parent` or, without one, the roots, in the order of their labels.
+
+    >>> [branch.label for branch in football.hierarchy(parent="team sport")]
+    ['basketball', 'football', 'rugby']
+    """
+    fragment = open_fragment(part)
+    stored, tree, requested = fragment.stored, fragment.tree, set(fragment.signature_ids.tolist())
+    if request.parent is None:
+        ids = tree.roots(ENTITY_TYPE_OF[request.kind])
+    else:
+        ids = tree.children.take(_find(part, request.parent)).values
+    return Page[Branch].over(
+        request,
+        sorted(ids.tolist(), key=lambda i: (stored.label(i) or stored.iris[i]).casefold()),
+        lambda i: Branch(**fragment.describe(i), children=len(tree.children[i]), requested=i in requested),
+    )
+
+
+@operation("lookup", "why", WhyRequest, on=Fragment.kind)
+def explain_fragment(part: Part, request: WhyRequest) -> Explanation:
+    """Why a term or an axiom is here: the chain of axioms back to a requested term.
+
+    >>> football.why("sport").requested.label
+    'football'
+    """
+    fragment = open_fragment(part)
+    if request.term is not None and request.axiom is None:
+        ids = _find(part, request.term).tolist()
+        if asked := np.intersect1d(ids, fragment.signature_ids).tolist():
+            return Explanation(reason="requested", chain=[], requested=Term(**fragment.describe(asked[0])))
+        links = next(filter(None, map(fragment.reasons.of_entity, ids)), [])
+    elif request.term is not None or request.axiom is None:
+        raise InputError("term_or_axiom", "Give either `term` or `axiom`.")
+    else:
+        require_axiom(fragment, request.axiom)
+        links = fragment.reasons.of_axiom(request.axiom)
+    causes = [None if link.cause == NONE else Term(**fragment.describe(link.cause)) for link in links]
+    axioms = _numbered(fragment, [link.axiom_id for link in links])
+    return Explanation(
+        reason="unconnected" if not links else "chain" if causes[-1] else "unconditional",
+        chain=[ChainLink(axiom=each, because=cause) for each, cause in zip(axioms, causes, strict=True)],
+        requested=causes[-1] if links else None,
+    )
+
+
+@operation("lookup", "contributions", Paged, on=Fragment.kind)
+def list_fragment_contributions(part: Part, request: Paged) -> Page[Contribution]:
+    """The requested terms, those that bring in the most first.
+
+    >>> [term.label for term in football.contributions()]
+    ['football']
+    """
+    fragment = open_fragment(part)
+    ranked = fragment.reasons.contributions()
+    items = (
+        Contribution(
+            **fragment.describe(entity_id),
+            axioms=axioms,
+            entities=entities,
+            removable=fragment.reasons.removable(entity_id) if place < _MOST_RECOUNTED else None,
+        )
+        for place, (entity_id, axioms, entities) in enumerate(request.part_of(ranked))
+    )
+    return Page[Contribution].of(request, items, len(ranked))
+
+
+def _numbered(fragment: OpenFragment, axiom_ids: list[int]) -> list[NumberedAxiom]:
+    axioms = zip(axiom_ids, fragment.stored.axioms(axiom_ids), strict=True)
+    return [NumberedAxiom(**vars(shown(fragment, axiom)), id=axiom_id) for axiom_id, axiom in axioms]
+
+
+def _find(part: Part, term: str) -> Array:
+    """The fragment's entities for a term. A helper has only its IRI; other names are the source's."""
+    stored, source = open_fragment(part).stored, part.ontology
+    ids = ids_of_iris(stored, [term])
+    if not len(ids):
+        ids = ids_of_iris(stored, [source.stored.iris[source.terms.resolve_one(term)]])
+    if not len(ids):
+        raise InputError("not_in_fragment", f'"{term[:200]}" is in the ontology, but not in this fragment.')
+    return ids

@@ -1,0 +1,34 @@
+"""Embeds an ontology's terms, or fine-tunes an embedding on term sets."""
+
+from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.models import DEFAULT_ENCODER, FINE_TUNED, Recipe
+from ontocarve.embedding.training import embed
+from ontocarve.operations.embeddings import EmbeddingFindings
+from ontocarve.operations.products import Work, without_gc
+from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedding, open_embedding
+
+
+@without_gc()
+def build(work: Work) -> EmbeddingFindings:
+    embedding = _fine_tuned(work) if work.product.parameters["model"] == FINE_TUNED else _trained(work)
+    embedding.save(work.folder)
+    return EmbeddingFindings(
+        dimensions=embedding.dimensions, encoder=embedding.encoded and embedding.encoded.encoder
+    )
+
+
+def _trained(work: Work) -> Embedding:
+    encoder = work.ontology.settings.encoder or DEFAULT_ENCODER
+    recipe = Recipe(**work.product.parameters)
+    return embed(work.ontology.stored, recipe, encoder=encoder, scratch=work.folder, progress=work.progress)
+
+
+def _fine_tuned(work: Work) -> Embedding:
+    # Every upload waits for this module's imports, and none needs this.
+    from ontocarve.embedding.fine_tuning import fine_tune
+
+    base = open_embedding(work.ontology, find_embedding(work.ontology, work.product.parameters["base"]))
+    sets = as_known_sets(work.ontology, chosen_sets(work.ontology, work.product.parameters["term_sets"]))
+    return fine_tune(
+        base, sets.rows, epochs=work.product.parameters["epochs"], scratch=work.folder, progress=work.progress
+    )

@@ -1,0 +1,12 @@
+"""Computes a uniform interpolant."""
+
+from ontocarve.forgetting.folder import save_interpolant
+from ontocarve.operations.parsed import locality_index
+from ontocarve.operations.products import Work, without_gc
+
+
+# Forgetting keeps nearly all that it builds, so the collector would only walk it again and again.
+@without_gc()
+def build(work: Work) -> object:
+    index = work.ontology.opened(locality_index)
+    return save_interpolant(work.folder, work.ontology, index, work.product.parameters, work.progress)

@@ -1,0 +1,42 @@
+"""Asks a fragment questions that its source answers. The reasoner says which the fragment answers too."""
+
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.operations.fragments import open_fragment
+from ontocarve.operations.ontology import Part
+from ontocarve.operations.products import Work
+from ontocarve.operations.quizzes import Answers, QuizFindings, QuizReport
+from ontocarve.operations.reports import written
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.selection.questions import generate_questions
+from ontocarve.verification.checks import Check, Side
+
+
+def build(work: Work) -> QuizFindings:
+    fragment = open_fragment(Part(work.ontology, "fragment", work.product.parent_id or ""))
+    source, parameters = work.ontology.stored, work.product.parameters
+    named = parameters["terms"]
+    topic = source.find_all(fragment.signature) if named is None else ids_of_iris(source, named)
+    questions = generate_questions(source, topic, parameters["questions"], parameters["random_seed"])
+    with Reasoner.within(parameters["time_limit"], work.ontology.settings.job_memory_mb) as reasoner:
+        side = Side(LocalityIndex.build(fragment.stored), reasoner)
+        work.progress(0.2, "asking on the topic")
+        on_topic = side.check(questions.on_topic)
+        work.progress(0.6, "asking off the topic")
+        off_topic = side.check(questions.off_topic)
+
+    unanswered = {*off_topic.refuted, *off_topic.undetermined}
+    surplus = [question for question in questions.off_topic if question not in unanswered]
+    work.report(
+        QuizReport(missed=written(work.ontology, on_topic.refuted), surplus=written(work.ontology, surplus))
+    )
+    return QuizFindings(
+        on_topic=_tally(on_topic),
+        off_topic=_tally(off_topic),
+        completeness=on_topic.proved / len(questions.on_topic) if questions.on_topic else None,
+        precision=len(off_topic.refuted) / len(questions.off_topic) if questions.off_topic else None,
+    )
+
+
+def _tally(check: Check) -> Answers:
+    return Answers(answered=check.proved, unanswered=len(check.refuted), undetermined=len(check.undetermined))

@@ -1,0 +1,53 @@
+"""Checks a fragment against its source with HermiT."""
+
+from ontocarve.extraction.guarantee import Guarantee
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.forgetting.helpers import meanings
+from ontocarve.operations.fragments import open_fragment
+from ontocarve.operations.ontology import Part
+from ontocarve.operations.parsed import locality_index
+from ontocarve.operations.products import Work
+from ontocarve.operations.reports import tally, written
+from ontocarve.operations.verification import Check, VerificationFindings, VerificationReport
+from ontocarve.owl.expressions import NamedIndividual
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.verification.checks import Side, overall
+from ontocarve.verification.fragments import verify
+
+
+def build(work: Work) -> VerificationFindings:
+    part, limit = (
+        Part(work.ontology, "fragment", work.product.parent_id or ""),
+        work.product.parameters["limit"],
+    )
+    fragment, stored = open_fragment(part), work.ontology.stored
+    is_module = part.product.job == "module"
+    names = set(fragment.signature)
+    if not is_module:
+        names.update(map(stored.entity, stored.ids_of(NamedIndividual).tolist()))
+    with Reasoner.within(
+        work.product.parameters["time_limit"], work.ontology.settings.job_memory_mb
+    ) as reasoner:
+        source = Side(work.ontology.opened(locality_index), reasoner)
+        own = Side(LocalityIndex.build(fragment.stored), reasoner)
+        checks = verify(source, own, names, meanings(fragment.stored), work.progress)
+
+    guarantee = Guarantee.of_result(part.product.result)
+    entries = [
+        Check(
+            **vars(tally(name, check)),
+            promised=name in guarantee.checks,
+            refuted_axioms=written(work.ontology, check.refuted[:limit]),
+            undetermined_axioms=written(work.ontology, check.undetermined[:limit]),
+        )
+        for name, check in checks.items()
+    ]
+    work.report(VerificationReport(checks=entries, limitations=list(source.limitations | own.limitations)))
+    return VerificationFindings(
+        guarantee=guarantee.word,
+        verdict=overall(checks[name] for name in guarantee.checks).value,
+        **{
+            count: sum(getattr(each, count) for each in entries)
+            for count in ("proved", "refuted", "undetermined")
+        },
+    )

@@ -1,0 +1,119 @@
+"""Measuring, comparing and re-running fragments."""
+
+from collections.abc import Iterator
+from itertools import accumulate
+
+from pydantic import Field
+
+from ontocarve.extraction.comparison import Direction, Section, changes
+from ontocarve.extraction.request import TERM_LISTS
+from ontocarve.operations.axioms import ShownAxiom, shown
+from ontocarve.operations.fragments import Fragment, open_fragment
+from ontocarve.operations.modules import module_plan
+from ontocarve.operations.ontology import Part, Plan
+from ontocarve.operations.operation import creation, operation
+from ontocarve.operations.requests import Fields, Id, Paged, examples
+from ontocarve.operations.results import Page, Result, Row, in_batches
+from ontocarve.owl.errors import InputError
+
+
+class Metrics(Result):
+    size: int
+    inherent_richness: float
+    intra_distance: float = Field(description="The sum of the path lengths of all connected pairs of terms.")
+    cohesion: float = Field(
+        description="The mean of 1 / path length over all pairs; 0 for an unconnected one."
+    )
+    sampled_from: int | None = Field(
+        description="Null if those two are exact, or else the number of terms that they were estimated from."
+    )
+
+
+class Change(ShownAxiom):
+    change: Direction
+    section: Section
+
+
+class ChangeCounts(Row):
+    added: int
+    removed: int
+
+
+class Changes(Page[Change]):
+    since: str
+    counts: dict[Section, ChangeCounts]
+
+
+class RerunRequest(Fields):
+    model_config = examples({"ontology": "example"})
+
+    ontology: Id | None = Field(
+        default=None, description="An id or name. By default, the newest upload of the same name."
+    )
+
+
+class ChangesRequest(Paged):
+    since: Id | None = Field(
+        default=None,
+        description="Any other fragment's id. By default, the one that this is a re-run of.",
+        examples=["3f9c1b7e52a04d68c1aa"],
+    )
+
+
+@operation("lookup", "metrics", Fields, on=Fragment.kind)
+def measure_fragment(part: Part, request: Fields) -> Metrics:
+    """Size, inherent richness, intra-distance and cohesion.
+
+    >>> 0 < football.measure().cohesion < 1
+    True
+    """
+    return Metrics(**open_fragment(part).paths._asdict(), **part.product.result["metrics"])
+
+
+@operation("lookup", "changes", ChangesRequest, on=Fragment.kind)
+def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
+    """The terms, logical axioms and annotations that this fragment adds to another, or lacks.
+
+    >>> more = leisure.module(terms=["football", "futsal"], type="bot")
+    >>> {change.change for change in more.changes(since=football)}
+    {'added'}
+    """
+    fragment, since = open_fragment(part), request.since or part.product.parameters.get("previous")
+    if since is None:
+        raise InputError("nothing_to_compare", "This fragment is not a re-run. Name another in `since`.")
+    earlier = open_fragment(Part(part.ontology, Fragment.kind, since))
+    groups = changes(earlier.listings, fragment.listings)
+    starts = list(accumulate((len(group.places) for group in groups), initial=0))
+    counts: dict[Section, dict[Direction, int]] = {}
+    for direction, listing, places in groups:
+        counts.setdefault(listing.section, {"added": 0, "removed": 0})[direction] += len(places)
+
+    def items() -> Iterator[Change]:
+        for (direction, listing, places), start in zip(groups, starts, strict=False):
+            first, last = (
+                max(bound - start, 0) for bound in (request.offset, request.offset + request.limit)
+            )
+            owner = fragment if direction == "added" else earlier
+            for axiom in in_batches(places[first:last], listing.axioms):
+                yield Change(**vars(shown(owner, axiom)), change=direction, section=listing.section)
+
+    return Changes.of(request, items(), starts[-1], since=since, counts=counts)
+
+
+@creation("rerun", RerunRequest, Fragment, on=Fragment.kind)
+def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
+    """Makes it again from another ontology, for the same terms. Seeds are not ranked again.
+
+    >>> football.rerun(ontology=leisure).changes().total
+    0
+    """
+    source, fragment = part.ontology, part.product
+    ontology = source.other(request.ontology or source.ref.name or source.id)
+    parameters = fragment.parameters | {"previous": fragment.id}
+    iris = {iri for name in TERM_LISTS for iri in parameters.get(name) or ()}
+    # The lists stay whole, so a term that a later release brings back is found again.
+    lost = {iri for iri in iris if not ontology.stored.iris.equal_to(iri)}
+    parameters["unresolved"] = sorted(lost | (set(parameters["unresolved"]) - iris))
+    if fragment.job == "module":
+        return module_plan(ontology, parameters)
+    return Plan(ontology, Fragment.kind, fragment.job, parameters, users_data=True)

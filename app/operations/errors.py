@@ -1,0 +1,46 @@
+"""Refusals that every operation may give."""
+
+import re
+from collections.abc import Iterable
+
+from pydantic_core import ErrorDetails
+
+from ontocarve.owl.errors import InputError
+
+LINE_PATTERN = r"^[^\x00-\x1f\x7f]+$"
+NAME_PATTERN = r"^[^\x00-\x1f\x7f/]+$"
+
+_ERRORS_IN_DETAIL = 10
+_PATTERN_RULES = {
+    LINE_PATTERN: "Should hold no control character",
+    NAME_PATTERN: "Should hold no / and no control character",
+    r"\S": "Should not be blank",
+}
+# Pydantic puts the member of a union that it tried into an error's location.
+_UNION_MEMBER = re.compile(r"(literal|list|dict)\[.*|(constrained|function)-.*|str|int|float|bool")
+
+
+class NotFound(InputError):
+    def __init__(self, kind: str, reference: str) -> None:
+        noun = kind.replace("_", " ")
+        super().__init__("not_found", f'There is no {noun} "{reference}". It may have been deleted.')
+
+
+class Conflict(InputError):
+    """The resource is not in a state that allows this."""
+
+
+def invalid_request(faults: Iterable[ErrorDetails]) -> InputError:
+    """Each fault's location starts with the part of the request that holds the field."""
+    errors = [_field_error(each) for each in faults]
+    detail = " ".join(f"{each['field']}: {each['message']}." for each in errors[:_ERRORS_IN_DETAIL])
+    return InputError("invalid_request", detail, errors=errors[:100])
+
+
+def _field_error(error: ErrorDetails) -> dict[str, str]:
+    place, *path = map(str, error["loc"])
+    rule = _PATTERN_RULES.get(error.get("ctx", {}).get("pattern", ""))
+    return {
+        "field": ".".join(part for part in path if not _UNION_MEMBER.fullmatch(part)) or place,
+        "message": rule or error["msg"].removeprefix("Value error, ").rstrip("."),
+    }

@@ -1,0 +1,116 @@
+"""The request and the result that every kind of fragment shares."""
+
+from typing import Any, Self
+
+import msgspec
+from pydantic import Field
+
+from ontocarve.extraction.folder import OpenFragment, map_record
+from ontocarve.extraction.guarantee import Guarantee
+from ontocarve.extraction.request import TermRequest, parameters_of
+from ontocarve.operations.ontology import Json, OpenOntology, Part, Product
+from ontocarve.operations.products import Made
+from ontocarve.operations.requests import Fields
+from ontocarve.operations.results import Counts, Findings, Row, Streamed, Term, Unresolved
+from ontocarve.operations.seeds import SignatureFields
+
+_LONG_PARAMETERS = ("terms", "forget", "sources")
+
+
+class FragmentRequest(SignatureFields, TermRequest):
+    """Σ is the `terms` together with the signature that the `seeds` extend to."""
+
+    model_config = Fields.model_config
+
+
+class BasicMetrics(Row):
+    size: int = Field(description="Classes, properties and individuals.")
+    inherent_richness: float = Field(description="The mean number of direct subclasses of a class.")
+
+
+class Deprecation(Row):
+    term: Term
+    replaced_by: list[Term]
+    consider: list[Term]
+
+
+class FragmentFindings(Findings):
+    counts: Counts
+    guarantee: str = Field(description="One word for what it preserves.")
+    preserves: str = Field(description="The guarantee, spelt out.", repr=False)
+    metrics: BasicMetrics = Field(description="`/metrics` adds intra-distance and cohesion.", repr=False)
+
+
+class FragmentSummary(Made, FragmentFindings):
+    kind = "fragment"
+
+    method: str = Field(description="`module` or `interpolant`.")
+
+    @classmethod
+    def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
+        short = {name: value for name, value in product.parameters.items() if name not in _LONG_PARAMETERS}
+        return super().of(ontology, product, method=product.job, **{"parameters": short} | fields)
+
+
+class Helper(Term):
+    stands_for: Term = Field(description="The forgotten name that it replaces.")
+
+
+class Fragment(FragmentSummary):
+    summary = FragmentSummary
+
+    signature: Streamed[Term] = Field(default=[], description="The terms that it was made for.")
+    helpers: Streamed[Helper] = Field(
+        default=[], description="New names that an interpolant could not do without."
+    )
+    logic: str | None = Field(
+        default=None, description="Whose inclusions a consequence-exact interpolant keeps."
+    )
+    weakened: Streamed[Term] = Field(
+        default=[], description="Forgotten names that an interpolant only has bounds for."
+    )
+    hierarchy_certified: bool | None = Field(
+        default=None, description="Whether an interpolant is known to keep every subsumption and instance."
+    )
+    depth: int | None = Field(default=None, description="How deep a `depth-exact` one nests restrictions.")
+    missing_imports: list[str] = Field(default=[], description="The source's, whose axioms it lacks.")
+    exact: bool = Field(
+        default=False, description="Every consequence over the signature, with no helper and no time-out."
+    )
+    timed_out: bool | None = Field(
+        default=None, description="Whether an interpolant's time limit cut it short."
+    )
+    deprecated: Streamed[Deprecation] = Field(
+        default=[], description="The deprecated terms of the signature."
+    )
+    unresolved: Unresolved = Field(default=[])
+
+    @classmethod
+    def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
+        if product.status == "ready":
+            # The lists of terms may hold the whole source's, so they go out as they were stored.
+            fields |= msgspec.json.decode(ontology.read(map_record, product), type=dict[str, msgspec.Raw])
+            fields["exact"] = (
+                Guarantee.of_result(product.result).is_exact and bytes(fields["helpers"]) == b"[]"
+            )
+        parameters = product.parameters
+        return super().of(
+            ontology, product, parameters=parameters, unresolved=parameters["unresolved"], **fields
+        )
+
+
+def open_fragment(fragment: Part) -> OpenFragment:
+    return fragment.ontology.opened(OpenFragment, fragment.product.require_ready())
+
+
+def fragment_parameters(ontology: OpenOntology, request: FragmentRequest) -> Json:
+    """The request as a fragment records it. How its seeds were extended is under `selection`."""
+    fields = set(SignatureFields.model_fields)
+    if not request.model_dump(include=fields, exclude_defaults=True):
+        return parameters_of(ontology.terms, request, leave=fields)
+    from ontocarve.operations.selection import select_signature
+
+    extended = select_signature(ontology, request, request.force)
+    parameters = parameters_of(ontology.terms, request, extended.ids.tolist(), leave=fields)
+    parameters["unresolved"] += extended.selection.unresolved
+    return parameters | {"selection": extended.selection.parameters}

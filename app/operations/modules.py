@@ -1,0 +1,69 @@
+"""Extracting modules."""
+
+from functools import partial
+
+from pydantic import Field
+
+from ontocarve.extraction.folder import prepare_module
+from ontocarve.extraction.modules import extract
+from ontocarve.extraction.options import ModuleOptions
+from ontocarve.extraction.request import signature_ids
+from ontocarve.extraction.scope import OverBudget
+from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters
+from ontocarve.operations.ontology import Json, OpenOntology, Plan
+from ontocarve.operations.operation import creation, operation
+from ontocarve.operations.parsed import locality_index
+from ontocarve.operations.requests import examples
+from ontocarve.operations.results import Counts, OntologyRef, Result, Unresolved
+from ontocarve.owl.errors import InputError
+
+
+class ModuleRequest(FragmentRequest, ModuleOptions):
+    model_config = examples(
+        {"terms": ["Football", "FootballPlayer"], "type": "bot"},
+        {"seeds": ["Football"], "size": 20},
+    )
+
+
+class ModuleSize(Result):
+    ontology: OntologyRef
+    signature_size: int = Field(description="With the properties that joined it.")
+    counts: Counts
+    unresolved: Unresolved
+
+
+@creation("modules", ModuleRequest, Fragment)
+def create_module(ontology: OpenOntology, request: ModuleRequest) -> Plan:
+    """Extracts a module: the source's own axioms that bear on some terms.
+
+    >>> leisure.module(terms=["football"], type="bot").guarantee
+    'consequence-exact'
+    """
+    return module_plan(ontology, fragment_parameters(ontology, request))
+
+
+def module_plan(ontology: OpenOntology, parameters: Json) -> Plan:
+    quick = partial(prepare_module, ontology, ontology.opened(locality_index), parameters, ontology.budget)
+    return Plan(ontology, Fragment.kind, "module", parameters, users_data=True, quick=quick)
+
+
+@operation("question", "module-size", ModuleRequest)
+def measure_module(ontology: OpenOntology, request: ModuleRequest) -> ModuleSize:
+    """The counts that the same request would give as a module. Nothing is stored.
+
+    >>> leisure.module_size(terms=["football"]).counts == leisure.module(terms=["football"]).counts
+    True
+    """
+    parameters = fragment_parameters(ontology, request)
+    options, signature = ModuleOptions.model_validate(parameters), signature_ids(ontology.stored, parameters)
+    try:
+        content = extract(ontology.opened(locality_index), signature, options, ontology.budget)
+    except OverBudget:
+        detail = "With these options it takes a job to learn the size. Create the module instead."
+        raise InputError("too_large_to_measure", detail) from None
+    return ModuleSize(
+        ontology=ontology.ref,
+        signature_size=len(content.entity_ids),
+        counts=Counts(**content.counts(ontology.stored)),
+        unresolved=parameters["unresolved"],
+    )

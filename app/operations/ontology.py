@@ -1,0 +1,146 @@
+"""The opened ontology that operations work on. The service's store and the library's cache each give one."""
+
+import math
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any, Literal, Protocol, Self, TypeVar
+
+from msgspec.structs import replace
+
+from ontocarve.operations.parsed import open_terms
+from ontocarve.operations.results import OntologyRef, Term
+from ontocarve.operations.sets import SetStore
+from ontocarve.owl.expressions import Entity
+from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.terms import Terms
+
+T = TypeVar("T")
+
+Json = dict[str, Any]
+Status = Literal["queued", "running", "ready", "failed", "cancelled"]
+
+
+@dataclass(frozen=True)
+class Product:
+    """Something that is built once into a folder: an embedding, a committee, a fragment, a report."""
+
+    id: str
+    kind: str
+    job: str
+    """The module of `builds` that makes it."""
+    ontology_id: str | None
+    parent_id: str | None
+    """Another product that it is about, and is deleted with."""
+    parameters: Json
+    status: Status
+    result: Json
+    """Its build's findings. Empty until it is ready."""
+
+    def require_ready(self) -> Self:
+        return self
+
+
+@dataclass(frozen=True)
+class Plan:
+    """How to make a product."""
+
+    ontology: "OpenOntology"
+    kind: str
+    job: str
+    parameters: Json
+    parent: Product | None = None
+    users_data: bool = False
+    """It cannot be made again from the ontology alone."""
+    shared: bool = False
+    """It is derived data: an equal plan gets the same product."""
+    cached: bool = False
+    """It is costly and depends on its parameters alone, so the library keeps it as it does derived data."""
+    quick: Callable[[], Callable[[Path], object]] | None = None
+    """Lets a service do without a worker. It raises `OverBudget`, or gives what fills the folder."""
+
+
+class Settings(Protocol):
+    @property
+    def job_memory_mb(self) -> int: ...
+
+    @property
+    def encoder(self) -> str | None: ...
+
+
+class OpenOntology(ABC):
+    ref: OntologyRef
+    sets: SetStore
+    budget: float = math.inf
+    """The work that an operation may do at once, in decoded axioms."""
+
+    @property
+    @abstractmethod
+    def settings(self) -> Settings: ...
+
+    @abstractmethod
+    def read(self, read_folder: Callable[[Path], T], product: Product | None = None) -> T:
+        """`read_folder` of its parsed files or a product's. What it gives must need no path later."""
+
+    @abstractmethod
+    def opened(self, open_folder: Callable[[Path], T], product: Product | None = None) -> T:
+        """`read`, cached. The function is the key, so pass a class or a module's function, not a lambda."""
+
+    @abstractmethod
+    def other(self, reference: str) -> "OpenOntology":
+        """Another ontology, by its id or name."""
+
+    @abstractmethod
+    def product(self, kind: str, id: str) -> Product:
+        """Of any ontology, and in any status."""
+
+    @abstractmethod
+    def products(self, kind: str) -> list[Product]:
+        """Its own that are ready, oldest first."""
+
+    @abstractmethod
+    def obtain(self, wanted: Plan | Product) -> Product:
+        """The product, ready. The library builds it now; a service runs a job, then the operation again."""
+
+    @abstractmethod
+    def default_embedding(self, required: bool) -> Product | None:
+        """If it is not `required`, only one that is ready already."""
+
+    @property
+    def id(self) -> str:
+        return self.ref.id
+
+    @property
+    def sha256(self) -> str:
+        return self.ref.sha256
+
+    @cached_property
+    def terms(self) -> Terms:
+        return self.opened(open_terms)
+
+    @property
+    def stored(self) -> StoredOntology:
+        return self.terms.ontology
+
+    def term(self, term: int | Entity) -> Term:
+        return Term(**self.terms.describe(term))
+
+    def whole(self, missing_imports: list[str]) -> Ontology:
+        """One document that holds its imports' axioms too."""
+        return replace(self.stored.load(), imports=tuple(missing_imports))
+
+
+@dataclass(frozen=True)
+class Part:
+    """A fragment, a term set or the like, with the ontology that it belongs to."""
+
+    ontology: OpenOntology
+    kind: str
+    id: str
+
+    @cached_property
+    def product(self) -> Product:
+        return self.ontology.product(self.kind, self.id)

@@ -1,0 +1,80 @@
+"""Building a product, and the result that shows it."""
+
+import gc
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ClassVar, Self
+
+import msgspec
+from pydantic_core import to_jsonable_python
+
+from ontocarve.operations.ontology import Json, OpenOntology, Product
+from ontocarve.operations.results import OntologyRef, Result
+from ontocarve.owl.progress import Progress
+
+REPORT_FILE = "report.json"
+
+
+class Echo(Result):
+    """What a result says of how it came about."""
+
+    ontology: OntologyRef
+    parameters: Json
+
+
+class Made(Echo):
+    """A product as its caller sees it. Each kind is a subclass of this and of its `Findings`."""
+
+    kind: ClassVar[str]
+    summary: ClassVar[type["Made"] | None] = None
+    """A lighter model, for lists."""
+    has_report: ClassVar[bool] = False
+    """Its build calls `Work.report`."""
+
+    id: str
+
+    @classmethod
+    def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
+        """Must work in every status."""
+        report = read_report(ontology, product) if cls.has_report and product.status == "ready" else {}
+        own = {"id": product.id, "ontology": ontology.ref, "parameters": product.parameters}
+        return cls.model_validate(product.result | report | own | fields)
+
+
+@dataclass(frozen=True)
+class Work:
+    """A build may be killed at any point and run again, so it changes nothing but its folder."""
+
+    ontology: OpenOntology
+    product: Product
+    folder: Path
+    """Empty at the start. The files left in it, with no subfolders, become the product's."""
+    progress: Progress
+
+    def run(self) -> Any:
+        """The findings, as JSON values."""
+        build = import_module(f"ontocarve.operations.builds.{self.product.job}").build
+        return to_jsonable_python(build(self))
+
+    def report(self, report: Result) -> None:
+        """Stores findings that are too long for a list of products."""
+        (self.folder / REPORT_FILE).write_text(report.model_dump_json(), "utf-8")
+
+
+def read_report(ontology: OpenOntology, product: Product) -> Any:
+    return msgspec.json.decode(ontology.read(lambda folder: (folder / REPORT_FILE).read_bytes(), product))
+
+
+@contextmanager
+def without_gc() -> Iterator[None]:
+    """Axioms hold no cycles, and looking for some among millions of them takes a third of the time."""
+    enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if enabled:
+            gc.enable()

@@ -1,0 +1,141 @@
+"""What results are made of, and their JSON. A long list is made a batch at a time: any `limit` is allowed."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Annotated, Any, Generic, Self, TypeVar, cast, dataclass_transform, get_args
+
+import msgspec
+from pydantic import BaseModel, ConfigDict, Field, WrapValidator
+from pydantic.dataclasses import dataclass
+
+from ontocarve.operations import display
+from ontocarve.operations.requests import Kind, Paged
+from ontocarve.owl.arrays import Array
+
+Item = TypeVar("Item")
+
+BATCH = 2000
+_CHUNK_BYTES = 1 << 18
+_ENCODER = msgspec.json.Encoder(
+    enc_hook=lambda value: value.model_dump(mode="json") if isinstance(value, BaseModel) else value.tolist()
+)
+
+Streamed = Annotated[
+    list[Item],
+    WrapValidator(lambda items, check: items if isinstance(items, Iterator | msgspec.Raw) else check(items)),
+]
+"""A list that an operation may give `lazily`, or as stored JSON. Its caller gets it through `encoded`."""
+Unresolved = Annotated[list[str], Field(description="What `force` went on without.")]
+
+
+@dataclass_transform(kw_only_default=True, frozen_default=True, field_specifiers=(Field,))
+class Row:
+    """A part of a result. Each subclass is a dataclass, so a list of them goes straight into a DataFrame."""
+
+    def __init_subclass__(cls) -> None:
+        dataclass(cls, frozen=True, kw_only=True, config=ConfigDict(defer_build=True))
+
+
+class Result(BaseModel):
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    def __repr__(self) -> str:
+        return display.text(self)
+
+    __str__ = __repr__
+
+    def _repr_html_(self) -> str:
+        return display.html(self)
+
+
+class Findings(Result):
+    """What a build found. A service has these fields null until then."""
+
+
+class Term(Row):
+    iri: str
+    curie: str | None
+    label: str | None
+    kind: str = Field(json_schema_extra={"enum": list(get_args(Kind))})
+
+    def __str__(self) -> str:
+        return self.label or self.curie or self.iri
+
+
+class Counts(Row):
+    classes: int
+    individuals: int
+    object_properties: int
+    data_properties: int
+    logical_axioms: int
+
+
+class OntologyRef(Row):
+    """The ontology that a result came from."""
+
+    id: str
+    name: str | None
+    sha256: str
+
+
+class Page(Result, Generic[Item]):
+    items: Streamed[Item]
+    total: int
+    limit: int
+    offset: int
+
+    @classmethod
+    def of(cls, window: Paged, items: Iterable[Item], total: int, /, **fields: Any) -> Self:
+        return cls(items=lazily(items), total=total, limit=window.limit, offset=window.offset, **fields)
+
+    @classmethod
+    def over(cls, window: Paged, everything: Any, view: Callable[[Any], Item], /, **fields: Any) -> Self:
+        """The part of a list or an array that was asked for."""
+        return cls.of(window, map(view, window.part_of(everything)), len(everything), **fields)
+
+    def __iter__(self) -> Iterator[Item]:  # type: ignore[override]
+        return iter(self.items)
+
+    def __len__(self) -> int:
+        return len(self.items)
+
+    def __getitem__(self, place: int) -> Item:
+        return self.items[place]
+
+
+class File(Result):
+    name: str
+    media_type: str
+    chunks: Streamed[bytes] = Field(repr=False)
+
+    @property
+    def content(self) -> bytes:
+        return b"".join(self.chunks)
+
+
+def lazily(items: Iterable[Item]) -> list[Item]:
+    """For a `Streamed` field."""
+    return cast(list[Item], iter(items))
+
+
+def in_batches(ids: Array, view: Callable[[Array], Iterable[Item]]) -> Iterator[Item]:
+    for start in range(0, len(ids), BATCH):
+        yield from view(ids[start : start + BATCH])
+
+
+def encoded(result: BaseModel) -> Iterator[bytes]:
+    """Its JSON, in one chunk unless a lazy list is long."""
+    chunk = bytearray()
+    for place, (name, value) in enumerate(vars(result).items()):
+        chunk += b'%s"%s":' % (b"," if place else b"{", name.encode())
+        if not isinstance(value, Iterator):
+            _ENCODER.encode_into(value, chunk, -1)
+            continue
+        chunk += b"["
+        for count, item in enumerate(value):
+            chunk += b"," if count else b""
+            _ENCODER.encode_into(item, chunk, -1)
+            if len(chunk) > _CHUNK_BYTES:
+                yield bytes(chunk)
+                chunk.clear()
+        chunk += b"]"
+    yield bytes(chunk + b"}")

@@ -1,0 +1,44 @@
+"""Searching an ontology's terms."""
+
+from pydantic import Field
+
+from ontocarve.operations.ontology import OpenOntology
+from ontocarve.operations.operation import operation
+from ontocarve.operations.requests import ENTITY_TYPE_OF, Kind, Paged
+from ontocarve.operations.results import Page, Term
+
+
+class SearchRequest(Paged):
+    q: str = Field(
+        default="", kw_only=False, max_length=2000, description="What was typed so far.", examples=["footb"]
+    )
+    kind: list[Kind] = Field(default=[], description="May be repeated.")
+
+
+class FoundTerm(Term):
+    definition: str | None
+    deprecated: bool
+    matched: str | None = Field(description="The label, synonym or local name that the query matched.")
+
+
+@operation("lookup", "terms", SearchRequest)
+def search_terms(ontology: OpenOntology, request: SearchRequest) -> Page[FoundTerm]:
+    """Terms by label, synonym, CURIE or local name, best first. Without `q`, all of them, by IRI.
+
+    >>> leisure.search("soccer", kind=["class"])[0].label
+    'football'
+    """
+    terms, stored = ontology.terms, ontology.stored
+    kinds = [ENTITY_TYPE_OF[name] for name in request.kind] or None
+    hits = terms.search(request.q, kinds) if request.q.strip() else terms.everything(kinds)
+    entities, names = request.part_of(hits.entities).tolist(), request.part_of(hits.names).tolist()
+    items = (
+        FoundTerm(
+            **terms.describe(entity),
+            definition=stored.definition(entity),
+            deprecated=bool(stored.deprecated[entity]),
+            matched=terms.name(name).text if name >= 0 else None,
+        )
+        for entity, name in zip(entities, names, strict=True)
+    )
+    return Page[FoundTerm].of(request, items, len(hits.entities))

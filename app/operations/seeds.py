@@ -1,0 +1,62 @@
+"""The fields that say what to rank and where to cut. Light to import, as every fragment needs."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from ontocarve.operations.requests import Fields, Id, TermList
+from ontocarve.selection.methods import DEFAULT_METHOD, Distance, Method
+
+MOST_SEEDS = 10_000
+
+Seeds = Annotated[TermList, Field(max_length=MOST_SEEDS)]
+RankedKind = Literal["class", "object_property", "data_property", "individual"]
+Phrase = Annotated[str, Field(pattern=r"\S", max_length=1000)]
+
+
+class RankingFields(Fields):
+    seeds: Seeds = Field(default=[])
+    phrases: list[Phrase] = Field(
+        default=[], max_length=100, description="Free text. Needs an `encoder` embedding."
+    )
+    accepted: Seeds = Field(default=[], description="Suggestions that were right. They follow the seeds.")
+    rejected: Seeds = Field(
+        default=[], description="Suggestions that were wrong. They go, and their like sink."
+    )
+    embedding: Id | None = Field(default=None, description="By default, the upload's own.")
+    method: Method = Field(default=DEFAULT_METHOD, description="`nn-rank` is the paper's.")
+    distance: Distance = Field(default="cosine", description="Any other than `cosine` needs `nn-rank`.")
+    depth: int = Field(default=1, ge=1, le=100, description="The rounds of `sig-ext`.")
+    kinds: list[RankedKind] = Field(default=["class"], min_length=1, description="What to rank.")
+    branches: TermList = Field(default=[], description="Rank only these terms and what is below them.")
+    namespaces: list[Annotated[str, Field(min_length=1)]] = Field(
+        default=[],
+        max_length=100,
+        description="Rank only these: a prefix, the start of an IRI, or an OBO namespace.",
+    )
+
+    @model_validator(mode="after")
+    def _check_method(self) -> Self:
+        if self.distance != "cosine" and self.method != "nn-rank":
+            raise ValueError(f'the {self.distance} distance needs "method": "nn-rank"')
+        if self.depth != 1 and self.method != "sig-ext":
+            raise ValueError('`depth` needs "method": "sig-ext"')
+        return self
+
+
+class SignatureFields(RankingFields):
+    threshold: float | None = Field(
+        default=None, ge=0, le=1, description="σ: take the terms of at least this relevance."
+    )
+    size: Annotated[int, Field(ge=0)] | Literal["auto"] | None = Field(
+        default=None,
+        description="How many terms, seeds included. `auto`, the default, estimates where the topic ends.",
+    )
+    include: TermList = Field(default=[], description="Added after the cut.")
+    exclude: TermList = Field(default=[], description="Removed after the cut.")
+
+    @model_validator(mode="after")
+    def _check_cut(self) -> Self:
+        if self.threshold is not None and self.size is not None:
+            raise ValueError("give `threshold` or `size`, not both")
+        return self

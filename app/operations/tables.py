@@ -1,0 +1,122 @@
+"""Committees and their columns on disk, and the plans for the missing ones."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+
+from ontocarve.distance.optimisation import Options
+from ontocarve.distance.table import FORMAT_VERSION, Table
+from ontocarve.operations.errors import NotFound
+from ontocarve.operations.ontology import OpenOntology, Plan, Product
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class, NamedIndividual
+from ontocarve.reasoning.hermit.cells import Cell
+
+KIND = "committee"
+COLUMNS_KIND = "projection"
+"""Columns that a question needed. It is made like a committee, but belongs to nobody."""
+TABLE_FILE = "table.bin"
+DEFAULT_TIME_LIMIT = 600.0
+MOST_CELLS = 200_000_000
+
+
+def open_table(folder: Path) -> Table:
+    return Table.open(folder / TABLE_FILE)
+
+
+def table_of(ontology: OpenOntology, committee: Product) -> Table:
+    return ontology.opened(open_table, committee.require_ready())
+
+
+def committee_plan(
+    ontology: OpenOntology,
+    features: Sequence[str] | None = None,
+    optimize: Options | None = None,
+    time_limit: float = DEFAULT_TIME_LIMIT,
+    kind: str = KIND,
+) -> Plan:
+    """`features` are keys. With neither they nor `optimize`, the features are all the named classes."""
+    _require_table(ontology, len(ontology.stored.ids_of(Class)) if features is None else len(features))
+    parameters = {"features": features, "optimize": optimize and asdict(optimize), "time_limit": time_limit}
+    derived = kind == COLUMNS_KIND or (features is None and optimize is None)
+    if derived:
+        parameters["version"] = FORMAT_VERSION
+    return Plan(ontology, kind, "committee", parameters, users_data=not derived, shared=derived)
+
+
+def find_committee(ontology: OpenOntology, committee_id: str | None) -> Product:
+    """A ready committee of this ontology; by default the one of all named classes, built on first use."""
+    if committee_id is None:
+        return ontology.obtain(committee_plan(ontology))
+    committee = ontology.product(KIND, committee_id)
+    if committee.ontology_id != ontology.id:
+        detail = (
+            f"The committee {committee.id} was made for the upload {committee.ontology_id}, not for "
+            f"{ontology.id}. Ask that upload, or create a committee for this one."
+        )
+        raise InputError("wrong_ontology", detail)
+    return ontology.obtain(committee)
+
+
+def find_columns(ontology: OpenOntology, keys: Sequence[str], first: Table | None = None) -> list[Array]:
+    """Each concept's cells: from `first`, from any other committee, or else from one build for the rest."""
+    found = {key: column for key in keys if first and (column := first.column(key)) is not None}
+    unsure = [key for key in keys if key not in found or (found[key] == Cell.UNDETERMINED).any()]
+    if unsure:
+        stored = stored_columns(ontology)
+        found |= {key: column for key in unsure if (column := stored(key)) is not None}
+    if missing := sorted(set(keys) - found.keys()):
+        projection = ontology.obtain(committee_plan(ontology, missing, kind=COLUMNS_KIND))
+        found.update(zip(missing, table_of(ontology, projection).cells, strict=True))
+    return [found[key] for key in keys]
+
+
+def stored_columns(ontology: OpenOntology) -> Callable[[str], Array | None]:
+    """Looks up a feature's key among the ontology's tables, for a column with no undetermined cell."""
+    holders: dict[str, list[Product]] = {}
+    of_named_classes = []
+    for product in ready_tables(ontology):
+        keys = product.result["chosen"] or product.parameters["features"]
+        if keys is None:
+            of_named_classes.append(product)
+        for key in keys or ():
+            holders.setdefault(key, []).append(product)
+
+    def column(key: str) -> Array | None:
+        for product in holders.get(key, []) + of_named_classes:
+            try:
+                cells = table_of(ontology, product).column(key)
+            except NotFound:
+                continue
+            if cells is not None and not np.any(cells == Cell.UNDETERMINED):
+                return cells
+        return None
+
+    return column
+
+
+def ready_tables(ontology: OpenOntology) -> list[Product]:
+    return ontology.products(KIND) + ontology.products(COLUMNS_KIND)
+
+
+def _require_table(ontology: OpenOntology, features: int) -> None:
+    individuals = len(ontology.stored.ids_of(NamedIndividual))
+    if not individuals:
+        detail = (
+            "These distances rest on individuals, and the ontology has none. To compare classes by embedding "
+            "or by shared ancestors, ask for /similarity."
+        )
+        raise InputError("no_individuals", detail)
+    if not features:
+        raise InputError(
+            "no_features", "A committee needs a feature. Give a class or an expression in `features`."
+        )
+    if features * individuals > MOST_CELLS:
+        detail = (
+            f"{features:,} features for {individuals:,} individuals is more than {MOST_CELLS:,} cells. "
+            "Create a committee with fewer `features`, and give its id as `committee`."
+        )
+        raise InputError("committee_too_large", detail)
