@@ -40,11 +40,9 @@ class Waiting(BaseModel):
 
 
 def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
-    def endpoint(
-        http: Request, store: Store, subject: object, request: Any = None, wait: float = 0
-    ) -> Response:
+    def endpoint(http: Request, store: Store, subject: Any, request: Any = None, wait: float = 0) -> Response:
         def answer() -> Response:
-            result = operation.run(subject, request)
+            result = operation(subject, request)
             if operation.effect == "creation":
                 return SlowKind.of(operation.result).created(store, place_order(result), wait)
             accept = http.headers.get("accept", "").lower().strip()

@@ -98,7 +98,7 @@ class LocalOntology(OpenOntology):
         _LOADED[ref.id] = self
 
     def call(self, operation: Operation[..., Any], id: str, request: Fields, result: Any) -> Any:
-        answer = operation.run(self if operation.on == "ontology" else self._part(operation.on, id), request)
+        answer = operation(self if operation.on == "ontology" else self._part(operation.on, id), request)
         if isinstance(answer, Plan):
             answer = operation.result.of(answer.ontology, answer.ontology.obtain(answer))
         if isinstance(answer, File):

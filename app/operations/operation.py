@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from inspect import get_annotations
 from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
-from ontocarve.operations.ontology import Plan
+from ontocarve.operations.ontology import OpenOntology, Part, Plan
 from ontocarve.operations.products import Made
 from ontocarve.operations.requests import Fields
 
@@ -34,6 +34,10 @@ class Operation(Generic[P, R]):
     """`ontology`, or the kind of its `Part`."""
     derives: bool = False
     """It may first have to `obtain` derived data."""
+
+    def __call__(self, subject: OpenOntology | Part, request: Fields) -> Any:
+        """Every request passes through here, whichever door it came by."""
+        return self.run(subject, request)
 
 
 def operation(

@@ -30,7 +30,7 @@ def import_refsets(
     ontology: TheOntology, content: Annotated[bytes, Depends(bounded_body)], force: bool = False
 ) -> term_sets.CreatedSets:
     """One term set for each refset of the RF2 simple refset file in the body: its active members."""
-    return term_sets.import_refsets.run(ontology, term_sets.RefsetImport(content=content, force=force))
+    return term_sets.import_refsets(ontology, term_sets.RefsetImport(content=content, force=force))
 
 
 @router.get("/v1/term-sets", response_model=Page[term_sets.TermSetSummary])
