@@ -14,6 +14,7 @@ from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 ENV_PREFIX = "ONTOCARVE_"
 MEBIBYTE = 1 << 20
 CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
+BASE_URL = re.compile(r"https?://([\w.-]+|\[[0-9a-fA-F:.]+\])(:\d+)?(/[\w.~-]+)*", re.ASCII)
 
 _ORIGIN = re.compile(r"[a-z][a-z0-9+.-]*://[^/\s]+|\*|null")
 _DEFAULT_PORT = re.compile(r"^(http://.*):80$|^(https://.*):443$")
@@ -43,6 +44,7 @@ class Settings(BaseSettings):
     token: SecretStr | None = None
     read_token: SecretStr | None = None
     cors_origins: Annotated[list[str], NoDecode] = []
+    public_url: str | None = None
 
     max_upload_mb: PositiveInt = 8192
     max_unpacked_mb: PositiveInt = 32768
@@ -66,6 +68,16 @@ class Settings(BaseSettings):
                 raise ValueError(f'"{origin}" is not an origin, such as https://editor.example')
         # As a browser writes them.
         return [_DEFAULT_PORT.sub(r"\1\2", origin) for origin in origins]
+
+    @field_validator("public_url")
+    @classmethod
+    def _check_address(cls, value: str | None) -> str | None:
+        url = value and value.strip().rstrip("/")
+        if url and not BASE_URL.fullmatch(url):
+            raise ValueError(
+                "Give the address of the service's page, such as https://tools.example/ontocarve"
+            )
+        return url
 
     @field_validator("token", "read_token")
     @classmethod

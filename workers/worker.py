@@ -47,7 +47,7 @@ def work(store: Store, worker_id: str) -> None:
 
 def _launch(store: Store, worker_id: str, stopping: threading.Event, tickets: set[str]) -> None:
     """`tickets` is kept to those that this process is working on."""
-    DBOS(
+    dbos = DBOS(
         config=DBOSConfig(
             name=APPLICATION,
             application_version=APPLICATION_VERSION,
@@ -75,9 +75,10 @@ def _launch(store: Store, worker_id: str, stopping: threading.Event, tickets: se
     def workflow(resource_id: str, ticket: str) -> None:
         attempt(resource_id, ticket)
 
-    # Before the launch, or its queues would be noticed only at DBOS's next look, a second later.
+    # DBOS's public `register_queue` stores one limit for all workers. This keeps it in the process, and is
+    # why pyproject.toml holds DBOS to one minor release.
     for queue in QUEUES:
-        store.queue.client.register_queue(
+        dbos._registry._register_internal_queue(
             queue, worker_concurrency=store.settings.job_slots, polling_interval_sec=_POLL_SECONDS
         )
     DBOS.launch()

@@ -6,7 +6,7 @@ import re
 import time
 from enum import Enum
 from ipaddress import ip_address
-from urllib.parse import urlencode
+from urllib.parse import urlencode, urlsplit
 
 from pydantic import SecretStr
 from starlette.requests import Request
@@ -80,8 +80,12 @@ class AccessGuard:
         if not parts or not is_loopback(parts["ipv6"] or parts["name"]):
             detail = "Without ONTOCARVE_TOKEN the service answers only as localhost. Set it for other names."
             return problem_response(problem(403, "foreign_host", detail))
+        own = [f"http://{host}"]
+        public = urlsplit(request.state.base_url.lower())
+        if self._settings.public_url or is_loopback(public.hostname or ""):
+            own.append(f"{public.scheme}://{public.netloc}")
         origin = request.headers.get("origin")
-        if origin is not None and origin.lower() not in (f"http://{host}", *self._settings.cors_origins):
+        if origin is not None and origin.lower() not in (*own, *self._settings.cors_origins):
             detail = (
                 "A page from another origin may call the service only if ONTOCARVE_CORS_ORIGINS lists it."
             )

@@ -19,6 +19,7 @@ from ontocarve.api.metrics import new_registry
 from ontocarve.api.observation import Observer
 from ontocarve.api.openapi import describe
 from ontocarve.api.problems import answer_with_problems
+from ontocarve.api.proxies import BehindProxy
 from ontocarve.store.store import Store
 
 _FORGET_SECONDS = 5
@@ -46,6 +47,7 @@ def create_app(store: Store, example_id: str | None = None) -> FastAPI:
     # The last one added is the first to see a request.
     app.add_middleware(AccessGuard, settings=store.settings)
     app.add_middleware(Observer, registry=app.state.metrics)
+    app.add_middleware(BehindProxy, public_url=store.settings.public_url)
     if store.settings.cors_origins:
         app.add_middleware(
             CORSMiddleware,

@@ -52,12 +52,15 @@ def worker(
         die_with_parent()
     settings = _server_settings(data_dir=data_dir)
     from ontocarve.store.migration import migrate
+    from ontocarve.store.pairing import require_catalogue, reserved_id
     from ontocarve.store.store import Store
     from ontocarve.workers.worker import work
 
     store = Store(settings)
+    require_catalogue(store)
     migrate(store)
-    work(store, id)
+    with reserved_id(store, id):
+        work(store, id)
 
 
 @commands.command()

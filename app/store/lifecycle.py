@@ -4,6 +4,7 @@ import time
 
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
+from ontocarve.embedding.models import FINE_TUNED
 from ontocarve.store.errors import Conflict, NotFound, QueueFull
 from ontocarve.store.files import new_id
 from ontocarve.store.resources import Json, Resource, Status, read
@@ -106,9 +107,10 @@ def _locked(connection: Connection, resource: Resource) -> Resource:
 
 
 def _refuse_to_lose(connection: Connection, resource: Resource, owned: ColumnElement[bool]) -> None:
-    by_kind = (
-        select(resources.c.kind, func.count()).where(owned, resources.c.users_data).group_by(resources.c.kind)
-    )
+    # The term sets that an embedding was fine-tuned on may have changed or gone since.
+    is_fine_tuned = resources.c.parameters["model"].as_string() == FINE_TUNED
+    precious = resources.c.users_data | ((resources.c.kind == "embedding") & is_fine_tuned)
+    by_kind = select(resources.c.kind, func.count()).where(owned, precious).group_by(resources.c.kind)
     counts = dict(connection.execute(by_kind).all())
     sets = select(func.count()).where(term_sets.c.ontology_id == resource.id)
     if set_count := connection.execute(sets).scalar_one():

@@ -1,8 +1,14 @@
 """Keeps a data directory with its own catalogue. Under another, every file would be swept as abandoned."""
 
+import fcntl
+import hashlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 from sqlalchemy import select
 
 from ontocarve.owl.errors import InputError
+from ontocarve.store.database import SQLITE_FILE
 from ontocarve.store.files import sync
 from ontocarve.store.store import Store
 from ontocarve.store.tables import identity, resources
@@ -34,3 +40,27 @@ def pair(store: Store) -> None:
     # The id is the file's name, so that no crash or second process can leave half of it.
     (root / own).touch()
     sync(root)
+
+
+def require_catalogue(store: Store) -> None:
+    """A worker that made a catalogue of its own would wait for jobs that nobody can give it."""
+    root = store.files.root
+    if not any(root.glob(f"*{_MARK}")) and not (root / SQLITE_FILE).exists():
+        raise InputError(
+            "no_catalogue",
+            f"{root} has no catalogue, since no service has used it. Give the worker the service's "
+            "--data-dir, or start `ontocarve serve` on this one first.",
+        )
+
+
+@contextmanager
+def reserved_id(store: Store, worker_id: str) -> Iterator[None]:
+    """Locks one byte of the directory's mark, which the system frees however the process ends."""
+    position = int.from_bytes(hashlib.sha256(worker_id.encode()).digest()[:7])
+    with next(store.files.root.glob(f"*{_MARK}")).open("ab") as mark:
+        try:
+            fcntl.lockf(mark, fcntl.LOCK_EX | fcntl.LOCK_NB, 1, position)
+        except (BlockingIOError, PermissionError):
+            detail = f'A live worker has the id "{worker_id}". Stop it, or give this one another --id.'
+            raise InputError("worker_id_taken", detail) from None
+        yield

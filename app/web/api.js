@@ -6,13 +6,19 @@ import { askForToken, authorization } from "./token.js";
 const WAIT = "wait=0.5";
 const UNREACHABLE = { code: "unreachable", detail: "The service did not answer. Is it still running?" };
 
+/** The service's address, which may have a path of its own behind a proxy. */
+export const BASE = new URL("..", import.meta.url).href.slice(0, -1);
+
+/** Also takes a `Location` or a link, which may have been written for another of the service's addresses. */
+export const urlOf = (path) => BASE + path.slice(Math.max(path.lastIndexOf("/v1/"), 0));
+
 const refusal = (document) => Object.assign(new Error(document.detail), document);
 
 export const isUnfinished = ({ status }) => status === "queued" || status === "running";
 
 async function send(method, path, { body, signal } = {}) {
   const headers = { ...authorization(), ...(body && { "Content-Type": "application/json" }) };
-  const reply = await fetch(path, { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
+  const reply = await fetch(urlOf(path), { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
     throw refusal(UNREACHABLE);
   });
   if (reply.status === 401 && (await askForToken())) return send(method, path, { body, signal });
@@ -59,7 +65,7 @@ export async function ask(path, body, report, signal) {
 export function upload(file, options, report) {
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
-    request.open("POST", `/v1/ontologies?${query(options)}`);
+    request.open("POST", urlOf(`/v1/ontologies?${query(options)}`));
     const headers = { ...authorization(), "Content-Type": "application/octet-stream" };
     for (const [name, value] of Object.entries(headers)) request.setRequestHeader(name, value);
     request.responseType = "json";

@@ -1,6 +1,6 @@
 // Swagger UI, on a document that needs the token as every other route does.
 
-import { get } from "./api.js";
+import { BASE, get } from "./api.js";
 import { problem } from "./dom.js";
 import { authorization } from "./token.js";
 
@@ -14,9 +14,10 @@ function withToken(request) {
 }
 
 try {
+  const described = JSON.stringify(await get("/openapi.json")).replaceAll("http://127.0.0.1:8000", BASE);
   SwaggerUIBundle({
     domNode: main,
-    spec: await get("/openapi.json"),
+    spec: { ...JSON.parse(described), servers: [{ url: BASE }] },
     requestInterceptor: withToken,
     deepLinking: true,
     defaultModelsExpandDepth: 0,

@@ -120,10 +120,16 @@ def test_a_job_that_a_live_worker_holds_but_does_not_run_is_taken_over(tmp_path)
     assert [entry["message"] for entry in log_of(service)].count("job taken over") == 1
 
 
-def test_workers_with_one_id_say_so_and_leave_each_others_jobs_alone(tmp_path):
+def test_where_locks_are_not_shared_workers_with_one_id_say_so_and_leave_each_others_jobs_alone(tmp_path):
     with Service(tmp_path, workers=0, worker_timeout_seconds=2) as service:
-        twins = [service.spawn("worker", "--id", "same") for _ in range(2)]
+        twins = [service.spawn("worker", "--id", "same")]
         try:
+            until(lambda: "worker started" in service.log_file.read_text())
+            # A new file of the same name bears none of the old one's locks.
+            (mark,) = service.data_dir.glob("*.catalogue-id")
+            mark.unlink()
+            mark.touch()
+            twins.append(service.spawn("worker", "--id", "same"))
             until(lambda: service.log_file.read_text().count("another worker has this id") >= 2)
             assert service.upload(tree(40_000), wait=120)["counts"]["classes"] == 40_000
         finally:
