@@ -40,7 +40,7 @@ class SlowKind:
 
     @classmethod
     def of(cls, made: type[Made]) -> "SlowKind":
-        summary = made.summary and (served(made.summary), partial(_view, made.summary))
+        summary = (served(made.summary), partial(_view, made.summary)) if made.summary else None
         return cls(made.kind, served(made), partial(_view, made), summary)
 
     @property

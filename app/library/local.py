@@ -157,7 +157,7 @@ class LocalOntology(OpenOntology):
         id = self._key(wanted) if is_kept else new_id()
         if id not in self._products:
             folder = (self._parsed.folder.parent if is_kept else self._scratch) / id
-            parent = wanted.parent and wanted.parent.id
+            parent = wanted.parent.id if wanted.parent else None
             draft = _Built(
                 id, wanted.kind, wanted.job, self.id, parent, wanted.parameters, "ready", {}, folder
             )

@@ -245,7 +245,8 @@ def distance_matrix(ontology: OpenOntology, request: MatrixQuestion) -> Matrix:
             detail = f"The group has {len(places):,} individuals, and a matrix may have {LARGEST_MATRIX:,}."
             raise InputError("matrix_too_large", f"{detail} Narrow it with `concept` or `individuals`.")
         names = [ontology.stored.iris[i] for i in inquiry.entity_ids[places].tolist()]
-    return Matrix(names=names, rows=lazily(inquiry.space.matrix(places)), **vars(inquiry.echo(*groups)))
+    rows = lazily(row.tolist() for row in inquiry.space.matrix(places))
+    return Matrix(names=names, rows=rows, **vars(inquiry.echo(*groups)))
 
 
 def _differences(inquiry: Inquiry, a: int, b: int) -> list[FeatureDifference]:

@@ -107,7 +107,7 @@ def create_evaluation(ontology: OpenOntology, request: EvaluationRequest) -> Pla
     if request.seeds:
         seeds = {set_id: [_iris(ontology, each) for each in lists] for set_id, lists in request.seeds.items()}
         parameters |= dict.fromkeys(_RANDOM_OPTIONS) | {"seeds": seeds, "term_sets": list(seeds)}
-    chosen_sets(ontology, parameters["term_sets"])
+    chosen_sets(ontology, list(request.seeds or ()) or request.term_sets)
     return Plan(ontology, Evaluation.kind, "evaluation", parameters)
 
 

@@ -89,7 +89,9 @@ class Selection:
         embedding, term = self._embedding, self.ontology.term
         return Selected(
             ontology=self.ontology.ref,
-            embedding=embedding and EmbeddingRef(id=embedding.id, model=embedding.parameters["model"]),
+            embedding=EmbeddingRef(id=embedding.id, model=embedding.parameters["model"])
+            if embedding
+            else None,
             parameters=self.parameters,
             phrases=[
                 PhraseTerms(phrase=phrase, terms=list(map(term, terms.tolist())))

@@ -70,7 +70,7 @@ def measure_similarity(ontology: OpenOntology, request: SimilarityQuestion) -> S
         a=ontology.term(a),
         b=ontology.term(b),
         ancestor=ancestor,
-        embedding=embedding and embedding.id,
+        embedding=embedding.id if embedding else None,
     )
 
 
