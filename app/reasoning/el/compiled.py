@@ -1,0 +1,41 @@
+"""Compiles the reasoner's inner loops."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+
+from ontocarve.owl.arrays import Array
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+integer = cast(Callable[[int], int], np.int64)
+"""For a constant that is passed to another loop, which numba would otherwise compile for that one value."""
+
+
+def compiled(function: Function) -> Function:
+    """numba keeps the machine code beside the source or, if that is read-only, in the user's cache."""
+    try:
+        return cast(Function, numba.njit(cache=True, nogil=True)(function))
+    except RuntimeError:
+        # Neither place is writable.
+        return cast(Function, numba.njit(nogil=True)(function))
+
+
+def ints(values: Array) -> Array:
+    """The one array type that the loops take. Each other type, read-only ones too, would compile anew."""
+    view = np.ascontiguousarray(values, np.int32).view()
+    view.flags.writeable = False
+    return view
+
+
+@compiled
+def with_room(values: Array, size: int) -> Array:
+    """The same array if it has `size` places, or else a longer copy."""
+    if size <= len(values):
+        return values
+    longer = np.empty(2 * size, np.int32)
+    for i in range(len(values)):
+        longer[i] = values[i]
+    return longer
