@@ -20,7 +20,7 @@ from ontocarve.settings import MEBIBYTE
 from ontocarve.store.errors import TooLarge
 
 _TERM_FILE_FIELDS = ("terms", "seeds", "individuals", "features")
-_COLUMN = "column"
+COLUMN = "column"
 
 
 async def as_json_request(request: Request, model: type[BaseModel]) -> Request:
@@ -32,7 +32,7 @@ async def as_json_request(request: Request, model: type[BaseModel]) -> Request:
         fields = await _form_fields(_replayed(request, content, request.scope["headers"]), model)
     elif text and field and "json" not in media_type and not text.startswith((b"{", b"[")):
         options = [(name, value) for name, value in request.query_params.multi_items() if name != "wait"]
-        terms = await run_in_threadpool(read_terms, content, request.query_params.get(_COLUMN))
+        terms = await run_in_threadpool(read_terms, content, request.query_params.get(COLUMN))
         fields = _fields(model, [(field, terms), *options])
     else:
         fields = _parsed(text or b"{}")
@@ -70,7 +70,7 @@ def _parsed(text: bytes | str) -> Any:
 
 async def _form_fields(request: Request, model: type[BaseModel]) -> dict[str, Any]:
     async with request.form(max_part_size=len(await request.body())) as form:
-        column = form.get(_COLUMN, request.query_params.get(_COLUMN))
+        column = form.get(COLUMN, request.query_params.get(COLUMN))
         pairs: list[tuple[str, Any]] = []
         for name, value in form.multi_items():
             if isinstance(value, UploadFile):
@@ -86,16 +86,16 @@ def _fields(model: type[BaseModel], pairs: Iterable[tuple[str, str | list[str]]]
     fields: dict[str, Any] = {}
     for name, value in pairs:
         declared = model.model_fields.get(name)
-        if name == _COLUMN and declared is None:
+        if name == COLUMN and declared is None:
             continue
         if isinstance(value, str) and value.startswith(("{", '["')):
             value = _parsed(value)
-        if declared is not None and _takes_list(declared.annotation):
+        if declared is not None and takes_list(declared.annotation):
             fields.setdefault(name, []).extend(value if isinstance(value, list) else [value])
         else:
             fields[name] = value
     return fields
 
 
-def _takes_list(annotation: Any) -> bool:
-    return get_origin(annotation) is list or any(map(_takes_list, get_args(annotation)))
+def takes_list(annotation: Any) -> bool:
+    return get_origin(annotation) is list or any(map(takes_list, get_args(annotation)))

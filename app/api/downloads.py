@@ -1,11 +1,13 @@
 """An ontology or a fragment as a file. A large one is written by a worker, to keep this process small."""
 
 import os
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from io import BytesIO
 from typing import Annotated, Any, BinaryIO, Literal
+from unicodedata import combining, normalize
 from urllib.parse import quote
 
 from fastapi import Depends, Query, Response
@@ -103,9 +105,11 @@ def download(
 
 def attachment(file_name: str) -> dict[str, str]:
     """The header that names a download, whatever characters a user put in the name."""
-    encoded = quote(file_name, safe="")
-    parameter = f'filename="{file_name}"' if encoded == file_name else f"filename*=UTF-8''{encoded}"
-    return {"Content-Disposition": f"attachment; {parameter}"}
+    # RFC 6266: curl reads only the plain name, and browsers prefer the encoded one.
+    unaccented = "".join(each for each in normalize("NFKD", file_name) if not combining(each))
+    plain = re.sub(r'[^ -~]|["%/;\\]', "_", unaccented)
+    encoded = "" if plain == file_name else f"; filename*=UTF-8''{quote(file_name, safe='')}"
+    return {"Content-Disposition": f'attachment; filename="{plain}"{encoded}'}
 
 
 def _headers(name: str, wanted: Wanted, left_out: int) -> dict[str, str]:

@@ -1,7 +1,7 @@
 """Every error as an RFC 9457 problem document."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from http import HTTPStatus
 from typing import Any
 
@@ -11,6 +11,7 @@ from fastapi.responses import JSONResponse
 from pydantic import BaseModel, ConfigDict, Field
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import Match
 
 from ontocarve.operations.errors import invalid_request
 from ontocarve.owl.errors import InputError
@@ -89,10 +90,21 @@ def response_to(error: Exception) -> JSONResponse:
 
 def answer_with_problems(app: FastAPI) -> None:
     async def handle(request: Request, error: Exception) -> JSONResponse:
-        return response_to(error)
+        response = response_to(error)
+        if response.status_code == HTTPStatus.METHOD_NOT_ALLOWED:
+            response.headers["Allow"] = ", ".join(_allowed_methods(request))
+        return response
 
     for expected in (InputError, RequestValidationError, HTTPException):
         app.add_exception_handler(expected, handle)
+
+
+def _allowed_methods(request: Request) -> Iterator[str]:
+    """Starlette names only those of the first route with this path."""
+    for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
+        scope = {"type": "http", "path": request.scope["path"], "method": method, "headers": []}
+        if any(route.matches(dict(scope))[0] is Match.FULL for route in request.app.routes):
+            yield "GET, HEAD" if method == "GET" else method
 
 
 def _http_problem(error: HTTPException) -> Problem:

@@ -14,6 +14,7 @@ from pydantic import BaseModel
 from ontocarve.api.access import Access
 from ontocarve.api.bodies import as_json_request
 from ontocarve.api.problems import problem, problem_response
+from ontocarve.api.queries import check_query, query_names
 
 READ_ONLY = "x-read-only"
 _AT_ONCE = 4
@@ -24,7 +25,9 @@ class _Route(APIRoute):
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
         reads = self.methods == {"GET"} or READ_ONLY in (self.openapi_extra or {})
-        model = self.body_field and self.body_field.field_info.annotation
+        body = self.body_field and self.body_field.field_info.annotation
+        model = body if isinstance(body, type) and issubclass(body, BaseModel) else None
+        names = query_names(self, model)
         # The rest wait without a thread, so a crowd at one route holds up no other. An upload's body may
         # take hours to arrive, and takes no thread either.
         turn = nullcontext() if inspect.iscoroutinefunction(self.endpoint) else asyncio.Semaphore(_AT_ONCE)
@@ -34,7 +37,9 @@ class _Route(APIRoute):
             if not reads and request.state.access is not Access.FULL:
                 detail = "This token may only read. Use the service's main token to change anything."
                 return problem_response(problem(403, "read_only", detail))
-            if isinstance(model, type) and issubclass(model, BaseModel):
+            if self.path.startswith("/v1/"):
+                check_query(request, names)
+            if model:
                 request = await as_json_request(request, model)
             async with turn:
                 return await handle(request)

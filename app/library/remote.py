@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.message import Message
+from email.utils import collapse_rfc2231_value
 from pathlib import Path
 from typing import Any, BinaryIO
 from urllib.parse import quote
@@ -121,7 +122,8 @@ class Service:
 
     def _send(self, method: str, path: str, **options: Any) -> httpx.Response:
         with self._reaching():
-            return _checked(self._http.request(method, path, **options))
+            # Behind a proxy a `Location` starts with the service's own path, as the client's base does.
+            return _checked(self._http.request(method, path[path.index("/v1/") :], **options))
 
     def _chunks(self, file: Path) -> Iterator[bytes]:
         size = max(file.stat().st_size, 1)
@@ -173,7 +175,9 @@ class _Upload:
             headers = Message()
             headers["Content-Disposition"] = reply.headers["Content-Disposition"]
             media_type = reply.headers["Content-Type"].partition(";")[0]
-            return File(name=headers.get_filename(""), media_type=media_type, chunks=[reply.content])
+            # The last name is the exact one.
+            name = collapse_rfc2231_value(headers.get_params([], "Content-Disposition")[-1][1])
+            return File(name=name, media_type=media_type, chunks=[reply.content])
         return result and result.model_validate_json(_document(reply).content)
 
     def write(self, fragment: str | None, format: str, out: BinaryIO, left_out: bool) -> int:

@@ -10,7 +10,7 @@ const UNREACHABLE = { code: "unreachable", detail: "The service did not answer. 
 export const BASE = new URL("..", import.meta.url).href.slice(0, -1);
 
 /** Also takes a `Location` or a link, which may have been written for another of the service's addresses. */
-export const urlOf = (path) => BASE + path.slice(Math.max(path.lastIndexOf("/v1/"), 0));
+export const urlOf = (path) => BASE + path.slice(Math.max(path.indexOf("/v1/"), 0));
 
 const refusal = (document) => Object.assign(new Error(document.detail), document);
 

@@ -140,3 +140,13 @@ def test_metrics_count_requests_by_route_and_jobs_by_status(guarded):
     assert 'ontocarve_requests_total{method="GET",route="/v1/ontologies/{o}/terms",status="200"}' in metrics
     assert 'ontocarve_resources{kind="ontology",status="ready"} 1.0' in metrics
     assert "ontocarve_workers 1.0" in metrics
+
+
+@pytest.mark.slow
+def test_a_readers_first_distance_derives_a_committee_that_is_nobodys_data(guarded, stranger):
+    path = f"/v1/ontologies/{guarded.upload(PETS, name='asked')['id']}"
+    stranger.headers["Authorization"] = f"Bearer {READ_TOKEN}"
+    answer = stranger.post(f"{path}/distance", json={"a": "tabby", "b": "tabby"}).json()
+    assert answer["distance"] == 0
+    assert stranger.delete(f"/v1/committees/{answer['committee']}").status_code == 403
+    assert guarded.delete(path).status_code == 204

@@ -49,7 +49,7 @@ def create_link(request: Request, store: TheStore, body: LinkRequest) -> Link:
     else:
         path = f"/v1/ontologies/{find_ontology(store, body.ontology or '').id}/content"
     parameters, token = [("format", str(body.format))], store.settings.token
-    url = str(request.base_url).rstrip("/") + path
+    url = request.state.base_url + path
     if token is None:
         return Link(url=f"{url}?{urlencode(parameters)}", expires_at=None)
     expires = int(time.time()) + body.expires_in
