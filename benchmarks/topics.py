@@ -38,7 +38,7 @@ class Topics:
             listed = json.loads(gzip.decompress((corpus / "term-sets/omim.json.gz").read_bytes()))
         else:
             listed = json.loads((corpus / f"topics/{name}.json").read_bytes())
-        folder = cache_folder / name
+        folder = cache_folder / Path(listed["ontology"]).name.partition(".")[0]
         stored = _without_subset_tags(corpus / listed["ontology"], folder)
         named = {name: topic["members"] for name, topic in listed["topics"].items()} | listed.get("known", {})
         find = cache(lambda iri: stored.iris.equal_to(iri)[:1])
@@ -51,7 +51,7 @@ class Topics:
             Trial(row, np.array([self.stored.iris.equal_to(iri)[0] for iri in seeds]))
             for row, draws in enumerate(self.draws)
             for count in seed_counts
-            for seeds in draws[str(count)]
+            for seeds in draws.get(str(count), ())
         ]
 
     def ranker(self, model):

@@ -52,6 +52,16 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 
 Seeds = Annotated[list[str] | None, term_option("--seed", help="A term of the topic.", panel=_SEEDS)]
 SeedFiles = Annotated[list[Path] | None, file_option("--seed-file", help="A term file.", panel=_SEEDS)]
+Phrases = Annotated[
+    list[str] | None,
+    typer.Option("--phrase", metavar="TEXT", help="Or some words for it.", rich_help_panel=_SEEDS),
+]
+Accept = Annotated[list[str] | None, term_option("--accept", help="A right suggestion.", panel=_SEEDS)]
+Reject = Annotated[list[str] | None, term_option("--reject", help="A wrong one.", panel=_SEEDS)]
+PartWhole = Annotated[
+    list[str] | None,
+    term_option("--part-whole", help="A part-whole property, in place of those found.", panel=_SEEDS),
+]
 Threshold = Annotated[
     float | None,
     typer.Option(help="Take terms of at least this relevance.", rich_help_panel=_SEEDS),

@@ -73,8 +73,12 @@ def search(
 def rank(
     seeds: options.Seeds = None,
     seed_files: options.SeedFiles = None,
-    accept: Annotated[list[str] | None, options.term_option(help="A suggestion that was right.")] = None,
-    reject: Annotated[list[str] | None, options.term_option(help="One that was wrong.")] = None,
+    phrases: options.Phrases = None,
+    accept: options.Accept = None,
+    reject: options.Reject = None,
+    part_whole: options.PartWhole = None,
+    branch: Annotated[list[str] | None, options.term_option(help="Rank only what is below it.")] = None,
+    relation: Annotated[list[str] | None, options.term_option(help="Go down by this property too.")] = None,
     method: Annotated[Method, typer.Option(help="nn-rank is the paper's.")] = DEFAULT_METHOD,
     kinds: Kinds = None,
     limit: Limit = 20,
@@ -88,15 +92,30 @@ def rank(
     as_json: AsJson = False,
 ) -> None:
     """List terms by their relevance to some seeds."""
-    request = given(seeds=options.listed(seeds, seed_files), accepted=accept, rejected=reject, kinds=kinds)
-    if "seeds" not in request:
+    request = given(seeds=options.listed(seeds, seed_files), phrases=phrases)
+    if not request:
         raise typer.BadParameter("name at least one.", param_hint="--seed")
     source = options.source(ontology, input, url, token, catalog, ignore_missing_imports)
-    page = source.open().rank(**request, method=method, limit=limit, force=force)
+    request |= given(
+        accepted=accept, rejected=reject, part_whole=part_whole, branches=branch, relations=relation
+    )
+    page = source.open().rank(**request, **given(kinds=kinds), method=method, limit=limit, force=force)
     if as_json:
         return print_json(page.model_dump(mode="json"))
-    rows = ((identifier(t), t.label, t.relevance, t.distance, str(t.nearest_seed or "")) for t in page)
-    print_table(("term", "label", "relevance", "distance", "nearest seed"), rows)
+    rows = (
+        (
+            identifier(t),
+            t.label,
+            t.relevance,
+            t.distance,
+            str(t.nearest_seed or ""),
+            t.reason.summary if t.reason else None,
+        )
+        for t in page
+    )
+    print_table(("term", "label", "relevance", "distance", "nearest seed", "reason"), rows)
+    if (accept or reject) and page.unfound is not None:
+        note(f"About {page.unfound:,} more terms belong to the topic.")
     for term in page.unresolved:
         note(f"Warning: went on without {term}.")
     return _note_rest(page)

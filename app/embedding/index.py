@@ -13,11 +13,12 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontocarve.embedding.matrices import arrays_of, counted, stored_matrix
-from ontocarve.embedding.projection import IS_A, TYPE, Graph
+from ontocarve.embedding.outline import Outline
+from ontocarve.embedding.projection import Graph
 from ontocarve.embedding.text import Lexicon, Role
 from ontocarve.embedding.vectors import lengths, on_every_core, unit
 from ontocarve.embedding.wording import Wording
-from ontocarve.owl.arrays import Array, Ragged, map_arrays, save_arrays
+from ontocarve.owl.arrays import Array, map_arrays, save_arrays
 from ontocarve.owl.code import numbering
 from ontocarve.owl.stored import StoredOntology
 
@@ -39,10 +40,9 @@ class Context:
     """1 from each entity to the targets of its edges."""
     neighbours: csr_array
     """1 between the two ends of each edge."""
-    children: Ragged
-    """Each entity's told subclasses, subproperties and instances."""
     name_lengths: Array
     namespaces: Array
+    outline: Outline | None
 
     @classmethod
     def of(cls, ontology: StoredOntology, graph: Graph, lexicon: Lexicon) -> "Context":
@@ -52,10 +52,9 @@ class Context:
         name_lengths[lexicon.owners[labels]] = np.diff(lexicon.texts.offsets)[labels]
         numbers: dict[str, int] = numbering()
         namespaces = np.array([numbers[_namespace(iri)] for iri in ontology.iris], np.int32)
-        below = np.isin(graph.relations, (IS_A, TYPE))
-        children = Ragged.grouped(graph.targets[below], graph.sources[below], graph.size)
         neighbours = parents.maximum(parents.T)
-        return cls(Wording.of(lexicon), parents, neighbours, children, name_lengths, namespaces)
+        outline = Outline.of(ontology, namespaces)
+        return cls(Wording.of(lexicon), parents, neighbours, name_lengths, namespaces, outline)
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array]) -> "Context":
@@ -63,9 +62,9 @@ class Context:
             Wording.stored(arrays),
             stored_matrix(arrays, "parents"),
             stored_matrix(arrays, "neighbours"),
-            Ragged.stored(arrays, "children"),
             arrays["names"],
             arrays["namespaces"],
+            Outline.stored(arrays),
         )
 
     def arrays(self) -> dict[str, Array]:
@@ -73,9 +72,9 @@ class Context:
             **self.wording.arrays(),
             **arrays_of(self.parents, "parents"),
             **arrays_of(self.neighbours, "neighbours"),
-            **self.children.arrays("children"),
             "names": self.name_lengths,
             "namespaces": self.namespaces,
+            **(self.outline.arrays() if self.outline else {}),
         }
 
 

@@ -9,6 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain
 
 import numpy as np
@@ -23,12 +24,14 @@ from ontocarve.embedding.matrices import (
     stored_matrix,
 )
 from ontocarve.embedding.text import Lexicon
+from ontocarve.embedding.text import words as words_of
 from ontocarve.owl.arrays import Array, Ragged, Strings
 from ontocarve.owl.code import numbering
 
 _ROLE_WEIGHTS = np.array([3, 1, 1], np.float32)
 _GROUP = 4
 _LONGEST_WORD = 64
+_LONGEST_ENDING, _SHORTEST_STEM = 3, 4
 _ROWS_PER_BATCH = 20_000
 # A small ontology has too little text for their frequency to expose these.
 _FUNCTION_WORD = re.compile(
@@ -50,7 +53,8 @@ class Wording:
     @classmethod
     def of(cls, lexicon: Lexicon) -> "Wording":
         rows, shape = lexicon.texts.rows(), (lexicon.size, len(lexicon.vocabulary))
-        singular = _singulars(lexicon.vocabulary)[lexicon.texts.values]
+        singulars = _singulars(lexicon.vocabulary)
+        singular = singulars[lexicon.texts.values]
         telling = np.array([not _FUNCTION_WORD.fullmatch(word) for word in lexicon.vocabulary], np.bool_)
         weights = _ROLE_WEIGHTS[lexicon.roles][rows] * telling[singular]
         words = counted(lexicon.owners[rows], singular, shape, weights)
@@ -64,7 +68,7 @@ class Wording:
         ]
         lengths = np.sqrt(np.concatenate(squares))
         words = rows_scaled(words, 1 / np.where(lengths > 0, lengths, 1))
-        return cls(words, groups, Strings.of(lexicon.vocabulary), frequencies)
+        return cls(words, groups, Strings.of(_usual_forms(lexicon, singulars)), frequencies)
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array]) -> "Wording":
@@ -80,6 +84,31 @@ class Wording:
             "frequencies": self.frequencies,
         }
 
+    @cached_property
+    def word_weights(self) -> Array:
+        """The length of each row of `groups`, which stands for the word's IDF."""
+        return np.sqrt(squared_lengths(self.groups))
+
+    def phrase_cosines(self, phrase: str) -> Array:
+        """By entity id. A word that the ontology lacks stands for one that differs only in its ending."""
+        known = [found for word in words_of(phrase) if (found := self._number(word)) is not None]
+        query = self.groups[known].sum(axis=0)
+        return self.words @ (self.groups @ (query / max(np.linalg.norm(query), 1e-9)))
+
+    @cached_property
+    def _numbers(self) -> dict[str, int]:
+        return {word: number for number, word in enumerate(self.vocabulary) if self.frequencies[number]}
+
+    def _number(self, word: str) -> int | None:
+        if word in self._numbers or _FUNCTION_WORD.fullmatch(word):
+            return self._numbers.get(word)
+        if word.removesuffix("s") in self._numbers:
+            return self._numbers[word.removesuffix("s")]
+        for end in range(len(word), max(len(word) - _LONGEST_ENDING, _SHORTEST_STEM) - 1, -1):
+            if alike := [known for known in self._numbers if known.startswith(word[:end])]:
+                return self._numbers[min(alike, key=len)]
+        return None
+
     def cosines(self, terms: Array) -> Array:
         """One row for each of the terms, one column for each entity."""
         queries = (self.words[terms] @ self.groups).T.toarray()
@@ -93,6 +122,14 @@ def _singulars(vocabulary: list[str]) -> Array:
         [numbers.get(word.removesuffix("s"), n) if len(word) > 3 else n for word, n in numbers.items()],
         np.int32,
     )
+
+
+def _usual_forms(lexicon: Lexicon, singulars: Array) -> list[str]:
+    """Each word with its final s or without, whichever is commoner: "pelvis" is not a plural of "pelvi"."""
+    forms, counts = list(lexicon.vocabulary), np.bincount(lexicon.texts.values, minlength=len(singulars))
+    for word in np.flatnonzero(counts > counts[singulars]).tolist():
+        forms[singulars[word]] = lexicon.vocabulary[word]
+    return forms
 
 
 def _letter_groups(vocabulary: list[str], frequencies: Array, size: int) -> csr_array:

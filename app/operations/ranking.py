@@ -60,8 +60,9 @@ class MapRequest(RankingFields):
 
 
 class Reason(Row):
-    """What a term shares with its nearest seed."""
+    """Where a term stands to the seeds, and what it shares with the nearest."""
 
+    summary: str = Field(description='In plain words, such as "part of kidney".')
     words: list[str] = Field(description="In their labels, synonyms and definitions. Rarest first.")
     axioms: list[str] = Field(description="Axioms that mention both, in Manchester syntax.")
     links: list[Term] = Field(description="What both have as a parent, a type or a filler.")
@@ -77,7 +78,9 @@ class RankedTerm(Term):
 
 
 class RankedTerms(Page[RankedTerm], Selected):
-    pass
+    unfound: int | None = Field(
+        description="About how many terms of the topic are neither seeds nor accepted. Only `blend` gives it."
+    )
 
 
 class ExtendedSignature(Selected):
@@ -85,6 +88,7 @@ class ExtendedSignature(Selected):
     size: int
     threshold: float = Field(description="The relevance of the last term that the cut took.")
     total: int = Field(description="The number of terms ranked.")
+    branch: list[Term] = Field(description="If the cut took whole branches, their heads.")
 
 
 class NextSeed(Term):
@@ -123,7 +127,8 @@ def rank_terms(ontology: OpenOntology, request: RankRequest) -> RankedTerms:
         request.part_of(np.arange(len(terms))),
         lambda places: _ranked(selection, terms[places], places, explain),
     )
-    return RankedTerms.of(request, items, len(selection.ranking), **vars(selection.echo()))
+    unfound = selection.topic and selection.topic.unfound
+    return RankedTerms.of(request, items, len(selection.ranking), unfound=unfound, **vars(selection.echo()))
 
 
 @operation("question", "signature", SignatureRequest)
@@ -139,6 +144,7 @@ def extend_signature(ontology: OpenOntology, request: SignatureRequest) -> Exten
         size=len(signature.ids),
         threshold=signature.threshold,
         total=len(signature.selection.ranking),
+        branch=list(map(ontology.term, signature.heads.tolist())),
         **vars(signature.selection.echo()),
     )
 
@@ -207,12 +213,15 @@ def _ranked(selection: Selection, terms: Array, places: Array, explain: bool) ->
 
 
 def _reasons(selection: Selection, terms: Array, nearest: Array) -> dict[int, Reason]:
-    ranker, ontology = selection.ranker, selection.ontology
-    found = reasons(ranker.ontology, ranker.embedding.context, ranker.known_sets, terms, nearest)
+    ontology, heads = selection.ontology, selection.query.positives
+    if selection.topic and selection.topic.branch:
+        heads = np.concatenate([heads, selection.topic.branch.heads])
+    found = reasons(selection.ranker, terms, nearest, heads)
     axioms = _rendered(ontology.terms, sorted({axiom for reason in found for axiom in reason.axioms}))
     links = {link: ontology.term(link) for link in {link for reason in found for link in reason.links}}
     return {
         term: Reason(
+            summary=reason.summary,
             words=reason.words,
             axioms=[axioms[axiom] for axiom in reason.axioms],
             links=[links[link] for link in reason.links],

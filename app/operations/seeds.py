@@ -17,7 +17,7 @@ Phrase = Annotated[str, Field(pattern=r"\S", max_length=1000)]
 class RankingFields(Fields):
     seeds: Seeds = Field(default=[])
     phrases: list[Phrase] = Field(
-        default=[], max_length=100, description="Free text. Needs an `encoder` embedding."
+        default=[], max_length=100, description="Free text. Each stands for the few terms nearest to it."
     )
     accepted: Seeds = Field(default=[], description="Suggestions that were right. They follow the seeds.")
     rejected: Seeds = Field(
@@ -29,6 +29,12 @@ class RankingFields(Fields):
     depth: int = Field(default=1, ge=1, le=100, description="The rounds of `sig-ext`.")
     kinds: list[RankedKind] = Field(default=["class"], min_length=1, description="What to rank.")
     branches: TermList = Field(default=[], description="Rank only these terms and what is below them.")
+    relations: TermList = Field(
+        default=[], description="Object properties, such as `part of`, by which `branches` also goes down."
+    )
+    part_whole: TermList | None = Field(
+        default=None, description="The properties from a part to its whole. By default they are found."
+    )
     namespaces: list[Annotated[str, Field(min_length=1)]] = Field(
         default=[],
         max_length=100,
@@ -39,6 +45,10 @@ class RankingFields(Fields):
     def _check_method(self) -> Self:
         if self.distance != "cosine" and self.method != "nn-rank":
             raise ValueError(f'the {self.distance} distance needs "method": "nn-rank"')
+        if self.relations and not self.branches:
+            raise ValueError(
+                "`relations` needs `branches`. To name the part-whole properties, give `part_whole`"
+            )
         if self.depth != 1 and self.method != "sig-ext":
             raise ValueError('`depth` needs "method": "sig-ext"')
         return self

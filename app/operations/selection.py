@@ -1,6 +1,6 @@
 """From a request with seeds to its ranking and its signature."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,14 +13,16 @@ from ontocarve.operations.rankers import open_ranker
 from ontocarve.operations.requests import ENTITY_TYPE_OF
 from ontocarve.operations.results import Row, Term, Unresolved
 from ontocarve.operations.seeds import RankingFields, SignatureFields
-from ontocarve.owl.arrays import Array
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import ObjectProperty
 from ontocarve.owl.search import Kinds
 from ontocarve.selection import filters
 from ontocarve.selection.methods import LEARNING_METHODS
 from ontocarve.selection.phrases import terms_for
 from ontocarve.selection.ranker import Query
 from ontocarve.selection.ranking import Ranking
+from ontocarve.selection.topic import Topic
 
 
 class EmbeddingRef(Row):
@@ -55,10 +57,15 @@ class Selection:
         self.ranker, self._embedding = open_ranker(
             ontology, request.embedding, request.method, with_sets or request.method in LEARNING_METHODS
         )
+        if request.part_whole is not None:
+            part_whole = distinct(self.resolve("part_whole", [ObjectProperty]))
+            self.ranker = replace(self.ranker, part_whole=tuple(part_whole.tolist()))
         candidates = self._candidates()
         candidates[rejected] = False
         self._phrases = (
-            terms_for(self.ranker.embedding, request.phrases, candidates) if request.phrases else []
+            terms_for(ontology.stored, self.ranker.embedding, request.phrases, candidates)
+            if request.phrases
+            else []
         )
         seeds = np.concatenate([seeds, *self._phrases])
         if not len(seeds):
@@ -73,6 +80,11 @@ class Selection:
     @cached_property
     def ranking(self) -> Ranking:
         return self.ranker.rank(self.query)
+
+    @property
+    def topic(self) -> Topic | None:
+        """What the default method makes of the request."""
+        return self.ranker.topic(self.query) if self.query.method == "blend" else None
 
     @property
     def parameters(self) -> Json:
@@ -132,8 +144,9 @@ class Selection:
         candidates = filters.live(stored, self._kinds)
         if any(map(str.strip, self._request.branches)):
             roots = self.resolve("branches")
+            relations = self.resolve("relations", [ObjectProperty])
             if not stored.built_in[roots].any():
-                candidates &= filters.in_branches(self.ranker.embedding.context.children, roots)
+                candidates &= filters.in_branches(stored, roots, relations)
         if self._request.namespaces:
             candidates &= np.logical_or.reduce([self._namespace(name) for name in self._request.namespaces])
         return candidates
@@ -157,6 +170,8 @@ class Signature:
     """Σ′ as entity ids, in the order of the ranking, and then the included terms."""
     threshold: float
     """The relevance of the last term that the cut took."""
+    heads: Array
+    """If the cut took whole branches, their heads."""
 
 
 def select_signature(ontology: OpenOntology, request: SignatureFields, force: bool) -> Signature:
@@ -165,13 +180,15 @@ def select_signature(ontology: OpenOntology, request: SignatureFields, force: bo
     selection = Selection(ontology, request, force)
     included, excluded = selection.resolve("include"), selection.resolve("exclude")
     selection.refuse_overlap(included, excluded, "both included and excluded")
-    ranking = selection.ranking
+    ranking, heads = selection.ranking, NO_IDS
     if request.threshold is not None:
         size = ranking.size_at(request.threshold)
     elif isinstance(request.size, int):
         size = request.size
     else:
         size = selection.ranker.automatic_size(selection.query)
+        if (branch := selection.topic and selection.topic.branch) and branch.is_topic:
+            heads = branch.heads
     taken = ranking.signature(size)
     ids = np.concatenate([taken[~np.isin(taken, excluded)], included[~np.isin(included, taken)]])
-    return Signature(selection, ids, float(ranking.relevance(np.array(len(taken) - 1))))
+    return Signature(selection, ids, float(ranking.relevance(np.array(len(taken) - 1))), heads)

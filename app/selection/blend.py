@@ -1,68 +1,91 @@
 """The default score: a weighted sum of what a term has in common with the seeds.
 
-The weights are rounded from a logistic regression on curated topics (docs/benchmarks/selection.md), so a
-score is roughly the log-odds of belonging to the topic, up to a constant.
+A score is roughly the log-odds of belonging to the topic, up to a constant.
 """
 
+from dataclasses import dataclass
+from itertools import product
+
 import numpy as np
-from scipy.sparse import csr_array
 
 from ontocarve.embedding.index import Embedding
-from ontocarve.owl.arrays import Array
-from ontocarve.selection.nn_rank import batches
+from ontocarve.embedding.outline import Outline
+from ontocarve.owl.arrays import NO_IDS, Array
+from ontocarve.selection.evidence import Likeness, Weights
+from ontocarve.selection.held_out import spread
 
-_VECTORS = 6.0
-_CLOSEST_WORDING = 4.5
-_COMMON_WORDING = 3.5
-_PATHS = 0.35
-_NAMESPACE = 1.5
-_NAME_LENGTH = 1.2
+WEIGHTS = Weights(5.82, 3.08, 4.41, 0.84, 1.07, 0.84, -1.29)
+"""As `python -m benchmarks.selection weights` fits them."""
+
+MOST_SEEDS = 16
+"""Of more, this many are compared with every term."""
 
 # Vectors that hold a sentence encoder's deserve more weight, and the rest gives way to keep the scale.
-_ENCODED_VECTORS = 7.0
-_ENCODED_REST = 0.7
+_ENCODED = np.array(Weights(1.9, 0.7, 0.7, 0.7, 0.7, 0.7, 0.7), np.float32)
+# Some topics follow the hierarchy or the identifiers and some cut across them. One seed cannot tell which.
+_LONE_SEED = np.array(Weights(1, 1, 1, 0.5, 0.5, 1, 1), np.float32)
+# The factors on the weights among which several seeds choose.
+_TRUST = np.array(
+    [
+        Weights(vectors, wording, wording, branch, identifier, 1, 1)
+        for vectors, wording, branch, identifier in product(
+            (0.5, 1, 2), (0.5, 1, 2), (0.3, 1, 2), (0, 0.5, 1, 1.5)
+        )
+    ],
+    np.float32,
+)
+_USUAL_TOPIC = 150
+_RIVALS = 600
 
-_STEPS = 8
-_ONWARD = 0.85
 
-
-def blend(embedding: Embedding, seeds: Array) -> Array:
+@dataclass(frozen=True)
+class Blend:
+    scores: Array
     """By entity id. Higher is more relevant."""
-    context = embedding.context
-    closest, common = np.zeros((2, len(embedding)), np.float32)
-    for batch in batches(seeds):
-        cosines = context.wording.cosines(batch)
-        np.maximum(closest, cosines.max(axis=0), out=closest)
-        # The root favours a little in common with every seed over much with one.
-        common += np.sqrt(cosines).sum(axis=0) / len(seeds)
-    namespaces = np.bincount(context.namespaces[seeds], minlength=len(embedding)) / len(seeds)
-    vectors = embedding.cosines(embedding.units[seeds].mean(axis=0, keepdims=True))[0]
-    score = (
-        _VECTORS * vectors
-        + _CLOSEST_WORDING * closest
-        + _COMMON_WORDING * common
-        + _PATHS * _reach(context.neighbours, seeds)
-        + _NAMESPACE * namespaces[context.namespaces]
-        - _NAME_LENGTH * _length_gaps(context.name_lengths, seeds)
-    ).astype(np.float32)
-    if embedding.encoded:
-        return _ENCODED_REST * score + _ENCODED_VECTORS * vectors
-    return score
+    held_out_places: Array
+    """Where each seed would rank if it were not one. Empty for a single seed."""
 
 
-def _reach(neighbours: csr_array, seeds: Array) -> Array:
-    """Personalised PageRank, as the log of its ratio to what a walk from anywhere would give."""
-    degrees = np.maximum(np.diff(neighbours.indptr), 1).astype(np.float32)
-    restart = np.zeros(len(degrees), np.float32)
-    restart[seeds] = (1 - _ONWARD) / len(seeds)
-    visits = restart
-    for _ in range(_STEPS):
-        visits = restart + _ONWARD * (neighbours @ (visits / degrees))
-    return np.log1p(visits / degrees * neighbours.nnz)
+def blend(embedding: Embedding, outline: Outline, seeds: Array, others: Array, weights: Weights) -> Blend:
+    """Each kind of evidence is trusted as far as it finds a seed that is left out from the other seeds."""
+    seeds = spread(seeds, MOST_SEEDS)
+    likeness = Likeness.of(embedding, outline, seeds)
+    evidence = likeness.evidence()
+    usual = _usual(weights, embedding, seeds)
+    if len(seeds) < 2 or not others.any():
+        return Blend(_weighted(usual, evidence), NO_IDS)
+    rivals, counts = _rivals(_weighted(usual, evidence), others)
+    sample = likeness.of_terms(np.concatenate([seeds, rivals]))
+    places = np.empty((len(seeds), len(_TRUST)))
+    for row in range(len(seeds)):
+        scores = (_TRUST * usual) @ sample.without_seed(row).evidence()
+        places[row] = (scores[:, len(seeds) :] > scores[:, row, None]) @ counts
+    # A member is about as likely anywhere within a topic's size of the top, and ever less so beyond.
+    fit = -2 * np.log(places + _USUAL_TOPIC).sum(axis=0)
+    belief = np.exp(fit - fit.max())
+    belief /= belief.sum()
+    return Blend(_weighted(usual * (belief @ _TRUST), evidence), places @ belief)
 
 
-def _length_gaps(lengths: Array, seeds: Array) -> Array:
-    """A name's length stands for how specific its term is, and a topic's terms tend to agree in that."""
-    scale = np.log1p(np.arange(lengths.max() + 1))
-    own, counts = np.unique(lengths[seeds], return_counts=True)
-    return (np.abs(scale[:, None] - scale[own]) @ counts / len(seeds))[lengths]
+def plain_blend(embedding: Embedding, outline: Outline, weights: Weights, seeds: Array) -> Array:
+    """The scores with each kind of evidence at its usual weight."""
+    likeness = Likeness.of(embedding, outline, spread(seeds, MOST_SEEDS))
+    return _weighted(_usual(weights, embedding, seeds), likeness.evidence())
+
+
+def _usual(weights: Weights, embedding: Embedding, seeds: Array) -> Array:
+    usual = np.array(weights, np.float32) * (_ENCODED if embedding.encoded else 1)
+    return usual * _LONE_SEED if len(seeds) == 1 else usual
+
+
+def _weighted(weights: Array, evidence: Array) -> Array:
+    # Not a matrix product, whose rounding varies along a row and would break ties between equal terms.
+    return (weights.astype(np.float32)[:, None] * evidence).sum(axis=0)
+
+
+def _rivals(scores: Array, others: Array) -> tuple[Array, Array]:
+    """A sample of the terms that is dense at the top of the ranking, and how many each stands for."""
+    terms = np.flatnonzero(others)
+    terms = terms[np.argsort(-scores[terms])]
+    edges = np.unique((np.geomspace(20, len(terms) + 20, _RIVALS) - 20).round().astype(int))
+    return terms[edges[:-1]], np.diff(edges).astype(np.float32)

@@ -4,7 +4,10 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.embedding.branches import reached
+from ontocarve.embedding.outline import told_kinds, told_sources
+from ontocarve.embedding.part_whole import with_subproperties
+from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.expressions import Class, Entity
 from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
 from ontocarve.owl.vocabulary import OBO_IN_OWL
@@ -16,14 +19,10 @@ def live(ontology: StoredOntology, kinds: Iterable[type[Entity]] = (Class,)) -> 
     return wanted & ~ontology.deprecated & ~ontology.built_in
 
 
-def in_branches(children: Ragged, roots: Array) -> Array:
-    found = np.zeros(len(children), np.bool_)
-    fresh = roots
-    while len(fresh):
-        found[fresh] = True
-        below = distinct(children.take(fresh).values)
-        fresh = below[~found[below]]
-    return found
+def in_branches(ontology: StoredOntology, heads: Array, relations: Array) -> Array:
+    """The heads and what is below them, through the hierarchy and the relations with their subproperties."""
+    linked = told_sources(ontology, with_subproperties(ontology, relations.tolist()))
+    return reached(heads, told_kinds(ontology), linked)
 
 
 def in_namespace(ontology: StoredOntology, starts: Iterable[str], obo_namespace: str) -> Array:

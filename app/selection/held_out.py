@@ -12,7 +12,18 @@ Score = Callable[[Array], Array]
 _MOST_TRIALS = 5
 
 
+def spread(terms: Array, count: int) -> Array:
+    """At most so many, evenly spaced."""
+    return terms[np.linspace(0, len(terms) - 1, min(len(terms), count)).astype(int)]
+
+
 def held_out(seeds: Array) -> Iterator[tuple[int, Array]]:
     """Some seeds, each with all the others."""
-    for place in np.linspace(0, len(seeds) - 1, min(len(seeds), _MOST_TRIALS)).astype(int):
+    for place in spread(np.arange(len(seeds)), _MOST_TRIALS):
         yield int(seeds[place]), np.delete(seeds, place)
+
+
+def held_out_places(score: Score, seeds: Array, others: Array) -> Array:
+    """How many of the others rank above each seed that is left out."""
+    trials = ((seed, score(rest)) for seed, rest in held_out(seeds) if len(rest))
+    return np.array([np.count_nonzero(found[others] > found[seed]) for seed, found in trials])

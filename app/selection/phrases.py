@@ -1,25 +1,59 @@
-"""A free-text phrase as a seed. It stands for the few terms that the sentence encoder puts nearest to it."""
+"""A free-text phrase as a seed. It stands for the term that it names, or else for the few nearest to it."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
-from ontocarve.embedding.encoder import load_encoder
-from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.index import Embedding, Encoded
+from ontocarve.embedding.text import name_of, words
 from ontocarve.embedding.vectors import unit
 from ontocarve.owl.arrays import NO_IDS, Array
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.stored import StoredOntology
 from ontocarve.selection.ranking import Ranking
 
 _TERMS_PER_PHRASE = 3
+_SHORTLIST = 200
+_NEARLY_BEST = 0.7
+_NAME_WEIGHT = 0.5
 
 
-def terms_for(embedding: Embedding, phrases: Sequence[str], candidates: Array) -> list[Array]:
-    if embedding.encoded is None:
-        raise InputError(
-            "needs_encoder", 'Phrases need an embedding of the model "encoder". Create one and name it.'
-        )
-    encoder, centre = embedding.encoded
+def terms_for(
+    ontology: StoredOntology, embedding: Embedding, phrases: Sequence[str], candidates: Array
+) -> list[Array]:
+    """By a sentence encoder if the embedding has one, and otherwise by the words that they share."""
+    if embedding.encoded:
+        rows = _encoded_cosines(embedding, embedding.encoded, phrases)
+        return [Ranking(NO_IDS, candidates, row).top(_TERMS_PER_PHRASE) for row in rows]
+    return [_by_words(ontology, embedding, phrase, candidates) for phrase in phrases]
+
+
+def _encoded_cosines(embedding: Embedding, encoded: Encoded, phrases: Sequence[str]) -> Array:
+    from ontocarve.embedding.encoder import load_encoder
+
     queries = np.zeros((len(phrases), embedding.dimensions), np.float32)
-    queries[:, -len(centre) :] = unit(load_encoder(encoder).encode(phrases) - centre)
-    return [Ranking(NO_IDS, candidates, row).top(_TERMS_PER_PHRASE) for row in embedding.cosines(queries)]
+    queries[:, -len(encoded.centre) :] = unit(load_encoder(encoded.encoder).encode(phrases) - encoded.centre)
+    return embedding.cosines(queries)
+
+
+def _by_words(ontology: StoredOntology, embedding: Embedding, phrase: str, candidates: Array) -> Array:
+    cosines = embedding.context.wording.phrase_cosines(phrase)
+    terms = Ranking(NO_IDS, candidates & (cosines > 0), cosines).top(_SHORTLIST)
+    if not len(terms):
+        raise InputError(
+            "unmatched_phrase",
+            f'No term that is ranked has a word of "{phrase[:200]}". Use words of the ontology\'s labels or '
+            'definitions, or an embedding of the model "encoder".',
+        )
+    # Of two terms with like text, the one whose name says the phrase and no more is meant.
+    asked, names = _stems(phrase), [_stems(name_of(ontology, term)) for term in terms.tolist()]
+    overlaps = np.array([len(asked & name) / len(asked | name) for name in names])
+    if overlaps.max() == 1:
+        return terms[[overlaps.argmax()]]
+    scores = cosines[terms] + _NAME_WEIGHT * overlaps
+    best = np.argsort(-scores, kind="stable")[:_TERMS_PER_PHRASE]
+    return terms[best[scores[best] >= _NEARLY_BEST * scores.max()]]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text)}

@@ -7,29 +7,38 @@ signature = ranker.rank(query).signature(ranker.automatic_size(query))
 
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
 from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.outline import Outline
+from ontocarve.embedding.part_whole import with_subproperties
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.selection import meta_svdd
 from ontocarve.selection.baselines import sig_ext, star_modularization
-from ontocarve.selection.blend import blend
-from ontocarve.selection.cut import automatic_size
+from ontocarve.selection.blend import WEIGHTS, plain_blend
+from ontocarve.selection.cut import size_from_seeds
+from ontocarve.selection.evidence import Weights
 from ontocarve.selection.filters import live
-from ontocarve.selection.held_out import Score
+from ontocarve.selection.held_out import Score, held_out_places
 from ontocarve.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Distance, Method
 from ontocarve.selection.nn_rank import least_distances
 from ontocarve.selection.ranking import Ranking
+from ontocarve.selection.topic import Topic
 from ontocarve.selection.voting import KnownSets, with_votes
 
 _REJECTED_WEIGHT = 0.25
 
+# For part-whole properties that a caller names, and for embeddings that were stored without an outline.
+_OUTLINES: WeakKeyDictionary[Embedding, dict[tuple[int, ...] | None, Outline]] = WeakKeyDictionary()
+_OUTLINES_KEPT = 3
 
-@dataclass(frozen=True)
+
+@dataclass(frozen=True, eq=False)
 class Query:
     """Terms are entity ids."""
 
@@ -57,6 +66,9 @@ class Ranker:
     known_sets: KnownSets | None = None
     locality: LocalityIndex | None = None
     """Built when it is needed, if not given."""
+    part_whole: tuple[int, ...] | None = None
+    """The part-whole properties. By default they are found."""
+    weights: Weights = WEIGHTS
 
     @property
     def embedding(self) -> Embedding:
@@ -64,21 +76,49 @@ class Ranker:
             raise InputError("no_embedding", "This needs an embedding of the ontology, and none is ready.")
         return self.vectors
 
+    @cached_property
+    def outline(self) -> Outline:
+        context = self.embedding.context
+        if context.outline and self.part_whole is None:
+            return context.outline
+        built = _OUTLINES.setdefault(self.embedding, {})
+        if (outline := built.get(self.part_whole)) is None:
+            part_whole = (
+                None if self.part_whole is None else with_subproperties(self.ontology, self.part_whole)
+            )
+            outline = Outline.of(self.ontology, context.namespaces, part_whole)
+            if len(built) >= _OUTLINES_KEPT:
+                built.clear()
+            built[self.part_whole] = outline
+        return outline
+
     def rank(self, query: Query) -> Ranking:
         others = self._others(query)
         if query.method in LOGICAL_METHODS:
             scores = np.zeros(self.ontology.entity_count, np.float32)
             scores[self._extension(query)] = 1
             return Ranking(query.positives, others, scores, binary=True)
-        return Ranking(query.positives, others, _steered(self._score(query, others), query))
+        score = self._score(query)
+        return Ranking(query.positives, others, _steered(score, query) if score else self.topic(query).scores)
 
     def automatic_size(self, query: Query) -> int:
         """The size of Σ′, seeds included. A distance says little of where a topic ends, so the blend does."""
         if query.method in LOGICAL_METHODS:
             return self.rank(query).size_at(1)
-        others = self._others(query)
-        score = self._score(query, others) if query.method == "term-sets" else partial(blend, self.embedding)
-        return len(query.positives) + automatic_size(score, query.positives, others)
+        seeds = query.positives
+        if query.method == "term-sets" and (score := self._score(query)):
+            others = self._others(query)
+            return len(seeds) + size_from_seeds(score(seeds)[others], held_out_places(score, seeds, others))
+        return len(seeds) + self.topic(query).unfound
+
+    def topic(self, query: Query) -> Topic:
+        if query not in self._topics:
+            seeds = distinct(query.seeds)
+            verdicts = query.positives[len(seeds) :], distinct(query.rejected)
+            self._topics[query] = Topic(
+                self.embedding, self.outline, self.weights, seeds, *verdicts, self._others(query)
+            )
+        return self._topics[query]
 
     def _others(self, query: Query) -> Array:
         others = live(self.ontology) if query.candidates is None else query.candidates.copy()
@@ -90,16 +130,22 @@ class Ranker:
             return sig_ext(self.ontology, query.positives, query.depth)
         return star_modularization(self._locality, query.positives)
 
-    def _score(self, query: Query, others: Array) -> Score:
+    def _score(self, query: Query) -> Score | None:
+        """None for the default method, and for term sets that the seeds do not bear out."""
         match query.method:
             case "nn-rank":
                 return lambda seeds: -least_distances(self.embedding, seeds, query.distance)
             case "meta-svdd":
                 return lambda seeds: -meta_svdd.distances_to_centre(self.embedding, self._network, seeds)
             case "term-sets":
-                return with_votes(self.embedding, self._sets, query.positives, others)
+                own = partial(plain_blend, self.embedding, self.outline, self.weights)
+                return with_votes(self.embedding, own, self._sets, query.positives, self._others(query))
             case _:
-                return partial(blend, self.embedding)
+                return None
+
+    @cached_property
+    def _topics(self) -> WeakKeyDictionary[Query, Topic]:
+        return WeakKeyDictionary()
 
     @cached_property
     def _sets(self) -> KnownSets:

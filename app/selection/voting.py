@@ -10,13 +10,12 @@ from scipy.sparse import csr_array
 from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.matrices import column_counts, counted
 from ontocarve.owl.arrays import Array, Ragged
-from ontocarve.selection.blend import blend
 from ontocarve.selection.held_out import Score, held_out
 from ontocarve.selection.nn_rank import batches
 
 _SHARPNESS = 8
 _SIZE_POWER = 0.7
-_SEEDS_WORTH = 3.25
+_INDEPENDENT_SEEDS = 3.25
 _FLOOR = 0.03
 
 # (weight of the blend, weight of the votes). Without votes, the blend's weight changes no order.
@@ -25,8 +24,8 @@ _WITH_VOTES = ((1.0, 0.3), (0.7, 0.7))
 _VOTES_FIRST = (0.01, 1.0)
 
 # Log-likelihoods: by how much votes must beat the blend at predicting the held-out seeds.
-_DOUBT = 4.0
-_LEAST_DOUBT = -5.0
+_MARGIN = 4.0
+_LOWEST_MARGIN = -5.0
 _MANY_SETS = 100
 
 
@@ -81,31 +80,36 @@ def votes(embedding: Embedding, sets: KnownSets, seeds: Array) -> Array:
         closeness = sets.members @ nearness.T / bulk
         evidence += np.log1p(closeness / (closeness.mean(axis=0) + 1e-9)).sum(axis=1)
     # Seeds of one topic are not independent evidence, so many count as a few.
-    evidence *= min(1, _SEEDS_WORTH / max(len(seeds), 1))
+    evidence *= min(1, _INDEPENDENT_SEEDS / max(len(seeds), 1))
     found = sets.members.T @ np.exp(evidence - evidence.max())
     return np.log(found / found.mean() + _FLOOR).astype(np.float32)
 
 
-def with_votes(embedding: Embedding, sets: KnownSets, seeds: Array, others: Array) -> Score:
-    """The mix of blend and votes that best predicts each seed from the others."""
-    own, voted = _weights(embedding, sets, seeds, others) if sets.members.nnz else (1.0, 0.0)
-    if not voted:
-        return lambda terms: blend(embedding, terms)
-    return lambda terms: own * blend(embedding, terms) + voted * votes(embedding, sets, terms)
+def with_votes(
+    embedding: Embedding, blend: Score, sets: KnownSets, seeds: Array, others: Array
+) -> Score | None:
+    """The mix of blend and votes that best predicts each seed from the others. None if votes add nothing."""
+    mix = _best_mix(embedding, blend, sets, seeds, others) if sets.members.nnz else None
+    if mix is None:
+        return None
+    return lambda terms: mix[0] * blend(terms) + mix[1] * votes(embedding, sets, terms)
 
 
-def _weights(embedding: Embedding, sets: KnownSets, seeds: Array, others: Array) -> tuple[float, float]:
+def _best_mix(
+    embedding: Embedding, blend: Score, sets: KnownSets, seeds: Array, others: Array
+) -> tuple[float, float] | None:
     mixes = (*_WITHOUT_VOTES, *_WITH_VOTES, _VOTES_FIRST)
     likelihoods = np.zeros(len(mixes))
     for seed, rest in held_out(seeds):
-        own = blend(embedding, rest) if len(rest) else np.zeros(len(embedding), np.float32)
+        own = blend(rest) if len(rest) else np.zeros(len(embedding), np.float32)
         rivals = np.append(np.flatnonzero(others), seed)
         scores = np.array(mixes, np.float32) @ np.stack([own[rivals], votes(embedding, sets, rest)[rivals]])
+        scores -= scores.max(axis=1, keepdims=True)
         likelihoods += scores[:, -1] - np.log(np.exp(scores).mean(axis=1))
     *gains, votes_gain = likelihoods[len(_WITHOUT_VOTES) :] - likelihoods[: len(_WITHOUT_VOTES)].max()
-    # The more sets agree with each other, the less the seeds have to prove, if most are in some set at all.
+    # Many sets that agree need a smaller margin, provided that most of the seeds are in some set.
     if sets.agree and likelihoods[-1] > -len(seeds):
-        doubt = max(_DOUBT - 2.5 * np.log(len(sets) / _MANY_SETS), _LEAST_DOUBT)
-        if votes_gain > doubt:
+        margin = max(_MARGIN - 2.5 * np.log(len(sets) / _MANY_SETS), _LOWEST_MARGIN)
+        if votes_gain > margin:
             return _VOTES_FIRST
-    return _WITH_VOTES[np.argmax(gains)] if max(gains) > _DOUBT and len(seeds) > 1 else (1.0, 0.0)
+    return _WITH_VOTES[np.argmax(gains)] if max(gains) > _MARGIN and len(seeds) > 1 else None

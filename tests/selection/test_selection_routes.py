@@ -83,12 +83,12 @@ def test_a_signature_is_the_top_of_the_ranking(service):
     def signature(**fields):
         return local(service.ask(f"{URL}/signature", seeds=["Football"], **fields)["terms"])
 
-    assert signature() == local(item for item in items if item["relevance"] >= 0.9)
+    assert signature(threshold=0.9) == local(item for item in items if item["relevance"] >= 0.9)
     assert signature(threshold=0) == local(items)
     assert signature(size=0) == signature(threshold=1) == ["Football"]
     assert signature(size=3, exclude=[items[1]["iri"]], include=["Soup"]) == [*local(items[:3:2]), "Soup"]
     automatic = signature(size="auto")
-    assert automatic == local(items[: len(automatic)])
+    assert automatic == signature() == local(items[: len(automatic)])
     assert 5 < len(automatic) < 50
     file = service.post(f"{URL}/signature?size=4", content="football\n", headers={"Accept": "text/plain"})
     assert read_terms(file.content) == [item["iri"] for item in items[:4]]
@@ -103,7 +103,9 @@ def test_a_signature_is_the_top_of_the_ranking(service):
         ({"rejected": ["football"]}, 422, "conflicting_terms"),
         ({"include": ["Soup"], "exclude": ["Soup"]}, 422, "conflicting_terms"),
         ({"namespaces": ["GO"]}, 422, "unknown_namespace"),
-        ({"phrases": ["ball games"]}, 422, "needs_encoder"),
+        ({"phrases": ["the zebras"]}, 422, "unmatched_phrase"),
+        ({"relations": ["plays"]}, 422, "invalid_request"),
+        ({"part_whole": ["Football"]}, 422, "unresolved_terms"),
         ({"size": 5, "threshold": 0.5}, 422, "invalid_request"),
         ({"distance": "euclidean"}, 422, "invalid_request"),
         ({"embedding": "none"}, 404, "not_found"),

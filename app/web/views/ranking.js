@@ -116,7 +116,7 @@ function reason({ nearest_seed: seed, reason }) {
     texts.length > 0 && h("li", `${lead} ${texts.slice(0, MOST_PER_REASON).join(", ")}`);
   return h(
     "ul.reason",
-    h("li", "Near ", h("bdi", nameOf(seed))),
+    h("li", h("bdi", reason.summary)),
     reason.axioms.length > 0 && h("li", manchester(reason.axioms[0])),
     listed("both link to", reason.links.map(nameOf)),
     listed(

@@ -1,0 +1,75 @@
+"""How an ontology's terms are arranged: in branches, and in the order of their identifiers."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from ontocarve.embedding.branches import Branches
+from ontocarve.embedding.identifiers import identifier_places
+from ontocarve.embedding.part_whole import part_whole_properties
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.hierarchy import Hierarchy, told_links
+from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.stored import StoredOntology
+
+
+@dataclass(frozen=True)
+class Outline:
+    branches: Branches
+    identifiers: Array
+    """See `identifier_places`."""
+
+    @classmethod
+    def of(cls, ontology: StoredOntology, namespaces: Array, part_whole: Array | None = None) -> "Outline":
+        """`part_whole` has the part-whole properties. By default they are found."""
+        properties = part_whole_properties(ontology) if part_whole is None else part_whole
+        branches = Branches.of(told_kinds(ontology), told_sources(ontology, properties))
+        return cls(branches, identifier_places(ontology, namespaces, branches))
+
+    @classmethod
+    def stored(cls, arrays: Mapping[str, Array]) -> "Outline | None":
+        """An embedding of the first release has none."""
+        return cls(Branches.stored(arrays), arrays["identifiers"]) if "identifiers" in arrays else None
+
+    def arrays(self) -> dict[str, Array]:
+        return {**self.branches.arrays(), "identifiers": self.identifiers}
+
+
+def told_kinds(ontology: StoredOntology) -> Ragged:
+    """By entity id, its subclasses, subproperties, narrower concepts and instances."""
+    types = _of_individuals(ontology).matches(_types)[:, 1:]
+    types = types[~ontology.built_in[types[:, 1]]]
+    children, parents = np.concatenate([Hierarchy.of(ontology).edges, types.T], axis=1)
+    return Ragged.grouped(parents, children, ontology.entity_count)
+
+
+def told_sources(ontology: StoredOntology, properties: Array) -> Ragged:
+    """By entity id, the classes and individuals that have one of the properties to it."""
+    links = np.empty((0, 3), np.int32)
+    if len(properties):
+        links = np.concatenate(
+            [told_links(ontology), _of_individuals(ontology).matches(_assertions, 3)[:, 1:]]
+        )
+    links = links[np.isin(links[:, 1], properties) & ~ontology.built_in[links[:, 2]]]
+    return Ragged.grouped(links[:, 2], links[:, 0], ontology.entity_count)
+
+
+def _of_individuals(ontology: StoredOntology) -> Shapes:
+    return Shapes.of(ontology, distinct(ontology.mentions.take(ontology.ids_of(ex.NamedIndividual)).values))
+
+
+def _types(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:
+    match axiom:
+        case ax.ClassAssertion(ex.Class() as named, ex.NamedIndividual() as individual):
+            yield individual, named
+
+
+def _assertions(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:
+    match axiom:
+        case ax.ObjectPropertyAssertion(
+            ex.Entity() as property, ex.Entity() as source, ex.Entity() as target
+        ):
+            yield source, property, target
