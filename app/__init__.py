@@ -9,15 +9,16 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ontocarve.library.local import load
     from ontocarve.library.ontology import Fragment, Ontology
-    from ontocarve.library.remote import connect
+    from ontocarve.library.remote import Service, connect
     from ontocarve.owl.errors import InputError, OntocarveWarning
 
 __version__ = "0.1.0"
-__all__ = ["Fragment", "InputError", "OntocarveWarning", "Ontology", "connect", "load"]
+__all__ = ["Fragment", "InputError", "OntocarveWarning", "Ontology", "Service", "connect", "load"]
 
 _HOMES = {
     "load": "library.local",
     "connect": "library.remote",
+    "Service": "library.remote",
     "InputError": "owl.errors",
     "OntocarveWarning": "owl.errors",
 }
