@@ -9,10 +9,10 @@ from typing import TypeVar
 
 from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
-from ontocarve.store.resources import Json
 from ontocarve.store.runs import Run
 from ontocarve.store.store import Store
 from ontocarve.workers.memory import JobMemory
+from ontocarve.workers.messages import Failed, Finished
 from ontocarve.workers.watching import Crashed, Watch
 
 MOST_CRASHES = 5
@@ -37,10 +37,12 @@ def run_job(
         try:
             _refuse_hopeless(run, crashes)
             made = _attempt(run, Watch(run, stopping, memory))
-            _patiently(run.hand_back if made is None else partial(run.succeed, **made), stopping)
+            _patiently(
+                run.hand_back if made is None else partial(run.succeed, made.result, made.hashes), stopping
+            )
             ending = "interrupted" if made is None else "done"
         except InputError as error:
-            _patiently(partial(run.fail, error.as_json()), stopping)
+            _patiently(partial(run.fail, error), stopping)
             ending = error.code
         except Exception as error:
             is_childs = isinstance(error, Crashed)
@@ -62,15 +64,15 @@ def _refuse_hopeless(run: Run, crashes: list[str]) -> None:
         )
 
 
-def _attempt(run: Run, watch: Watch) -> Json | None:
-    """Publishes the job's folder, and gives what `Run.succeed` takes. None if it was interrupted."""
+def _attempt(run: Run, watch: Watch) -> Finished | None:
+    """Publishes the job's folder. None if it was interrupted."""
     try:
         with run.store.files.drafting(run.id) as draft:
             outcome = watch.outcome()
             if outcome is None:
                 return None
-            if "error" in outcome:
-                raise InputError(**outcome["error"])
+            if isinstance(outcome, Failed):
+                raise InputError(**outcome.error)
             run.store.files.publish(draft)
             return outcome
     except OSError as error:

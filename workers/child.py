@@ -1,7 +1,4 @@
-"""The process that runs one job: `python -m ontocarve.workers.child RESOURCE RUN`.
-
-Its standard output is JSON lines: progress, and then one with either a `result` or an `error`.
-"""
+"""The process that runs one job: `python -m ontocarve.workers.child RESOURCE RUN`."""
 
 import logging
 import os
@@ -18,9 +15,9 @@ from ontocarve.owl.errors import InputError
 from ontocarve.settings import Settings
 from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
 from ontocarve.store.files import seal
-from ontocarve.store.resources import Json
 from ontocarve.store.store import Store
 from ontocarve.workers.job import Job
+from ontocarve.workers.messages import Failed, Finished, Message, Progressed
 
 _REPORT_SECONDS = 0.25
 
@@ -40,30 +37,28 @@ class _Reporter:
         self._done = min(max(self._done, float(done)), 0.99)
         if stage != self._stage or time.monotonic() - self._sent_at >= _REPORT_SECONDS:
             self._stage, self._sent_at = stage, time.monotonic()
-            _send(self._out, {"done": round(self._done, 4), "stage": stage})
+            _send(self._out, Progressed(round(self._done, 4), stage))
 
 
-def _send(out: BinaryIO, message: Json) -> None:
+def _send(out: BinaryIO, message: Message) -> None:
     out.write(msgspec.json.encode(message) + b"\n")
     out.flush()
 
 
-def _outcome(job: Job) -> Json:
+def _outcome(job: Job) -> Finished | Failed:
     try:
         # Inside the job's folder, temporary files go away with it when the job is killed.
         with tempfile.TemporaryDirectory(dir=job.folder) as temporary:
             tempfile.tempdir = os.environ["TMPDIR"] = temporary
             result = job.run()
-        return {"result": result, "hashes": seal(job.folder), "sequel": job.sequel}
+        return Finished(result, seal(job.folder))
     except InputError as error:
-        return {"error": error.as_json()}
+        return Failed(error.as_json())
     except MemoryError:
-        return {
-            "error": InputError("out_of_memory", "The job asked for more memory than there is.").as_json()
-        }
+        return Failed(InputError("out_of_memory", "The job asked for more memory than there is.").as_json())
     except Exception as error:
         if is_disk_full(error):
-            return {"error": DiskFull().as_json()}
+            return Failed(DiskFull().as_json())
         if isinstance(error, OUTAGES):
             # As a crash, it starts again once the worker reaches the database.
             raise
@@ -71,7 +66,7 @@ def _outcome(job: Job) -> Json:
         detail = (
             f"The job met a fault in Ontocarve ({type(error).__name__}). The service's log has the trace."
         )
-        return {"error": InputError("internal_error", detail).as_json()}
+        return Failed(InputError("internal_error", detail).as_json())
 
 
 def main(resource_id: str, run_id: str) -> None:

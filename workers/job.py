@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from importlib import import_module
 from pathlib import Path
+from typing import Any
 
 from ontocarve.operations.products import Work
 from ontocarve.owl.progress import Progress
 from ontocarve.store.ontologies import OpenUpload, open_ontology
-from ontocarve.store.resources import Json, Resource
+from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
 
@@ -21,14 +22,12 @@ class Job:
     folder: Path
     """Empty at the start. The files left in it, with no subfolders, become the resource's."""
     progress: Progress
-    sequel: Json | None = None
-    """An ontology's job sets this to the fields of an `Order` that must end before it is ready."""
 
     @cached_property
     def ontology(self) -> OpenUpload:
         return open_ontology(self.store, self.resource.ontology_id or self.resource.id)
 
-    def run(self) -> object:
+    def run(self) -> Any:
         """The resource's result, as JSON values."""
         if self.resource.job in ("ontology", "export"):
             return import_module(f"ontocarve.workers.{self.resource.job}").run(self)

@@ -1,4 +1,4 @@
-"""Parses an upload into the files that the API maps, then orders its embedding."""
+"""Parses an upload into the files that the API maps."""
 
 from functools import partial
 
@@ -7,7 +7,7 @@ from ontocarve.operations.builds.parsing import READING, store_parsed
 from ontocarve.operations.products import without_gc
 from ontocarve.owl.progress import within
 from ontocarve.settings import MEBIBYTE
-from ontocarve.store.ontologies import embedding_sequel, imported_documents, source_file
+from ontocarve.store.ontologies import imported_documents, source_file
 from ontocarve.store.runs import OWN_SHARE
 from ontocarve.workers.job import Job
 
@@ -24,6 +24,4 @@ def run(job: Job) -> object:
         find_import=partial(imported_documents, job.store),
         progress=within(progress, 0, READING),
     )
-    if model:
-        job.sequel = embedding_sequel(model)
     return store_parsed(job.folder, upload, source.stat().st_size, progress).model_dump()

@@ -1,6 +1,5 @@
 """Runs a job's process, passes on its progress, and stops it at its caps or when it is no longer wanted."""
 
-import json
 import os
 import select
 import signal
@@ -12,13 +11,15 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 
+import msgspec
+
 from ontocarve.lifetime import child_environment
 from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import OUTAGES
 from ontocarve.store.orders import TRAINING
-from ontocarve.store.resources import Json
 from ontocarve.store.runs import Run
 from ontocarve.workers.memory import JobMemory
+from ontocarve.workers.messages import Failed, Finished, Message, Progressed
 
 _WATCH_SECONDS = 0.2
 _CHUNK_BYTES = 1 << 20
@@ -35,7 +36,7 @@ class Watch:
     stopping: threading.Event
     memory: JobMemory
 
-    def outcome(self) -> Json | None:
+    def outcome(self) -> Finished | Failed | None:
         """None if the job was cancelled, deleted or taken over, made room, or the worker is stopping."""
         command = [sys.executable, "-P", "-m", "ontocarve.workers.child", self.run.resource.id, self.run.id]
         started, larger = time.monotonic(), None
@@ -52,7 +53,7 @@ class Watch:
                 if self.run.resource.queue == TRAINING:
                     os.setpriority(os.PRIO_PGRP, child.pid, os.nice(0) + _TRAINING_NICENESS)
                 for message in _messages(child):
-                    if message and "stage" not in message:
+                    if isinstance(message, Finished | Failed):
                         return message
                     if not self._goes_on(message):
                         return None
@@ -68,13 +69,13 @@ class Watch:
         self._wait_for(larger)
         return None
 
-    def _goes_on(self, progress: Json | None = None) -> bool:
+    def _goes_on(self, progress: Progressed | None = None) -> bool:
         # While the database is away or full, the job is presumed wanted. Its last write finds out.
         with suppress(*OUTAGES):
             if not self.run.is_current():
                 return False
             if progress:
-                self.run.report(**progress)
+                self.run.report(progress.done, progress.stage)
         return not self.stopping.is_set()
 
     def _enforce_time_cap(self, seconds: float) -> None:
@@ -84,12 +85,12 @@ class Watch:
             raise InputError("job_timed_out", detail)
 
     def _wait_for(self, larger: int) -> None:
-        self._goes_on({"done": 0, "stage": "waiting for memory"})
+        self._goes_on(Progressed(0, "waiting for memory"))
         while larger in self.memory and self._goes_on():
             time.sleep(_WATCH_SECONDS)
 
 
-def _messages(child: "subprocess.Popen[bytes]") -> Iterator[Json | None]:
+def _messages(child: "subprocess.Popen[bytes]") -> Iterator[Message | None]:
     """The child's newest line whenever it has written, and None whenever it is quiet for a moment."""
     assert child.stdout is not None
     pending = b""
@@ -100,4 +101,4 @@ def _messages(child: "subprocess.Popen[bytes]") -> Iterator[Json | None]:
             if not chunk:
                 return
             *lines, pending = (pending + chunk).split(b"\n")
-        yield json.loads(lines[-1]) if lines else None
+        yield msgspec.json.decode(lines[-1], type=Message) if lines else None

@@ -14,6 +14,7 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 from sqlalchemy import URL, Connection, insert, select, update
 from sqlalchemy.exc import DatabaseError
 
+from ontocarve.operations.sets import StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.store.database import SQLITE_FILE, Database
 from ontocarve.store.errors import MissingFile, cause_of
@@ -21,7 +22,7 @@ from ontocarve.store.files import seal, sha256_of, sync
 from ontocarve.store.lifecycle import requeue
 from ontocarve.store.migration import is_current, migrate, migrate_catalogue
 from ontocarve.store.pairing import pair
-from ontocarve.store.resources import Json, Resource
+from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources, term_sets
 
@@ -32,14 +33,14 @@ _CHUNK_BYTES = 1 << 20
 @dataclass(frozen=True)
 class _Snapshot:
     resources: list[Resource]
-    term_sets: list[Json]
+    term_sets: list[StoredSet]
 
     @classmethod
     def of(cls, database: Database) -> "_Snapshot":
         with database.snapshot() as connection:
             return cls(
                 [Resource(**row._mapping) for row in connection.execute(select(resources))],
-                [dict(row) for row in connection.execute(select(term_sets)).mappings()],
+                [StoredSet(**row._mapping) for row in connection.execute(select(term_sets))],
             )
 
     @property
@@ -151,10 +152,10 @@ def _saved_catalogue(source: ZipFile) -> _Snapshot:
 
 
 def _lacking(present: _Snapshot, saved: _Snapshot) -> _Snapshot:
-    ids = {each.id for each in present.resources} | {each["id"] for each in present.term_sets}
+    ids = {each.id for each in present.resources} | {each.id for each in present.term_sets}
     return _Snapshot(
         [each for each in saved.resources if each.id not in ids],
-        [each for each in saved.term_sets if each["id"] not in ids],
+        [each for each in saved.term_sets if each.id not in ids],
     )
 
 
@@ -194,7 +195,7 @@ def _insert(connection: Connection, snapshot: _Snapshot) -> None:
                 update(resources).where(resources.c.id == each.id), {"awaited_id": each.awaited_id}
             )
     for term_set in snapshot.term_sets:
-        connection.execute(insert(term_sets), term_set)
+        connection.execute(insert(term_sets), vars(term_set))
 
 
 @contextmanager

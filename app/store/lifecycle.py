@@ -5,9 +5,10 @@ import time
 from sqlalchemy import ColumnElement, Connection, delete, func, or_, select, update
 
 from ontocarve.embedding.models import FINE_TUNED
+from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import Conflict, NotFound, QueueFull
 from ontocarve.store.files import new_id
-from ontocarve.store.resources import Json, Resource, Status, read
+from ontocarve.store.resources import Resource, Status, read
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources, term_sets
 
@@ -68,9 +69,15 @@ def _strike_out(connection: Connection, resource: Resource, cascade: bool) -> li
     return folders
 
 
-def end(connection: Connection, resource_id: str, status: Status, error: Json | None = None) -> None:
+def end(connection: Connection, resource_id: str, status: Status, error: InputError | None = None) -> None:
     """Ends a resource, and any that awaits it."""
-    values = {"status": status, "error": error, "stage": None, "run": None, "finished_at": time.time()}
+    values = {
+        "status": status,
+        "error": error and error.as_json(),
+        "stage": None,
+        "run": None,
+        "finished_at": time.time(),
+    }
     connection.execute(
         update(resources).where(or_(resources.c.id == resource_id, resources.c.awaited_id == resource_id)),
         values | ({"progress": 1.0} if status == "ready" else {}),

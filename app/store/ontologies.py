@@ -17,8 +17,8 @@ from ontocarve.store.errors import NotFound
 from ontocarve.store.files import sha256_of, sync
 from ontocarve.store.lifecycle import retry
 from ontocarve.store.orders import Order, Pending, fulfil, requested_again, submit
-from ontocarve.store.resources import Json, Resource, read
-from ontocarve.store.runs import await_sequel
+from ontocarve.store.resources import Resource, read
+from ontocarve.store.runs import await_embedding
 from ontocarve.store.store import Store
 from ontocarve.store.term_sets import StoredSets
 
@@ -120,19 +120,14 @@ def retry_upload(store: Store, ontology: Resource) -> Resource:
     return _embedded_again(store, retry(store, ontology))
 
 
-def embedding_sequel(model: str) -> Json:
-    return {"kind": "embedding", "job": "embedding", "parameters": {"model": model}}
-
-
 def _embedded_again(store: Store, ontology: Resource) -> Resource:
     """An upload that asks for an embedding gets one, even if the one that it made has been deleted."""
-    model = ontology.parameters["embed"]
-    if not model:
+    if not ontology.parameters["embed"]:
         return ontology
     with store.database.writing() as connection:
         current = read(connection, ontology.id, lock=True)
         if current and current.status == "ready" and current.awaited_id is None:
-            await_sequel(store, connection, current, embedding_sequel(model))
+            await_embedding(store, connection, current)
     return store.catalogue.get(KIND, ontology.id)
 
 

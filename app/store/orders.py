@@ -4,7 +4,7 @@ import hashlib
 import json
 import time
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from pydantic_core import to_jsonable_python
@@ -12,11 +12,11 @@ from sqlalchemy import Connection, insert, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ontocarve.embedding.models import DEFAULT_MODEL
-from ontocarve.operations.ontology import Product
+from ontocarve.operations.ontology import Json, Product
 from ontocarve.store.errors import NotFound, is_disk_full
 from ontocarve.store.files import new_id, seal
 from ontocarve.store.lifecycle import require_room, retry
-from ontocarve.store.resources import Json, Resource
+from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources
 
@@ -40,7 +40,7 @@ class Order:
     job: str
     """`ontology`, `export`, or a module of `operations.builds`."""
     ontology: Resource | None
-    parameters: Json = field(default_factory=dict)
+    parameters: Json
     name: str | None = None
     parent: Product | None = None
     heavy: bool = False
@@ -86,28 +86,26 @@ def fulfil(store: Store, order: Order, make: Callable[[Path], object]) -> Resour
             result = to_jsonable_python(make(draft))
             hashes = seal(draft)
             folder = store.files.publish(draft)
-        row = _row(order, None)
-        row.update(status="ready", progress=1.0, finished_at=time.time())
-        row.update(result=result, folder=folder, hashes=hashes)
+        ready = replace(_queued(order, None), status="ready", progress=1.0, finished_at=time.time())
+        resource = replace(ready, result=result, folder=folder, hashes=hashes)
         try:
             with store.database.writing() as connection:
-                connection.execute(insert(resources), row)
+                connection.execute(insert(resources), vars(resource))
         except DBAPIError as error:
             # After any other error the row may have been stored all the same.
             if isinstance(error, IntegrityError) or is_disk_full(error):
                 store.files.remove(folder)
             raise
-        return Resource(**row)
+        return resource
 
     return _once(store, order, made)
 
 
 def enqueue(store: Store, connection: Connection, order: Order, resource_id: str | None = None) -> Resource:
-    row = _row(order, resource_id)
-    row["ticket"] = new_id()
-    connection.execute(insert(resources), row)
-    store.queue.enqueue(connection, order.queue, row["id"], row["ticket"])
-    return Resource(**row)
+    resource = replace(_queued(order, resource_id), ticket=(ticket := new_id()))
+    connection.execute(insert(resources), vars(resource))
+    store.queue.enqueue(connection, order.queue, resource.id, ticket)
+    return resource
 
 
 def requested_again(store: Store, resource: Resource) -> None:
@@ -137,24 +135,21 @@ def _once(store: Store, order: Order, create: Callable[[], Resource]) -> Resourc
         return winner or create()
 
 
-def _row(order: Order, resource_id: str | None) -> Json:
+def _queued(order: Order, resource_id: str | None) -> Resource:
     now = time.time()
-    return dict.fromkeys(resources.c.keys()) | {
-        "id": resource_id or new_id(),
-        "kind": order.kind,
-        "job": order.job,
-        "ontology_id": order.ontology and order.ontology.id,
-        "parent_id": order.parent and order.parent.id,
-        "name": order.name,
-        "key": order.key,
-        "users_data": order.users_data,
-        "parameters": order.parameters,
-        "status": "queued",
-        "progress": 0.0,
-        "result": {},
-        "hashes": {},
-        "queue": order.queue,
-        "attempts": 0,
-        "created_at": now,
-        "requested_at": now,
-    }
+    return Resource(
+        id=resource_id or new_id(),
+        kind=order.kind,
+        job=order.job,
+        ontology_id=order.ontology.id if order.ontology else None,
+        parent_id=order.parent.id if order.parent else None,
+        name=order.name,
+        key=order.key,
+        users_data=order.users_data,
+        parameters=order.parameters,
+        status="queued",
+        result={},
+        queue=order.queue,
+        created_at=now,
+        requested_at=now,
+    )

@@ -1,6 +1,6 @@
 """Slow resources as the catalogue records them, and the ways to look them up."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
@@ -19,29 +19,29 @@ _BY_ID = select(resources).where(resources.c.id == bindparam("id"))
 _OLDEST_FIRST = resources.c.created_at, resources.c.id
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class Resource(Product):
-    awaited_id: str | None
+    awaited_id: str | None = None
     """Its own job is done, and its status now follows that resource's."""
     name: str | None
     key: str | None
     """Requests with the same key get the same resource."""
     users_data: bool
     """It cannot be rebuilt from the upload alone, so deleting its ontology asks first."""
-    progress: float
-    stage: str | None
-    error: Json | None
-    folder: str | None
-    hashes: dict[str, str]
+    progress: float = 0.0
+    stage: str | None = None
+    error: Json | None = None
+    folder: str | None = None
+    hashes: dict[str, str] = field(default_factory=dict)
     queue: str | None
-    ticket: str | None
+    ticket: str | None = None
     """The id of the one workflow that may run it."""
-    run: str | None
+    run: str | None = None
     """The id of the one attempt that may finish it."""
-    attempts: int
+    attempts: int = 0
     created_at: float
     requested_at: float
-    finished_at: float | None
+    finished_at: float | None = None
 
     @property
     def ended(self) -> bool:

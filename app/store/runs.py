@@ -8,10 +8,12 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, update
 
+from ontocarve.operations.ontology import Json
+from ontocarve.owl.errors import InputError
 from ontocarve.store.files import new_id
 from ontocarve.store.lifecycle import end, requeue
 from ontocarve.store.orders import Order, enqueue
-from ontocarve.store.resources import Json, Resource, current_run, read
+from ontocarve.store.resources import Resource, current_run, read
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources
 
@@ -19,9 +21,10 @@ OWN_SHARE = 0.4
 """How much of a resource's progress is its own job's, when it goes on to await another."""
 
 
-def await_sequel(store: Store, connection: Connection, ontology: Resource, sequel: Json) -> None:
-    """Queues a further job for a parsed ontology, whose status then follows that job's."""
-    awaited = enqueue(store, connection, Order(ontology=ontology, heavy=True, **sequel))
+def await_embedding(store: Store, connection: Connection, ontology: Resource) -> None:
+    """Queues the embedding that a parsed upload asked for. The upload's status then follows that job's."""
+    order = Order("embedding", "embedding", ontology, {"model": ontology.parameters["embed"]}, heavy=True)
+    awaited = enqueue(store, connection, order)
     waiting = {"status": "running", "progress": OWN_SHARE, "stage": f"waiting for its {awaited.kind}"}
     connection.execute(
         update(resources).where(resources.c.id == ontology.id),
@@ -62,15 +65,15 @@ class Run:
                     {"progress": OWN_SHARE + (1 - OWN_SHARE) * done, "stage": stage},
                 )
 
-    def succeed(self, result: Json, hashes: dict[str, str], sequel: Json | None) -> None:
-        """Names the published folder. With a sequel, the resource ends only when that job has."""
+    def succeed(self, result: Json, hashes: dict[str, str]) -> None:
+        """Names the published folder. An upload that asked for an embedding ends only when that has."""
 
         def name_folder(connection: Connection) -> None:
             self._set(connection, result=result, folder=self.id, hashes=hashes, ticket=None, run=None)
-            if sequel is None:
-                end(connection, self.resource.id, "ready")
+            if self.resource.parameters.get("embed"):
+                await_embedding(self.store, connection, replace(self.resource, result=result))
             else:
-                await_sequel(self.store, connection, replace(self.resource, result=result), sequel)
+                end(connection, self.resource.id, "ready")
 
         if self._end(name_folder):
             return
@@ -79,7 +82,7 @@ class Run:
         if resource is None or resource.folder != self.id:
             self.store.files.remove(self.id)
 
-    def fail(self, error: Json) -> None:
+    def fail(self, error: InputError) -> None:
         self._end(lambda connection: end(connection, self.resource.id, "failed", error))
 
     def hand_back(self) -> None:
