@@ -125,9 +125,9 @@ def _singulars(vocabulary: list[str]) -> Array:
 
 
 def _usual_forms(lexicon: Lexicon, singulars: Array) -> list[str]:
-    """Each word with its final s or without, whichever is commoner: "pelvis" is not a plural of "pelvi"."""
+    """A word keeps its final s if it is seldom without: "pelvis" is not the plural of "pelvi"."""
     forms, counts = list(lexicon.vocabulary), np.bincount(lexicon.texts.values, minlength=len(singulars))
-    for word in np.flatnonzero(counts > counts[singulars]).tolist():
+    for word in np.flatnonzero(counts > 4 * counts[singulars]).tolist():
         forms[singulars[word]] = lexicon.vocabulary[word]
     return forms
 

@@ -117,7 +117,7 @@ def test_reasons_say_where_a_term_stands():
 
 
 def test_shared_words_are_whole():
-    labels = {"A": "renal pelvis", "B": "bony pelvis", "C": "pelvi ureteric junction"}
+    labels = {"A": "renal pelvis", "C": "pelvi ureteric junction"} | dict.fromkeys("BDEF", "bony pelvis")
     ranker = ranker_of(
         " ".join(
             f'Declaration(Class(:{k})) AnnotationAssertion(rdfs:label :{k} "{v}")' for k, v in labels.items()
