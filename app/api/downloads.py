@@ -19,7 +19,7 @@ from ontocarve.owl.ontology import Ontology
 from ontocarve.store.errors import DiskFull
 from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_order
 from ontocarve.store.orders import submit
-from ontocarve.store.resources import Json, Resource
+from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
 FormatName = Literal["ofn", "owl", "ttl", "owx", "omn", "obo", "json", "jsonld", "nt"]
@@ -71,7 +71,7 @@ def download(
     wanted: Wanted,
     size: int,
     load: Callable[[], Ontology],
-    options: Json | None = None,
+    options: dict[str, bool] | None = None,
 ) -> Response:
     """`size` is about how many axioms `load` gives, annotations included.
 

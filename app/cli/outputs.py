@@ -3,10 +3,17 @@
 import sys
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Annotated, Any
 
+import typer
+
+from ontocarve.cli import options
+from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import counted, identifier, note, print_json
+from ontocarve.cli.topics import Topic
+from ontocarve.formats.writing import FORMATS
 from ontocarve.library.files import format_of, replacing
 from ontocarve.owl.errors import InputError
 
@@ -14,14 +21,48 @@ if TYPE_CHECKING:
     from ontocarve import Fragment
 
 
-@dataclass(frozen=True)
-class Delivery:
-    formats: dict[Path | None, str]
-    """By file, or None for standard output."""
-    as_json: bool
+result_option = partial(typer.Option, rich_help_panel="The result")
 
-    def deliver(self, fragment: "Fragment", is_stored: bool) -> None:
-        for path, format in self.formats.items():
+
+@dataclass
+class Delivery:
+    output: Annotated[
+        list[Path] | None,
+        result_option(
+            "--output", "-o", dir_okay=False, help="May be repeated.", show_default="standard output"
+        ),
+    ] = None
+    format: Annotated[
+        str | None, result_option(help=f"One of: {', '.join(FORMATS)}.", show_default="the output's suffix")
+    ] = None
+    output_iri: Annotated[str | None, result_option("--output-iri", "-O", help="Its ontology IRI.")] = None
+    annotation_properties: Annotated[
+        list[str] | None,
+        options.term_option("--annotation-property", help="Keep only these.", panel="The result"),
+    ] = None
+    languages: Annotated[
+        list[str] | None, result_option("--language", help="Keep only these, and untagged text.")
+    ] = None
+    as_json: options.AsJson = False
+
+    def __post_init__(self) -> None:
+        """Checked before any work is done. None stands for standard output."""
+        targets = [None if str(path) == "-" else path for path in self.output or ()] or [None]
+        if self.as_json and None in targets:
+            raise InputError("usage", "--json takes standard output, so give --output a file.")
+        for path in filter(None, targets):
+            if not path.parent.is_dir():
+                raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
+        self._formats = {path: format_of(path, self.format) for path in targets}
+
+    def request(self, topic: Topic) -> dict[str, Any]:
+        properties = topic.named(self.annotation_properties)
+        return options.given(
+            output_iri=self.output_iri, annotation_properties=properties, languages=self.languages
+        )
+
+    def deliver(self, fragment: "Fragment", source: Source) -> None:
+        for path, format in self._formats.items():
             if path and (path.is_file() or not path.exists()):
                 fragment.save(path, format)
                 continue
@@ -32,7 +73,7 @@ class Delivery:
                 raise InputError("inexact", f"{lost} Choose another --format, or give --output a file.")
         if self.as_json:
             facts = fragment.model_dump(mode="json", exclude={"id", "ontology"})
-            return print_json(facts | ({"fragment": fragment.id} if is_stored else {}))
+            return print_json(facts | ({} if source.is_local else {"fragment": fragment.id}))
         for term in fragment.unresolved:
             note(f"Warning: went on without {term}.")
         for each in fragment.deprecated:
@@ -45,14 +86,3 @@ class Delivery:
         }
         note(f"{counted(counts).capitalize()}.")
         return note(f"Guarantee: {fragment.guarantee}. {fragment.preserves}")
-
-
-def planned(paths: list[Path] | None, format: str | None, as_json: bool) -> Delivery:
-    """Checked before any work is done."""
-    targets = [None if str(path) == "-" else path for path in paths or ()] or [None]
-    if as_json and None in targets:
-        raise InputError("usage", "--json takes standard output, so give --output a file.")
-    for path in filter(None, targets):
-        if not path.parent.is_dir():
-            raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
-    return Delivery({path: format_of(path, format) for path in targets}, as_json)

@@ -8,9 +8,11 @@ import typer
 
 from ontocarve import operations
 from ontocarve.cli import options
-from ontocarve.cli.options import AsJson, Catalog, IgnoreMissingImports, Input, Token, Uploaded, Url, given
-from ontocarve.cli.sources import Source
+from ontocarve.cli.groups import grouped
+from ontocarve.cli.options import AsJson, given
+from ontocarve.cli.sources import Sending, Source
 from ontocarve.cli.terminal import counted, identifier, note, print_json, print_table, say
+from ontocarve.cli.topics import Seeding
 from ontocarve.selection.methods import DEFAULT_METHOD, Method
 
 if TYPE_CHECKING:
@@ -28,39 +30,31 @@ Kinds = Annotated[
 
 
 @commands.command()
+@grouped
 def upload(
+    source: Sending,
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Plain, gzipped or zipped.")],
     name: Annotated[str | None, typer.Option(show_default="the file's name, without its suffix")] = None,
     embed: Annotated[str, typer.Option(help="true, false or a model. Only ranking needs it.")] = "true",
-    url: Url = None,
-    token: Token = None,
-    catalog: Catalog = None,
-    ignore_missing_imports: IgnoreMissingImports = False,
     as_json: AsJson = False,
 ) -> None:
     """Send an ontology to a service, and wait until it is ready."""
-    source = Source(None, file, options.service_url(url), token, catalog, ignore_missing_imports)
-    ontology = source.open(name or _SUFFIXES.sub("", file.name), embed)
+    ontology = source.upload(file, name or _SUFFIXES.sub("", file.name), embed)
     if as_json:
         return print_json(ontology.model_dump(mode="json"))
     return say(f"{ontology.name} ({ontology.id}) is ready. {counted(vars(ontology.counts)).capitalize()}.")
 
 
 @commands.command()
+@grouped
 def search(
+    source: Source,
     words: Annotated[list[str], typer.Argument(help="The starts of words in a label, synonym or CURIE.")],
     kinds: Kinds = None,
     limit: Limit = 20,
-    input: Input = None,
-    ontology: Uploaded = None,
-    url: Url = None,
-    token: Token = None,
-    catalog: Catalog = None,
-    ignore_missing_imports: IgnoreMissingImports = False,
     as_json: AsJson = False,
 ) -> None:
     """Find terms by name."""
-    source = options.source(ontology, input, url, token, catalog, ignore_missing_imports)
     page = source.open().search(" ".join(words), **given(kind=kinds, limit=limit))
     if as_json:
         return print_json(page.model_dump(mode="json"))
@@ -70,36 +64,22 @@ def search(
 
 
 @commands.command()
+@grouped
 def rank(
-    seeds: options.Seeds = None,
-    seed_files: options.SeedFiles = None,
-    phrases: options.Phrases = None,
-    accept: options.Accept = None,
-    reject: options.Reject = None,
-    part_whole: options.PartWhole = None,
+    source: Source,
+    seeding: Seeding,
     branch: Annotated[list[str] | None, options.term_option(help="Rank only what is below it.")] = None,
     relation: Annotated[list[str] | None, options.term_option(help="Go down by this property too.")] = None,
     method: Annotated[Method, typer.Option(help="nn-rank is the paper's.")] = DEFAULT_METHOD,
     kinds: Kinds = None,
     limit: Limit = 20,
-    force: options.Force = False,
-    input: Input = None,
-    ontology: Uploaded = None,
-    url: Url = None,
-    token: Token = None,
-    catalog: Catalog = None,
-    ignore_missing_imports: IgnoreMissingImports = False,
     as_json: AsJson = False,
 ) -> None:
     """List terms by their relevance to some seeds."""
-    request = given(seeds=options.listed(seeds, seed_files), phrases=phrases)
-    if not request:
+    if not (request := seeding.ranking()):
         raise typer.BadParameter("name at least one.", param_hint="--seed")
-    source = options.source(ontology, input, url, token, catalog, ignore_missing_imports)
-    request |= given(
-        accepted=accept, rejected=reject, part_whole=part_whole, branches=branch, relations=relation
-    )
-    page = source.open().rank(**request, **given(kinds=kinds), method=method, limit=limit, force=force)
+    request |= given(branches=branch, relations=relation, kinds=kinds)
+    page = source.open().rank(**request, method=method, limit=limit, force=seeding.force)
     if as_json:
         return print_json(page.model_dump(mode="json"))
     rows = (
@@ -114,7 +94,7 @@ def rank(
         for t in page
     )
     print_table(("term", "label", "relevance", "distance", "nearest seed", "reason"), rows)
-    if (accept or reject) and page.unfound is not None:
+    if (seeding.accept or seeding.reject) and page.unfound is not None:
         note(f"About {page.unfound:,} more terms belong to the topic.")
     for term in page.unresolved:
         note(f"Warning: went on without {term}.")
@@ -122,7 +102,9 @@ def rank(
 
 
 @commands.command()
+@grouped
 def distance(
+    source: Source,
     a: Annotated[str, typer.Argument(help="An individual, a class or a Manchester expression.")],
     b: Annotated[str | None, typer.Argument(help="Another. Without it, the first one's neighbours.")] = None,
     measure: Annotated[str, typer.Option(help="minkowski, evidence or pignistic.")] = "minkowski",
@@ -132,19 +114,13 @@ def distance(
     committee: Annotated[str | None, typer.Option(help="Its id.", show_default="all named classes")] = None,
     unique_names: Annotated[bool, typer.Option("--unique-names", help="Tell any two apart.")] = False,
     limit: Annotated[int, typer.Option(min=0, help="How many neighbours to show.")] = 20,
-    input: Input = None,
-    ontology: Uploaded = None,
-    url: Url = None,
-    token: Token = None,
-    catalog: Catalog = None,
-    ignore_missing_imports: IgnoreMissingImports = False,
     as_json: AsJson = False,
 ) -> None:
     """Compare two individuals or concepts feature by feature, or list one's neighbours."""
     request = given(
         measure=measure, p=p, weights=weights, linkage=linkage, committee=committee, unique_names=unique_names
     )
-    opened = options.source(ontology, input, url, token, catalog, ignore_missing_imports).open()
+    opened = source.open()
     answer = opened.neighbors(a, limit=limit, **request) if b is None else opened.distance(a, b, **request)
     if as_json:
         return print_json(answer.model_dump(mode="json"))

@@ -10,6 +10,7 @@ from typing import Any
 from typer.core import TyperCommand
 
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.names import Namespaces
 
 _SWITCHES = ("--force", "-f", "--copy-ontology-annotations", "-c", "--annotate-with-source", "-a")
 _PREFIX = re.compile(r"\s*([^\s:]*):\s*<?([^\s<>]+)>?\s*")
@@ -30,17 +31,13 @@ class WithSwitches(TyperCommand):
         return super().parse_args(ctx, plain)
 
 
-class Prefixes:
-    def __init__(self, declarations: list[str] | None) -> None:
-        self._starts: dict[str, str] = {}
-        for declaration in declarations or ():
-            if not (parts := _PREFIX.fullmatch(declaration)):
-                raise InputError("usage", f'--prefix takes "ex: http://example.org/", not "{declaration}".')
-            self._starts[parts[1]] = parts[2]
-
-    def expand(self, term: str) -> str:
-        prefix, colon, rest = term.partition(":")
-        return self._starts[prefix] + rest if colon and prefix in self._starts else term
+def read_prefixes(declarations: list[str] | None) -> Namespaces:
+    starts = {}
+    for declaration in declarations or ():
+        if not (parts := _PREFIX.fullmatch(declaration)):
+            raise InputError("usage", f'--prefix takes "ex: http://example.org/", not "{declaration}".')
+        starts[parts[1]] = parts[2]
+    return Namespaces(starts)
 
 
 def read_sources(file: Path) -> dict[str, str]:

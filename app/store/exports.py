@@ -3,14 +3,14 @@
 from ontocarve import __version__
 from ontocarve.store.ontologies import find_ontology
 from ontocarve.store.orders import Order
-from ontocarve.store.resources import Json, Resource
+from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
 CONTENT_FILE = "content"
 LEFT_OUT_FILE = "left-out.ofn"
 
 
-def export_order(store: Store, source: Resource, format: str, options: Json) -> Order:
+def export_order(store: Store, source: Resource, format: str, options: dict[str, bool]) -> Order:
     # With the release among the parameters, a mended writer's output replaces the old.
     parameters = {"format": format, "options": options, "release": __version__}
     ontology = find_ontology(store, source.ontology_id or source.id)

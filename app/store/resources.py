@@ -5,8 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
 
-from ontocarve.operations.ontology import Json as Json
-from ontocarve.operations.ontology import Product
+from ontocarve.operations.ontology import Json, Product
 from ontocarve.operations.ontology import Status as Status
 from ontocarve.store.database import Database
 from ontocarve.store.errors import Conflict, NotFound

@@ -149,3 +149,23 @@ def test_the_progress_bar_shows_its_stage_as_text(monkeypatch, capfd):
 
 def test_the_url_may_end_in_the_apis_prefix(ontocarve, service):
     assert ontocarve("search", "futsal", *EXAMPLE, "--url", f"{service.url}/v1/").rows[0][1] == "futsal"
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [("--helpers allow", "helper"), ("--time-limit 0.000001", "time limit")],
+)
+def test_exact_means_no_helper_and_no_time_out(ontocarve, options, cause):
+    arguments = f"interpolate --ontology example -t Football -t Sport -o out.ofn {options}".split()
+    refused = ontocarve(*arguments, "--exact")
+    assert (refused.code, Path("out.ofn").exists()) == (5, False)
+    assert cause in refused.err
+    written = ontocarve(*arguments)
+    assert written.code == 0
+    assert cause in written.err
+
+
+def test_a_rejected_term_stays_out_of_an_extracted_signature(ontocarve):
+    seeded = ("--seed", "Football", "--size", 8)
+    assert f"{LEISURE}Futsal" in parameters(ontocarve, *seeded)["terms"]
+    assert f"{LEISURE}Futsal" not in parameters(ontocarve, *seeded, "--reject", "Futsal")["terms"]

@@ -1,0 +1,76 @@
+"""The options that say what a ranking or a fragment is about."""
+
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+from ontocarve.cli import options
+from ontocarve.cli.robot import read_prefixes
+from ontocarve.owl.errors import InputError
+
+Names = list[str] | None
+Files = list[Path] | None
+
+term_option = partial(options.term_option, panel="The signature")
+file_option = partial(options.file_option, panel="The signature")
+_option = partial(typer.Option, rich_help_panel="The signature")
+_SEEDS = "Extending the signature"
+_seed_term = partial(options.term_option, panel=_SEEDS)
+_seed_option = partial(typer.Option, rich_help_panel=_SEEDS)
+
+
+@dataclass(frozen=True)
+class Seeding:
+    seeds: Annotated[Names, _seed_term("--seed", help="A term of the topic.")] = None
+    seed_files: Annotated[Files, options.file_option("--seed-file", help="A term file.", panel=_SEEDS)] = None
+    phrases: Annotated[Names, _seed_option("--phrase", metavar="TEXT", help="Or some words for it.")] = None
+    accept: Annotated[Names, _seed_term(help="A right suggestion.")] = None
+    reject: Annotated[Names, _seed_term(help="A wrong one.")] = None
+    part_whole: Annotated[Names, _seed_term(help="A part-whole property, in place of those found.")] = None
+    force: Annotated[
+        bool, typer.Option("--force", "-f", help="Go on without unknown or ambiguous terms.")
+    ] = False
+
+    def named(self, terms: Names, files: Files = None) -> list[str]:
+        return options.listed(terms, files)
+
+    def ranking(self, **cut: object) -> dict[str, Any]:
+        """The fields that say what to rank. There are none without a seed."""
+        seeds = options.given(seeds=self.named(self.seeds, self.seed_files), phrases=self.phrases)
+        lists = {"accepted": self.accept, "rejected": self.reject, "part_whole": self.part_whole}
+        steering = options.given(**cut, **{name: self.named(terms) for name, terms in lists.items()})
+        if steering and not seeds:
+            raise InputError("usage", "The options that steer or cut a ranking need a --seed.")
+        return seeds | steering
+
+
+@dataclass(frozen=True)
+class Topic(Seeding):
+    terms: Annotated[Names, term_option("--term", "-t", help="An IRI, CURIE or label.")] = None
+    term_files: Annotated[Files, file_option("--term-file", "-T", help="A term a line, or a table.")] = None
+    column: Annotated[str | None, _option(help="The header or number of a table's column of terms.")] = None
+    prefix: Annotated[Names, _option("--prefix", "-p", help='As in "ex: http://example.org/".')] = None
+    properties: Annotated[
+        Literal["none", "connecting", "all"] | None,
+        _option(help="Which properties join it.", show_default="none; with seeds, connecting"),
+    ] = None
+    threshold: Annotated[float | None, _seed_option(help="Take terms of at least this relevance.")] = None
+    size: Annotated[
+        str | None, _seed_option(metavar="N|auto", help="Or take this many terms.", show_default="auto")
+    ] = None
+
+    def named(self, terms: Names, files: Files = None) -> list[str]:
+        return list(map(read_prefixes(self.prefix).expand, options.listed(terms, files, self.column)))
+
+    def request(self, more_terms: list[str], **lists: list[str]) -> dict[str, Any]:
+        """`lists` are the command's own ways to name terms."""
+        ranking = self.ranking(threshold=self.threshold, size=self.size and self.size.lower())
+        named = options.given(terms=self.named(self.terms, self.term_files) + more_terms, **lists)
+        if not (named or ranking or self.force):
+            raise InputError(
+                "usage", "No term was named. Give --term, --seed or a --term-file that holds some."
+            )
+        return named | ranking | options.given(properties=self.properties, force=self.force)
