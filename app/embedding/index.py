@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontocarve.embedding.matrices import arrays_of, counted, stored_matrix
-from ontocarve.embedding.outline import Outline
+from ontocarve.embedding.outline import Outline, entailed_kinds
 from ontocarve.embedding.projection import Graph
 from ontocarve.embedding.text import Lexicon, Role
 from ontocarve.embedding.vectors import lengths, on_every_core, unit
@@ -53,7 +53,7 @@ class Context:
         numbers: dict[str, int] = numbering()
         namespaces = np.array([numbers[_namespace(iri)] for iri in ontology.iris], np.int32)
         neighbours = parents.maximum(parents.T)
-        outline = Outline.of(ontology, namespaces)
+        outline = Outline.of(ontology, namespaces, entailed_kinds(ontology))
         return cls(Wording.of(lexicon), parents, neighbours, name_lengths, namespaces, outline)
 
     @classmethod

@@ -15,6 +15,10 @@ from ontocarve.owl.hierarchy import Hierarchy, told_links
 from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import StoredOntology
 
+# A release that went through a reasoner states a superclass for each defined class. SNOMED CT's axioms and
+# editors' files do not, and above this share of such classes the told hierarchy misses too much.
+_UNCLASSIFIED = 0.02
+
 
 @dataclass(frozen=True)
 class Outline:
@@ -23,10 +27,12 @@ class Outline:
     """See `identifier_places`."""
 
     @classmethod
-    def of(cls, ontology: StoredOntology, namespaces: Array, part_whole: Array | None = None) -> "Outline":
-        """`part_whole` has the part-whole properties. By default they are found."""
+    def of(
+        cls, ontology: StoredOntology, namespaces: Array, kinds: Ragged, part_whole: Array | None = None
+    ) -> "Outline":
+        """`part_whole` has the properties from a part to its whole. By default they are found."""
         properties = part_whole_properties(ontology) if part_whole is None else part_whole
-        branches = Branches.of(told_kinds(ontology), told_sources(ontology, properties))
+        branches = Branches.of(kinds, told_sources(ontology, properties))
         return cls(branches, identifier_places(ontology, namespaces, branches))
 
     @classmethod
@@ -36,6 +42,42 @@ class Outline:
 
     def arrays(self) -> dict[str, Array]:
         return {**self.branches.arrays(), "identifiers": self.identifiers}
+
+
+def entailed_kinds(ontology: StoredOntology) -> Ragged:
+    """`told_kinds`, and the reasoner's too if the ontology does not already state them."""
+    told = told_kinds(ontology)
+    if _unplaced_share(ontology) < _UNCLASSIFIED:
+        return told
+    from ontocarve.reasoning.el.classifying import classify
+
+    classification = classify(ontology)
+    if not classification.consistent:
+        return told
+    children, parents = np.concatenate([classification.hierarchy(), (told.values, told.rows())], axis=1)
+    return Ragged.grouped(parents, children, ontology.entity_count)
+
+
+def _unplaced_share(ontology: StoredOntology) -> float:
+    """Of the classes, those that have a definition and no plain superclass."""
+    shapes = Shapes.of(ontology)
+    unplaced = np.setdiff1d(shapes.matches(_defined, 1)[:, 1], shapes.matches(_placed, 1)[:, 1])
+    return len(unplaced) / max(len(ontology.ids_of(ex.Class)), 1)
+
+
+def _defined(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity]]:
+    match axiom:
+        case ax.EquivalentClasses((ex.Class() as named, *_, definition)) | ax.SubClassOf(
+            definition, ex.Class() as named
+        ):
+            if not isinstance(definition, ex.Class):
+                yield (named,)
+
+
+def _placed(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity]]:
+    match axiom:
+        case ax.SubClassOf(ex.Class() as named, ex.Class() as parent) if not parent.built_in:
+            yield (named,)
 
 
 def told_kinds(ontology: StoredOntology) -> Ragged:

@@ -12,7 +12,7 @@ from weakref import WeakKeyDictionary
 import numpy as np
 
 from ontocarve.embedding.index import Embedding
-from ontocarve.embedding.outline import Outline
+from ontocarve.embedding.outline import Outline, told_kinds
 from ontocarve.embedding.part_whole import with_subproperties
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
@@ -86,7 +86,8 @@ class Ranker:
             part_whole = (
                 None if self.part_whole is None else with_subproperties(self.ontology, self.part_whole)
             )
-            outline = Outline.of(self.ontology, context.namespaces, part_whole)
+            kinds = context.outline.branches.kinds if context.outline else told_kinds(self.ontology)
+            outline = Outline.of(self.ontology, context.namespaces, kinds, part_whole)
             if len(built) >= _OUTLINES_KEPT:
                 built.clear()
             built[self.part_whole] = outline

@@ -231,3 +231,13 @@ def test_a_phrase_needs_no_encoder(phrase, expected):
     ranker = example()
     [terms] = terms_for(ranker.ontology, ranker.embedding, [phrase], live(ranker.ontology))
     assert names(ranker.ontology, terms)[0] == expected
+
+
+def test_kinds_that_only_a_reasoner_finds_count_where_the_hierarchy_is_not_stated():
+    located = "ObjectIntersectionOf(:Disease ObjectSomeValuesFrom(:site :{}))"
+    ranker = ranker_of(
+        f"EquivalentClasses(:Cardiopathy {located.format('Heart')}) SubClassOf(:Valve :Heart)"
+        + " ".join(f"EquivalentClasses(:D{n} {located.format(f'S{n}')})" for n in range(40))
+        + " ".join(f"SubClassOf(:S{n} :{'Valve' if n < 7 else 'Lung'})" for n in range(40))
+    )
+    assert signature(ranker, "Cardiopathy") == {"Cardiopathy", *(f"D{n}" for n in range(7))}
