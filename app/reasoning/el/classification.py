@@ -6,7 +6,7 @@ Arguments and results are entity ids. Unsatisfiable classes stand apart, in `uns
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from functools import cached_property, reduce
 from pathlib import Path
 from typing import TypedDict, cast
@@ -16,9 +16,9 @@ from numpy.typing import ArrayLike
 
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, map_arrays
-from ontocarve.owl.closure import closure_of_ids
+from ontocarve.owl.closure import closure_of_ids, successors
 from ontocarve.owl.stored import StoredOntology
-from ontocarve.reasoning.el.graph import Direction
+from ontocarve.reasoning.el.graph import Direction, Ends
 from ontocarve.reasoning.el.literals import is_comparable, value_of
 from ontocarve.reasoning.el.roles import Inclusion, RoleBox
 
@@ -28,6 +28,7 @@ FORMAT_VERSION = 1
 class Header(TypedDict):
     format: int
     consistent: bool
+    has_negation: bool
     role_inclusions: list[Inclusion]
 
 
@@ -36,13 +37,17 @@ class Classification:
         self.stored = stored
         self.consistent = header["consistent"]
         """If not, everything is entailed, and the rest of this means nothing."""
+        self.has_negation = header["has_negation"]
+        """Whether any axiom could make a class empty."""
         self.outside = arrays["outside"]
         """The sorted ids of the axioms of which only a part was used, or none."""
         self.unsatisfiable = np.flatnonzero(arrays["empty"])
         self.up, self.down = Direction.stored(True, arrays), Direction.stored(False, arrays)
         self.top = stored.entity_count
         """The vertex of owl:Thing. Those before it are the entities."""
-        self._leaders, self._role_nodes = arrays["leaders"], arrays["role_nodes"]
+        self.leaders = arrays["leaders"]
+        """By entity id, one vertex for all equivalent classes."""
+        self._role_nodes = arrays["role_nodes"]
         self._literals = arrays["literals"]
         self._role_inclusions = header["role_inclusions"]
 
@@ -82,10 +87,10 @@ class Classification:
 
     def equivalents(self, ids: ArrayLike) -> Array:
         """The classes, with those that are equivalent to any of them."""
-        leaders = self._leaders[self._vertices(ids)]
+        leaders = self.leaders[self._vertices(ids)]
         near = np.concatenate((leaders, self.up.is_a.take(leaders).values))
         near = near[near < self.top]
-        return self.classes(near[np.isin(self._leaders[near], leaders)])
+        return self.classes(near[np.isin(self.leaders[near], leaders)])
 
     def parents(self, entity_id: int) -> Array:
         """The direct superclasses of a class, or the direct types of an individual."""
@@ -139,17 +144,16 @@ class Classification:
         property_id: int | None,
         starts: Ragged,
         wanted: Array,
-        nearest: bool = False,
+        ends: Ends = Ends.ALL,
     ) -> Ragged:
         """For each row of vertices, the `wanted` ones that the property leads to (`up`) or from (`down`).
 
         Going up from A gives each B with A ⊑ ∃r.B. With no property, it is `is a` that leads there.
-        `nearest` may leave out vertices that are only above another one, or below it when going down.
         """
         from ontocarve.reasoning.el.paths import IS_A, walk
 
         automaton = IS_A if property_id is None else self.role_box.automaton(self.role(property_id))
-        return walk(direction, automaton, self.role_box.count, starts, wanted, nearest)
+        return walk(direction, automaton, self.role_box.count, starts, wanted, ends)
 
     def subjects(self, property_id: int, fillers: ArrayLike) -> Array:
         """Every vertex that is under ∃r.B for one of the fillers B."""
@@ -176,12 +180,14 @@ class Classification:
         return NO_IDS
 
     @cached_property
-    def _literal_vertices(self) -> dict[object, list[int]]:
-        vertices: dict[object, list[int]] = {}
-        for vertex, *texts in self._literals.tolist():
-            literal = ex.Literal(*(self.stored.texts[text] for text in texts))
-            vertices.setdefault(value_of(literal), []).append(vertex)
-        return vertices
+    def literals(self) -> dict[int, ex.Literal]:
+        """By vertex."""
+        text = self.stored.texts.__getitem__
+        return {vertex: ex.Literal(*map(text, texts)) for vertex, *texts in self._literals.tolist()}
+
+    @cached_property
+    def _literal_vertices(self) -> dict[Hashable, list[int]]:
+        return successors((value_of(literal), vertex) for vertex, literal in self.literals.items())
 
     @cached_property
     def _thing(self) -> int | None:
@@ -192,17 +198,17 @@ class Classification:
         return vertices if self._thing is None else np.where(vertices == self._thing, self.top, vertices)
 
     def _not_next_to(self, classes: Array, direction: Direction) -> Array:
-        leaders = self._leaders[classes]
+        leaders = self.leaders[classes]
         near = direction.is_a.take(leaders)
         starts, ends = leaders[near.rows()[near.values <= self.top]], near.values[near.values <= self.top]
-        passed = self.mask(ends[self._leaders[ends] != starts])
+        passed = self.mask(ends[self.leaders[ends] != starts])
         return classes[~passed[leaders]]
 
     def _next_to(self, entity_id: int, direction: Direction) -> Array:
-        (leader,) = self._leaders[self._vertices(entity_id)]
+        (leader,) = self.leaders[self._vertices(entity_id)]
         near = direction.is_a[leader]
         near = near[near <= self.top]
-        near = near[self._leaders[near] != leader]
+        near = near[self.leaders[near] != leader]
         return self.equivalents(near[self.is_class[near] | (near == self.top)])
 
 

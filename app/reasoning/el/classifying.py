@@ -60,6 +60,10 @@ def _classified(stored: StoredOntology) -> tuple[dict[str, Array], Header]:
         ),
     }
     consistent = not (empty[nodes.top] or empty[individuals].any())
+    has_negation = bool(len(rules.groups) or rules.bottom in rules.told or is_filler[rules.bottom])
     return arrays, Header(
-        format=FORMAT_VERSION, consistent=consistent, role_inclusions=found.role_box.inclusions
+        format=FORMAT_VERSION,
+        consistent=consistent,
+        has_negation=has_negation,
+        role_inclusions=found.role_box.inclusions,
     )

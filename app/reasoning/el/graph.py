@@ -3,11 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
+from enum import IntEnum
 from typing import NamedTuple
 
 import numpy as np
 
 from ontocarve.owl.arrays import Array, Ragged
+
+
+class Ends(IntEnum):
+    """Which of the vertices at the end of a path are asked for."""
+
+    ALL = 0
+    LINKED = 1
+    """May leave out those that `is a` leads to from another."""
+    FIRST = 2
+    """No path goes on past one."""
 
 
 class Direction(NamedTuple):

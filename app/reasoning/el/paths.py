@@ -6,7 +6,7 @@ import numpy as np
 
 from ontocarve.owl.arrays import Array, Ragged, offsets_of
 from ontocarve.reasoning.el.compiled import compiled, integer, ints, with_room
-from ontocarve.reasoning.el.graph import Direction
+from ontocarve.reasoning.el.graph import Direction, Ends
 from ontocarve.reasoning.el.roles import Automaton
 
 IS_A = Automaton(((),), (0,))
@@ -28,12 +28,9 @@ class _Walk(NamedTuple):
 
 
 def walk(
-    graph: Direction, automaton: Automaton, role_count: int, starts: Ragged, wanted: Array, nearest: bool
+    graph: Direction, automaton: Automaton, role_count: int, starts: Ragged, wanted: Array, ends: Ends
 ) -> Ragged:
-    """For each row of `starts`, the wanted vertices at the end of a path that the automaton accepts.
-
-    With `nearest`, those that only `is a` leads to from another are left out.
-    """
+    """For each row of `starts`, the wanted vertices at the end of a path that the automaton accepts."""
     table = automaton.table(role_count)
     states, roles = np.nonzero(table >= 0)
     following, first, last = table[states, roles], [0], list(automaton.accepting)
@@ -41,16 +38,16 @@ def walk(
         states, following, first, last = following, states, last, first
     moves = Ragged.grouped(states * role_count + roles, following, table.size)
     arrays = graph.is_a.offsets, graph.is_a.values, graph.links.offsets, graph.links.values, graph.roles
-    ends = np.array(first), np.isin(np.arange(len(table)), last)
-    plan = _Walk._make([*map(ints, (*arrays, moves.offsets, moves.values, *ends)), role_count])
+    terminals = np.array(first), np.isin(np.arange(len(table)), last)
+    plan = _Walk._make([*map(ints, (*arrays, moves.offsets, moves.values, *terminals)), role_count])
     seen, lengths = np.zeros((len(table), len(wanted)), np.int32), np.zeros(len(starts), np.int32)
-    found = _walk(plan, ints(starts.offsets), ints(starts.values), wanted.copy(), nearest, seen, lengths)
+    found = _walk(plan, ints(starts.offsets), ints(starts.values), wanted.copy(), ends.value, seen, lengths)
     return Ragged(offsets_of(lengths), found)
 
 
 @compiled
 def _walk(
-    plan: _Walk, starts_at: Array, starts: Array, wanted: Array, nearest: bool, seen: Array, lengths: Array
+    plan: _Walk, starts_at: Array, starts: Array, wanted: Array, ends: int, seen: Array, lengths: Array
 ) -> Array:
     out, used = np.empty(1, np.int32), integer(0)
     # Triples of a vertex, a state, and whether `is a` led there.
@@ -68,11 +65,13 @@ def _walk(
             if seen[state, vertex] == row + 1:
                 continue
             seen[state, vertex] = row + 1
-            if plan.is_last[state] and wanted[vertex] and not (nearest and inherited):
+            if plan.is_last[state] and wanted[vertex] and not (inherited and ends == Ends.LINKED):
                 if used == len(out):
                     out = with_room(out, used + 1)
                 out[used] = vertex
                 used += 1
+                if ends == Ends.FIRST:
+                    continue
             links = plan.links_at[vertex + 1] - plan.links_at[vertex]
             room = height + 3 * (links * len(seen) + plan.is_a_at[vertex + 1] - plan.is_a_at[vertex])
             if room > len(stack):

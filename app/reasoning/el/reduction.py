@@ -3,17 +3,77 @@
 from collections.abc import Iterable, Sequence
 
 from ontocarve.owl import axioms as ax
-from ontocarve.reasoning.el.theory import Theory
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import parts
+from ontocarve.reasoning.el.theory import Theory, inclusions
+
+_EL_PARTS = (
+    *(
+        ex.Entity,
+        ex.Literal,
+        ex.ObjectIntersectionOf,
+        ex.ObjectSomeValuesFrom,
+        ex.ObjectHasValue,
+        ex.DataHasValue,
+    ),
+    *(
+        ax.SubClassOf,
+        ax.EquivalentClasses,
+        ax.DisjointClasses,
+        ax.ObjectPropertyDomain,
+        ax.ObjectPropertyRange,
+    ),
+    *(
+        ax.SubObjectPropertyOf,
+        ax.ObjectPropertyChain,
+        ax.EquivalentObjectProperties,
+        ax.TransitiveObjectProperty,
+    ),
+    *(ax.ReflexiveObjectProperty, ax.ClassAssertion, ax.ObjectPropertyAssertion, ax.DataPropertyAssertion),
+    *(ax.SameIndividual, ax.DifferentIndividuals),
+)
+_ONE_INCLUSION = (
+    ax.SubClassOf,
+    ax.ObjectPropertyDomain,
+    ax.ClassAssertion,
+    ax.ObjectPropertyAssertion,
+    ax.DataPropertyAssertion,
+)
 
 
-def without_redundant(
-    candidates: Sequence[ax.SubClassOf], fixed: Iterable[ax.Axiom] = ()
-) -> list[ax.SubClassOf]:
+def is_plain_el(axiom: ex.Node) -> bool:
+    """Whether an axiom with no annotation is in the part of EL that every reasoner for it reads."""
+    return all(isinstance(part, _EL_PARTS) and part != ex.TOP_OBJECT_PROPERTY for part in parts(axiom))
+
+
+def reduced(axioms: Iterable[ax.Axiom], fixed: Iterable[ax.Axiom] = ()) -> list[ax.Axiom]:
+    """The distinct axioms, without the inclusions and assertions that follow from the rest and `fixed`.
+
+    Only what is in plain EL counts as a reason, so that an EL reasoner loses nothing either.
+    """
+    distinct = list(dict.fromkeys(axioms))
+    usable = list(filter(is_plain_el, distinct))
+    candidates = [
+        axiom
+        for axiom in usable
+        if isinstance(axiom, _ONE_INCLUSION)
+        or (isinstance(axiom, ax.DisjointClasses) and len(axiom.operands) == 2)
+    ]
+    spare = set(candidates)
+    others = [*(axiom for axiom in usable if axiom not in spare), *filter(is_plain_el, fixed)]
+    spare.difference_update(without_redundant(candidates, others))
+    return [axiom for axiom in distinct if axiom not in spare]
+
+
+def without_redundant(candidates: Sequence[ax.AnyAxiom], fixed: Iterable[ax.Axiom] = ()) -> list[ax.AnyAxiom]:
     """Candidates that entail all the others together with `fixed`, and of which none can be spared.
 
-    Where there is a choice, the earlier ones go.
+    Each must amount to one class inclusion. Where there is a choice, the earlier ones go.
     """
-    pairs = [(axiom.sub, axiom.sup) for axiom in candidates]
+    pairs = [
+        (axiom.sub, axiom.sup) if isinstance(axiom, ax.SubClassOf) else (inclusions(axiom) or [])[0]
+        for axiom in candidates
+    ]
     theory = Theory(fixed, premises=(a for a, _ in pairs), goals=(b for _, b in pairs), optional=pairs)
     told, places = theory.rules.told, theory.switches.tolist()
     effects, on = told[places].tolist(), [True] * len(pairs)
