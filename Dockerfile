@@ -1,12 +1,16 @@
-FROM python:3.12-slim AS build
+ARG BASE=python:3.13-slim
+
+FROM $BASE AS build
 WORKDIR /source
+RUN python -m venv /tools && /tools/bin/pip install --no-cache-dir uv
 COPY pyproject.toml README.md ./
 COPY app app
 COPY workers workers
 COPY migrations migrations
-RUN python -m venv /venv && /venv/bin/pip install --no-cache-dir .
+RUN python -m venv --without-pip /venv \
+    && /tools/bin/uv pip install --python /venv --compile-bytecode --link-mode copy .
 
-FROM python:3.12-slim
+FROM $BASE
 RUN useradd --uid 1000 --create-home ontocarve && install --directory --owner ontocarve /data
 COPY --from=build /venv /venv
 USER ontocarve

@@ -1,4 +1,5 @@
 # One API and two workers on PostgreSQL. Set ONTOCARVE_TOKEN and POSTGRES_PASSWORD, then `docker compose up`.
+# Behind a proxy, also set ONTOCARVE_PUBLIC_URL, and point the proxy at ONTOCARVE_PUBLISH (127.0.0.1:8000).
 x-ontocarve: &ontocarve
   build: .
   init: true
@@ -7,12 +8,21 @@ x-ontocarve: &ontocarve
   environment:
     ONTOCARVE_DATABASE_URL: postgresql://ontocarve@database/ontocarve
     ONTOCARVE_TOKEN: ${ONTOCARVE_TOKEN:?Set ONTOCARVE_TOKEN to a long random string}
+    ONTOCARVE_READ_TOKEN: ${ONTOCARVE_READ_TOKEN:-}
+    ONTOCARVE_PUBLIC_URL: ${ONTOCARVE_PUBLIC_URL:-}
+    ONTOCARVE_CORS_ORIGINS: ${ONTOCARVE_CORS_ORIGINS:-}
     # Apart from the URL, so that it needs no escaping.
     PGPASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD to a long random string}
   volumes:
     - data:/data
+
+x-worker: &worker
+  <<: *ontocarve
+  healthcheck:
+    disable: true
+  # The API makes the catalogue.
   depends_on:
-    database:
+    api:
       condition: service_healthy
 
 services:
@@ -20,19 +30,23 @@ services:
     <<: *ontocarve
     command: [serve, --workers, "0", --example]
     ports:
-      - 127.0.0.1:8000:8000
+      - ${ONTOCARVE_PUBLISH:-127.0.0.1:8000}:8000
+    # Not /readyz, which waits for a worker to load the example.
+    healthcheck:
+      test: [CMD, python, -c, "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/healthz')"]
+      interval: 5s
+      start_period: 60s
+    depends_on:
+      database:
+        condition: service_healthy
 
   worker-1:
-    <<: *ontocarve
+    <<: *worker
     command: [worker, --id, worker-1]
-    healthcheck:
-      disable: true
 
   worker-2:
-    <<: *ontocarve
+    <<: *worker
     command: [worker, --id, worker-2]
-    healthcheck:
-      disable: true
 
   database:
     image: postgres:17

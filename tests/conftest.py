@@ -1,4 +1,5 @@
 import os
+from importlib.util import find_spec
 from pathlib import Path
 
 import pytest
@@ -8,6 +9,7 @@ from tests.postgres import postgres_programs, running_postgres
 from tests.running import Service
 
 LISTS = ("ontologies", "fragments", "term-sets", "embeddings", "committees", "evaluations", "differences")
+SLOW_FIXTURES = {"corpus", "postgres", "browser", "small_disk"}
 
 settings.register_profile("seeded", derandomize=True, deadline=None, suppress_health_check=list(HealthCheck))
 settings.load_profile("seeded")
@@ -45,6 +47,16 @@ def postgres():
         pytest.skip("PostgreSQL is not installed")
     with running_postgres() as server:
         yield server
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    for item in items:
+        parameters = item.callspec.params if hasattr(item, "callspec") else {}
+        if SLOW_FIXTURES & set(item.fixturenames) or parameters.get("database_settings") == "postgres":
+            item.add_marker(pytest.mark.slow)
+        if item.get_closest_marker("gensim") or parameters.get("model") in ("owl2vec", "fused"):
+            item.add_marker(pytest.mark.skipif(not find_spec("gensim"), reason="gensim is not installed"))
 
 
 @pytest.hookimpl(wrapper=True)

@@ -91,6 +91,7 @@ def example_kept(service):
 @needs_curl
 @pytest.mark.usefixtures("example_kept")
 @pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=name)
+@pytest.mark.slow
 def test_every_command_works(service, tmp_path, page):
     failure = run(commands(page), service, tmp_path)
     assert failure is None, failure

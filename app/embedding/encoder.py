@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
+from ontocarve.embedding.models import DEFAULT_ENCODER, DEFAULT_ENCODER_REVISION
 from ontocarve.embedding.text import Role, passages
 from ontocarve.embedding.vectors import unit
 from ontocarve.owl.arrays import Array
@@ -58,13 +59,15 @@ class Encoder:
 
 @cache
 def load_encoder(source: str) -> Encoder:
-    """From a folder, or else from the model hub under that name."""
+    """From a folder, or else from the model hub under that name, which may end in `@REVISION`."""
     try:
         if Path(source).is_dir():
             return Encoder(*(Path(source, name).resolve(strict=True) for name in _FILES))
         from huggingface_hub import hf_hub_download
 
-        return Encoder(*(Path(hf_hub_download(source, name)) for name in _FILES))
+        model, _, named = source.partition("@")
+        revision = named or (DEFAULT_ENCODER_REVISION if model == DEFAULT_ENCODER else None)
+        return Encoder(*(Path(hf_hub_download(model, name, revision=revision)) for name in _FILES))
     except ImportError as error:
         raise InputError(
             "encoder_unavailable", "The sentence encoder is not installed. Install 'ontocarve[encoder]'."

@@ -120,10 +120,12 @@ def confirmed_labels(make_problem, profile, seeds):
 
 
 @pytest.mark.parametrize("profile", PROFILES)
+@pytest.mark.slow
 def test_hermit_confirms_each_axiom_and_the_hierarchy(profile):
     assert confirmed_labels(problem, profile, range(2000, 2000 + 25 * SCALE))
 
 
 @pytest.mark.parametrize("profile", ["ALC", "SROIQ"])
+@pytest.mark.slow
 def test_a_consequence_exact_label_is_true(profile):
     assert confirmed_labels(contested_problem, profile, range(16 * SCALE))["consequence-exact"]

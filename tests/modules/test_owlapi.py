@@ -21,6 +21,8 @@ from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import PROFILES, random_ontology, random_signature
 from tests.shared_reasoner import shared_reasoner
 
+pytestmark = pytest.mark.slow
+
 TYPES = ("bot", "top", "star")
 CLASSIC = ("bbc-sport.ttl", "dolce.owl", "koala.owl", "obi_core.owl", "people-pets.owl", "pizza.owl")
 CLASSIC += ("sio.owl", "tambis.owl", "wine.owl", "galen.owl", "brick-1.2.ttl")

@@ -4,7 +4,6 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
-from gensim.models import KeyedVectors
 from msgspec.structs import replace
 from scipy.sparse import csr_array
 
@@ -170,7 +169,7 @@ def test_fine_tuning_draws_a_set_together_and_moves_nothing_else():
 def test_gensim_and_numpy_read_the_exports(tmp_path):
     ontology, embedding = example().ontology, example().embedding
     (tmp_path / "vectors.txt").write_bytes(b"".join(word2vec_text(ontology, embedding)))
-    text = KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
+    text = pytest.importorskip("gensim.models").KeyedVectors.load_word2vec_format(tmp_path / "vectors.txt")
     archive = np.load(io.BytesIO(b"".join(numpy_archive(ontology, embedding))), allow_pickle=False)
     assert text.index_to_key == archive["iris"].tolist()
     assert len(text) == sum(ontology.counts().values()) - ontology.axiom_count

@@ -14,6 +14,8 @@ from ontocarve.store.store import Store
 from tests.running import Service
 from tests.service.samples import PETS, job_process, post, settled, tree
 
+pytestmark = pytest.mark.slow
+
 
 def everything(service):
     """What a user would miss."""

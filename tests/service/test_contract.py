@@ -12,6 +12,8 @@ from hypothesis.errors import Unsatisfiable
 
 from tests.running import Service
 
+pytestmark = pytest.mark.slow
+
 schemathesis = pytest.importorskip("schemathesis")
 
 EXAMPLES = int(os.environ.get("ONTOCARVE_TEST_EXAMPLES", 6))

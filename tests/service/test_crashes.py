@@ -1,5 +1,9 @@
+import pytest
+
 from tests.running import Service
 from tests.service.crashing import crash_test
+
+pytestmark = pytest.mark.slow
 
 
 def test_random_kills_lose_nothing(tmp_path, database_settings):

@@ -5,6 +5,8 @@ import pytest
 from tests.running import Service, until
 from tests.service.samples import PETS, descendants, is_gone, job_process, post, settled, stored_files, tree
 
+pytestmark = pytest.mark.slow
+
 SLOW_EMBEDDING = {"embed": "owl2vec"}
 
 
@@ -17,6 +19,7 @@ def own(tmp_path_factory):
         yield service
 
 
+@pytest.mark.gensim
 def test_an_ontology_is_usable_while_embedded_and_holds_up_no_short_job(own):
     location = post(own, tree(30_000), **SLOW_EMBEDDING).headers["location"]
     until(lambda: own.get(location).json()["parsed"])
@@ -39,6 +42,7 @@ def test_an_ontology_is_usable_while_embedded_and_holds_up_no_short_job(own):
     until(lambda: not list((own.data_dir / "scratch").iterdir()))
 
 
+@pytest.mark.gensim
 def test_long_trainings_in_every_slot_hold_up_no_upload_or_interpolant(own):
     path = f"/v1/ontologies/{own.upload(tree(6000, 'trained'))['id']}"
     endless = {"model": "owl2vec", "epochs": 100, "walks": 100}

@@ -34,6 +34,7 @@ def test_past_the_cap_the_second_largest_job_waits_for_the_largest():
             memory.crowding(huge)
 
 
+@pytest.mark.slow
 def test_jobs_that_fit_only_one_at_a_time_all_finish(tmp_path):
     # Each peaks at about 160 MB, and they start together.
     with Service(tmp_path, workers=0, job_memory_mb=230) as service:
@@ -44,6 +45,7 @@ def test_jobs_that_fit_only_one_at_a_time_all_finish(tmp_path):
     assert endings == {("done", 1), ("interrupted", 1)}
 
 
+@pytest.mark.slow
 def test_a_run_of_fragments_pushes_no_ontology_out_of_the_cache(tmp_path):
     cache = OpenFolders(capacity=MOST_FRAGMENTS + 2)
     cache.views(tmp_path, is_fragment=False)["terms"] = "opened"

@@ -75,6 +75,7 @@ def test_the_examples_work(service, document):
     assert refused == {"import_refsets": "unresolved_terms"}
 
 
+@pytest.mark.slow
 def test_a_generated_client_goes_from_a_file_to_a_module(service, document, tmp_path, monkeypatch):
     pytest.importorskip("openapi_python_client")
     (tmp_path / "openapi.json").write_text(json.dumps(document))

@@ -12,6 +12,8 @@ from ontocarve.store.store import Store
 from tests.running import Service, until
 from tests.service.samples import PETS, held_job, is_gone, log_of, post, settled, tree
 
+pytestmark = pytest.mark.slow
+
 HOLD_THE_FIRST_TICKET = """
 CREATE TRIGGER hold AFTER INSERT ON workflow_status WHEN (SELECT count(*) FROM workflow_status) = 1
 BEGIN UPDATE workflow_status SET status = 'PENDING', executor_id = 'forgetful'; END

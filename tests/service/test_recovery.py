@@ -3,6 +3,8 @@ import pytest
 from tests.running import Service, until
 from tests.service.samples import PETS, descendants, held_job, is_gone, post, settled, stored_files, tree
 
+pytestmark = pytest.mark.slow
+
 
 def interrupted_upload(service, process, tag):
     location = post(service, tree(8000, tag)).headers["location"]

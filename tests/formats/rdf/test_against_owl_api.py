@@ -14,6 +14,8 @@ from tests.formats.rdf.graphs import read
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology
 
+pytestmark = pytest.mark.slow
+
 SYNTAXES = {"owl": rdfxml, "rdf": rdfxml, "ttl": turtle, "jsonld": jsonld}
 AGREED = """
     abox/NTNcombined.owl abox/family-benchmark_rich_background.owl abox/financial.owl abox/lymphography.owl
