@@ -1,20 +1,22 @@
 """A result as a prompt or a notebook shows it: its short fields, and the start of each list."""
 
-from dataclasses import is_dataclass
 from html import escape
+from typing import Any
 
 from pydantic import BaseModel
 
-_MOST_ROWS, _MOST_CHARACTERS = 20, 60
-_BOOKKEEPING = ("id", "ontology", "parameters", "limit", "offset", "sha256")
+_MOST_ROWS, _MOST_CHARACTERS = 20, 50
+_BOOKKEEPING = ("id", "ontology", "parameters", "limit", "offset", "sha256", "embedding", "committee")
 
 
 def text(result: BaseModel) -> str:
     """A page's items are a table. Any other list is only counted."""
-    fields = _fields(result)
+    fields = _fields(result, _BOOKKEEPING)
     items = fields.pop("items", None)
     summary = ", ".join(
-        f"{name}=[{len(value):,} items]" if isinstance(value, list) else f"{name}={value!r}"
+        f"{name}=[{len(value):,} item{'s' * (len(value) > 1)}]"
+        if isinstance(value, list)
+        else f"{name}={_short(value)}"
         for name, value in fields.items()
     )
     table = _table(items) if isinstance(items, list) else []
@@ -26,40 +28,50 @@ def text(result: BaseModel) -> str:
 def html(result: BaseModel) -> str:
     def cell(value: object) -> str:
         if not isinstance(value, list):
-            return escape(_cell(value))
+            return escape(value if isinstance(value, str) else _short(value))
         rows = ("".join(f"<td>{escape(each)}</td>" for each in row) for row in _table(value))
         return f"<table><tr>{'</tr><tr>'.join(rows)}</tr></table>"
 
     rows = "".join(
-        f"<tr><th>{name}</th><td>{cell(value)}</td></tr>" for name, value in _fields(result).items()
+        f"<tr><th>{name}</th><td>{cell(value)}</td></tr>"
+        for name, value in _fields(result, _BOOKKEEPING).items()
     )
     # Jupyter would otherwise read a label between two dollar signs as mathematics.
     return f'<table class="tex2jax_ignore mathjax_ignore">{rows}</table>'
 
 
-def _fields(result: BaseModel) -> dict[str, object]:
-    shown = (name for name, field in type(result).model_fields.items() if field.repr)
-    values = {name: getattr(result, name) for name in shown if name not in _BOOKKEEPING}
-    return {name: value for name, value in values.items() if value not in (None, [])}
+def _fields(value: Any, hidden: tuple[str, ...] = ()) -> dict[str, Any]:
+    """Those of a result or a row that say something, in the order of their declaration."""
+    declared = getattr(value, "__dataclass_fields__", None) or value.__pydantic_fields__
+    shown = (name for name, field in declared.items() if field.repr and name not in hidden)
+    return {name: part for name in shown if (part := getattr(value, name)) not in (None, [])}
+
+
+def _short(value: object) -> str:
+    if hasattr(value, "__dataclass_fields__") and not hasattr(value, "iri"):
+        return f"({', '.join(f'{name}={_short(part)}' for name, part in _fields(value).items() if part)})"
+    return repr(
+        str(value) if hasattr(value, "iri") else round(value, 4) if isinstance(value, float) else value
+    )
 
 
 def _table(items: list[object]) -> list[list[str]]:
-    """A header and the first rows. It leaves out empty columns, and the IRI where a CURIE says the same."""
-    rows = [vars(item) if hasattr(item, "__dict__") else {"": item} for item in items[:_MOST_ROWS]]
-    names = [name for name in rows[0] if any(row[name] not in (None, []) for row in rows)]
-    if "curie" in names and all(row["curie"] for row in rows):
+    """A header and the first rows, without the IRI where a CURIE says the same."""
+    rows = [_fields(item) if hasattr(item, "__dict__") else {"": item} for item in items[:_MOST_ROWS]]
+    names = list(dict.fromkeys(name for row in sorted(rows, key=len, reverse=True) for name in row))
+    if all("curie" in row for row in rows):
         names.remove("iri")
-    table = [names, *([_cell(row[name], _MOST_CHARACTERS) for name in names] for row in rows)]
+    table = [names, *([_cell(row.get(name, "")) for name in names] for row in rows)]
     rest = [f"and {len(items) - len(rows):,} more", *[""] * (len(names) - 1)]
     return [*table, rest] if len(items) > len(rows) else table
 
 
-def _cell(value: object, width: int = 1000) -> str:
+def _cell(value: object) -> str:
+    """A term is its name, and any other row its first field."""
+    if hasattr(value, "__dataclass_fields__") and not hasattr(value, "iri"):
+        return _cell(next(iter(_fields(value).values()), ""))
     if isinstance(value, list):
-        shown = ", ".join(map(_cell, value[:_MOST_ROWS]))
-    elif is_dataclass(value) and not hasattr(value, "iri"):
-        shown = ", ".join(f"{name}: {_cell(part)}" for name, part in vars(value).items() if part)
-    else:
-        shown = "" if value is None else f"{value:.4g}" if isinstance(value, float) else str(value)
-    shown = "".join(each if each.isprintable() else " " for each in shown[: width + 1])
-    return shown if len(shown) <= width else f"{shown[: width - 1]}…"
+        value = ", ".join(map(_cell, value[:_MOST_ROWS]))
+    shown = f"{value:.4g}" if isinstance(value, float) else str(value)[: _MOST_CHARACTERS + 1]
+    shown = "".join(each if each.isprintable() else " " for each in shown)
+    return shown if len(shown) <= _MOST_CHARACTERS else f"{shown[:-2]}…"

@@ -1,6 +1,7 @@
 """Every public method has an example, which gives the same in this process and on a service."""
 
 import doctest
+from pathlib import Path
 
 import pytest
 
@@ -42,3 +43,13 @@ def test_the_two_ways_in(cache, service):
 def test_every_operation_is_a_method():
     attributes = [*vars(ontocarve.Ontology).values(), *vars(ontocarve.Fragment).values()]
     assert {each.find() for each in attributes if isinstance(each, Method)} == set(OPERATIONS)
+
+
+def test_the_manual_s_page(cache, service, tmp_path, monkeypatch):
+    pytest.importorskip("pandas")
+    page = (Path(__file__).parents[2] / "docs/library.md").read_text()
+    session = page.replace("http://127.0.0.1:8000", service.url).replace("```", "")
+    monkeypatch.chdir(tmp_path)
+    example = doctest.DocTestParser().get_doctest(session, {}, "library.md", None, 0)
+    assert doctest.DocTestRunner(optionflags=doctest.ELLIPSIS).run(example) == (0, page.count(">>> "))
+    assert [name for name in METHODS if f"`{name.partition('.')[2]}`" not in page] == []
