@@ -1,10 +1,15 @@
-"""The manual's commands work, and its links lead somewhere."""
+"""The manual's commands work and print what it shows, and its links lead somewhere.
+
+A page's `sh` blocks run in one shell. An `output` block shows all that the `sh` block before it prints, on
+either stream. Spacing does not count, and `…` stands for any text.
+"""
 
 import os
 import re
 import shutil
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -13,6 +18,7 @@ import pytest
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 DOCUMENTED_URL = "http://127.0.0.1:8000"
+BETWEEN_BLOCKS = "--- the next block ---"
 
 FENCED = re.compile(r"^ *```(\w*)\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\(([^)\s]+)\)")
@@ -34,12 +40,23 @@ def name(page):
     return str(page.relative_to(ROOT))
 
 
-def commands(page):
-    return "\n".join(code for language, code in FENCED.findall(page.read_text()) if language == "sh")
+def examples(text):
+    """Each `sh` block, with the output that is shown for it or None."""
+    return [
+        (code, shown if following == "output" else None)
+        for (language, code), (following, shown) in pairwise([*FENCED.findall(text), ("", "")])
+        if language == "sh"
+    ]
 
 
-def run(script, service, folder):
+def is_shown_as(printed, shown):
+    pattern = ".*".join(map(re.escape, "".join(shown.split()).split("…")))
+    return re.fullmatch(pattern, "".join(printed.split()))
+
+
+def run(blocks, service, folder):
     """What went wrong, or None."""
+    script = f"\nprintf %s '{BETWEEN_BLOCKS}'\n".join(code for code, _ in blocks)
     failed = folder / ".failed-requests"
     inherited = {key: value for key, value in os.environ.items() if not key.startswith("ONTOCARVE_")}
     environment = inherited | {
@@ -63,7 +80,15 @@ def run(script, service, folder):
         return result.stdout[-2000:].decode(errors="replace") + (
             failed.read_text() if failed.exists() else ""
         )
-    return None
+    outputs = (
+        result.stdout.decode(errors="replace").replace(service.url, DOCUMENTED_URL).split(BETWEEN_BLOCKS)
+    )
+    wrong = [
+        f"{code}printed:\n{printed[:3000]}\nwhere the manual shows:\n{shown}"
+        for (code, shown), printed in zip(blocks, outputs, strict=True)
+        if shown and not is_shown_as(printed, shown)
+    ]
+    return "\n".join(wrong) or None
 
 
 def anchors(page):
@@ -90,10 +115,10 @@ def example_kept(service):
 
 @needs_curl
 @pytest.mark.usefixtures("example_kept")
-@pytest.mark.parametrize("page", list(filter(commands, PAGES)), ids=name)
+@pytest.mark.parametrize("page", [page for page in PAGES if examples(page.read_text())], ids=name)
 @pytest.mark.slow
 def test_every_command_works(service, tmp_path, page):
-    failure = run(commands(page), service, tmp_path)
+    failure = run(examples(page.read_text()), service, tmp_path)
     assert failure is None, failure
 
 
@@ -101,7 +126,15 @@ def test_every_command_works(service, tmp_path, page):
 @pytest.mark.parametrize("line", ["curl {}", 'echo "$(curl -s {})"', "curl --fail {} && true"])
 def test_an_http_error_counts_wherever_it_hides(service, tmp_path, line):
     script = line.format(f"{DOCUMENTED_URL}/v1/ontologies/nothing") + "\ntrue"
-    assert "/v1/ontologies/nothing" in run(script, service, tmp_path)
+    assert "/v1/ontologies/nothing" in run([(script, None)], service, tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("shown", "agrees"), [("one\n  two", True), ("one …", True), ("one", False), ("… six", False)]
+)
+def test_shown_output_is_compared(service, tmp_path, shown, agrees):
+    page = f"```sh\necho hidden\n```\n```sh\necho one two\n```\n```output\n{shown}\n```\n"
+    assert (run(examples(page), service, tmp_path) is None) == agrees
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
