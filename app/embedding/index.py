@@ -29,6 +29,8 @@ _VECTORS, _CONTEXT = "vectors.faiss", "context.bin"
 # processor's cache, and is below the size at which OpenBLAS starts threads of its own.
 _PRODUCTS_PER_BLOCK = 260_000
 _SPAN = 20_000
+# With more, FAISS's exact search is faster than the product, and needs no memory for it.
+_FEW_QUERIES = 16
 
 
 @dataclass(frozen=True)
@@ -140,6 +142,12 @@ class Embedding:
 
         on_every_core(fill, range(0, len(self), _SPAN))
         return found
+
+    def greatest_cosines(self, queries: Array) -> Array:
+        """For each entity, its cosine with the nearest of the unit queries."""
+        if len(queries) <= _FEW_QUERIES:
+            return self.cosines(queries).max(axis=0)
+        return faiss.knn(self.units, queries, 1, faiss.METRIC_INNER_PRODUCT)[0][:, 0]
 
 
 def _namespace(iri: str) -> str:

@@ -19,7 +19,7 @@ from ontocarve.owl.names import local_name
 from ontocarve.owl.terms import Terms
 from ontocarve.selection.next_seeds import next_seeds
 from ontocarve.selection.nn_rank import nearest_seeds
-from ontocarve.selection.plane import coordinates, sampled_places
+from ontocarve.selection.plane import coordinates, landmarks, shown_terms
 from ontocarve.selection.reasons import reasons
 
 _EXPLAINED_BY_DEFAULT = 100
@@ -178,10 +178,12 @@ def map_terms(ontology: OpenOntology, request: MapRequest) -> TermMap:
     """
     selection = Selection(ontology, request, request.force)
     ranking = selection.ranking
-    places = sampled_places(ranking, request.top, request.background)
-    terms = ranking.top(len(ranking))[places]
+    terms = shown_terms(ranking, request.top, request.background)
+    fixed = landmarks(selection.ranker.unsteered(selection.query), request.top, request.background)
+    places = ranking.places(terms)
     groups = np.searchsorted([len(ranking.seeds), len(ranking.seeds) + request.top], places, "right")
-    columns = (terms, coordinates(selection.ranker.embedding, terms), groups, ranking.relevance(places))
+    plane = coordinates(selection.ranker.embedding, terms, fixed)
+    columns = (column[places.argsort()] for column in (terms, plane, groups, ranking.relevance(places)))
     points = [
         Point(**ontology.terms.describe(term), x=x, y=y, group=_GROUPS[group], relevance=relevance)
         for term, (x, y), group, relevance in zip(*(column.tolist() for column in columns), strict=True)

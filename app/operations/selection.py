@@ -61,9 +61,10 @@ class Selection:
             part_whole = distinct(self.resolve("part_whole", [ObjectProperty]))
             self.ranker = replace(self.ranker, part_whole=tuple(part_whole.tolist()))
         candidates = self._candidates()
-        candidates[rejected] = False
+        unrejected = candidates.copy()
+        unrejected[rejected] = False
         self._phrases = (
-            terms_for(ontology.stored, self.ranker.embedding, request.phrases, candidates)
+            terms_for(ontology.stored, self.ranker.embedding, request.phrases, unrejected)
             if request.phrases
             else []
         )

@@ -33,7 +33,7 @@ def size_from_seeds(scores: Array, held_out_places: Array) -> int:
 def size_from_verdicts(scores: Array, accepted: int, rejected: int) -> int:
     """A regression on the learnt log-odds of the terms that are left, and on how the review has gone."""
     estimate = np.expm1(unfound_evidence(scores, accepted, rejected) @ UNFOUND_WEIGHTS)
-    return round(np.clip(estimate, 0, _LARGEST_USUAL_SHARE * len(scores)))
+    return round(min(max(float(estimate), 0), _LARGEST_USUAL_SHARE * len(scores)))
 
 
 def unfound_evidence(scores: Array, accepted: int, rejected: int) -> Array:

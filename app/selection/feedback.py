@@ -20,7 +20,7 @@ _BLEND_MEAN = 0.25
 
 _BATCH_SIZES = np.array([8, 32, 128, 512])
 _PRESUMED_WRONG = 100
-_FAR = 0.9
+_FAR = 0.97
 _STEPS = 5
 
 
@@ -31,10 +31,10 @@ def learnt_scores(
     terms = np.concatenate([right, wrong, _presumed_wrong(blend, others, len(right) - len(wrong))])
     wording, heads = embedding.context.wording, outline.branches.heads
     information = np.log(len(heads) / np.diff(outline.branches.members.offsets)).astype(np.float32)
-    tables = (
+    tables: tuple[tuple[csr_array, Array], ...] = (
         (wording.words, _WORDS * wording.word_weights),
         (pattern(heads, len(heads)), _BRANCHES * information),
-        *((batches, np.float32(_IDENTIFIERS)) for batches in _batches(outline.identifiers)),
+        *((batches, np.array(_IDENTIFIERS, np.float32)) for batches in _batches(outline.identifiers)),
     )
     blend = blend - blend[terms].mean()
     dense = np.column_stack(

@@ -1,31 +1,20 @@
 """NN-RANK's g: each term's distance to its nearest seed (Zhu et al. 2021, Algorithm 1, lines 1 to 7)."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ontocarve.embedding.index import Embedding
 from ontocarve.owl.arrays import Array
 from ontocarve.selection.methods import Distance
 
-_SEEDS_AT_ONCE = 16
 _TERMS_AT_ONCE = 512
 _SCIPY_NAMES = {"euclidean": "euclidean", "manhattan": "cityblock", "chebyshev": "chebyshev"}
-
-
-def batches(seeds: Array) -> Iterator[Array]:
-    """So that memory does not grow with seeds × terms."""
-    return (seeds[start : start + _SEEDS_AT_ONCE] for start in range(0, len(seeds), _SEEDS_AT_ONCE))
 
 
 def least_distances(embedding: Embedding, seeds: Array, distance: Distance = "cosine") -> Array:
     """g, by entity id."""
     if distance != "cosine":
         return nearest_seeds(embedding, np.arange(len(embedding)), seeds, distance)[1]
-    greatest = np.full(len(embedding), -1, np.float32)
-    for batch in batches(seeds):
-        np.maximum(greatest, embedding.cosines(embedding.units[batch]).max(axis=0), out=greatest)
-    return 1 - greatest.clip(max=1)
+    return 1 - embedding.greatest_cosines(embedding.units[seeds]).clip(max=1)
 
 
 def nearest_seeds(

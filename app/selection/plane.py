@@ -1,39 +1,72 @@
-"""Terms on a plane, as in the paper's Figure 2."""
+"""Terms on a plane, as in the paper's Figure 2.
+
+A few hundred landmarks, which depend on the seeds alone, are laid out by t-SNE. Any other term goes
+between the landmarks nearest to it. So a verdict changes which terms are shown, and moves none.
+"""
+
+from functools import lru_cache
 
 import numpy as np
 
 from ontocarve.embedding.index import Embedding
-from ontocarve.owl.arrays import Array
+from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.errors import InputError
+from ontocarve.selection.held_out import spread
 from ontocarve.selection.ranking import Ranking
 
 MOST_POINTS = 3_100
 
+_LANDMARKS_OF_A_GROUP = 150
+_NEAREST_LANDMARKS = 4
 _PERPLEXITY = 30
 
 
-def sampled_places(ranking: Ranking, top: int, background: int) -> Array:
-    """The places of the seeds, of the best other terms, and of a fixed sample of the rest."""
-    shown = min(len(ranking.seeds) + top, len(ranking))
-    rest = len(ranking) - shown
-    sample = np.random.default_rng(0).choice(rest, min(background, rest), replace=False)
-    if shown + len(sample) > MOST_POINTS:
+def shown_terms(ranking: Ranking, top: int, background: int) -> Array:
+    """The seeds, the best other terms, and a sample of the rest that hardly changes with the ranking."""
+    best = ranking.top(len(ranking.seeds) + top)
+    rest = ranking.others.copy()
+    rest[best] = False
+    shuffled = np.random.default_rng(0).permutation(len(rest))
+    terms = np.concatenate([best, shuffled[rest[shuffled]][:background]])
+    if len(terms) > MOST_POINTS:
         detail = (
             f"A map holds at most {MOST_POINTS} points. Give fewer seeds, or lower `top` or `background`."
         )
         raise InputError("too_many_points", detail)
-    return np.concatenate([np.arange(shown), shown + np.sort(sample)])
+    return terms
 
 
-def coordinates(embedding: Embedding, terms: Array) -> Array:
-    """t-SNE on cosine distances, scaled into the square from −1 to 1."""
+def landmarks(unsteered: Ranking, top: int, background: int) -> Array:
+    """From the ranking that the seeds give before any verdict."""
+    seeds, count = unsteered.seeds, _LANDMARKS_OF_A_GROUP
+    fewer = Ranking(spread(seeds, count), unsteered.others, unsteered.scores)
+    terms, best = shown_terms(fewer, top, min(background, count)), len(fewer.seeds) + top
+    return distinct(fewer.seeds, spread(terms[len(fewer.seeds) : best], count), terms[best:])
+
+
+def coordinates(embedding: Embedding, terms: Array, landmarks: Array) -> Array:
+    """Within the square from −1 to 1."""
+    units = embedding.units[landmarks]
+    fixed = _layout(units.tobytes(), len(units))
+    distances = (1 - embedding.units[terms] @ units.T).clip(1e-3)
+    nearest = np.argsort(distances, axis=1)[:, :_NEAREST_LANDMARKS]
+    pulls = np.take_along_axis(distances, nearest, axis=1) ** -4
+    points = np.einsum("tl,tlx->tx", pulls / pulls.sum(axis=1, keepdims=True), fixed[nearest])
+    own = np.isin(terms, landmarks)
+    points[own] = fixed[np.searchsorted(landmarks, terms[own])]
+    return points.clip(-1, 1)
+
+
+@lru_cache(maxsize=16)
+def _layout(vectors: bytes, count: int) -> Array:
+    """t-SNE on cosine distances. The vectors come as bytes, to be the cache's key."""
     from sklearn.manifold import TSNE
 
-    if len(terms) < 2:
-        return np.zeros((len(terms), 2))
-    units = embedding.units[terms]
+    if count < 2:
+        return np.zeros((count, 2))
+    units = np.frombuffer(vectors, np.float32).reshape(count, -1)
     layout = TSNE(
-        perplexity=min(_PERPLEXITY, len(terms) / 3),
+        perplexity=min(_PERPLEXITY, count / 3),
         metric="precomputed",
         init="random",
         max_iter=400,

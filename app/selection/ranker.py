@@ -5,7 +5,7 @@ query = Query(seed_ids)
 signature = ranker.rank(query).signature(ranker.automatic_size(query))
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from weakref import WeakKeyDictionary
 
@@ -101,6 +101,12 @@ class Ranker:
             return Ranking(query.positives, others, scores, binary=True)
         score = self._score(query)
         return Ranking(query.positives, others, _steered(score, query) if score else self.topic(query).scores)
+
+    def unsteered(self, query: Query) -> Ranking:
+        """The ranking before any verdict."""
+        if not len(query.accepted) and not len(query.rejected):
+            return self.rank(query)
+        return self.rank(replace(query, accepted=NO_IDS, rejected=NO_IDS))
 
     def automatic_size(self, query: Query) -> int:
         """The size of Σ′, seeds included. A distance says little of where a topic ends, so the blend does."""

@@ -31,6 +31,12 @@ class Ranking:
         ids = np.flatnonzero(scores >= np.partition(scores, -wanted)[-wanted])
         return np.concatenate([self.seeds, ids[np.argsort(-self.scores[ids], kind="stable")[:wanted]]])
 
+    def places(self, terms: Array) -> Array:
+        """Of ranked terms, counted from 0."""
+        places = np.empty(len(self.others), np.int64)
+        places[self.top(len(self))] = np.arange(len(self))
+        return places[terms]
+
     def relevance(self, places: Array) -> Array:
         """f = 1 − (i − 1)/|N|, where a place is i − 1."""
         if self.binary:

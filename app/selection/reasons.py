@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+import numpy as np
 from scipy.sparse import csr_array
 
 from ontocarve.embedding.branches import Branches
@@ -66,18 +67,19 @@ def _summary(
     def name(of: int) -> str:
         return ontology.label(of) or local_name(ontology.iris[of])
 
-    def size(head: int) -> int:
-        return len(branches.members[head])
+    def smallest(heads: set[int]) -> int:
+        ordered = np.array(sorted(heads))
+        return int(ordered[branches.sizes(ordered).argmin()])
 
     above, above_seed = _relations(branches, term), _relations(branches, seed)
     if heads := wanted & above.keys():
-        head = min(sorted(heads), key=size)
+        head = smallest(heads)
         return f"{above[head]} of {name(head)}"
     if term in above_seed:
         return f"has {name(seed)} as a {above_seed[term]}"
     if heads := above.keys() & above_seed.keys():
-        head = min(sorted(heads), key=size)
-        if size(head) <= min(_LARGEST_TELLING_BRANCH, len(branches.members) / 4):
+        head = smallest(heads)
+        if len(branches.members[head]) <= min(_LARGEST_TELLING_BRANCH, len(branches.members) / 4):
             return f"{above[head]} of {name(head)}, which also has {name(seed)} as a {above_seed[head]}"
     if shared:
         return f"shares words with {name(seed)}: {', '.join(shared[:_MOST_OF_EACH])}"

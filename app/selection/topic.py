@@ -122,7 +122,7 @@ class Topic:
 
     def _after_verdicts(self, branch: Branch) -> Branch | None:
         """A rejected term takes its kinds and parts out. Many verdicts against the branch end it."""
-        inside = np.count_nonzero(branch.terms[self.accepted])
+        inside = int(np.count_nonzero(branch.terms[self.accepted]))
         dropped = self.rejected[branch.terms[self.rejected]]
         if len(dropped) > inside / 3 + _STRAY_VERDICTS + self._size(branch.terms) / 20:
             return None

@@ -11,8 +11,8 @@ from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.matrices import column_counts, counted
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.selection.held_out import Score, held_out
-from ontocarve.selection.nn_rank import batches
 
+_SEEDS_AT_ONCE = 16
 _SHARPNESS = 8
 _SIZE_POWER = 0.7
 _INDEPENDENT_SEEDS = 3.25
@@ -75,7 +75,8 @@ def votes(embedding: Embedding, sets: KnownSets, seeds: Array) -> Array:
     """By entity id, the log of the votes of the sets that hold it, relative to the mean."""
     bulk = np.maximum(sets.sizes, 1)[:, None] ** _SIZE_POWER
     evidence = np.zeros(len(sets))
-    for batch in batches(seeds):
+    for start in range(0, len(seeds), _SEEDS_AT_ONCE):
+        batch = seeds[start : start + _SEEDS_AT_ONCE]
         nearness = np.maximum(embedding.cosines(embedding.units[batch]), 0) ** _SHARPNESS
         closeness = sets.members @ nearness.T / bulk
         evidence += np.log1p(closeness / (closeness.mean(axis=0) + 1e-9)).sum(axis=1)

@@ -134,6 +134,28 @@ def test_the_map_puts_the_top_terms_near_the_seed(service):
     assert len(service.ask(f"{URL}/map", seeds=["Football"], top=1, background=0)["points"]) == 2
 
 
+def test_a_verdict_moves_no_point_of_the_map(service):
+    def places(**verdicts):
+        points = service.ask(f"{URL}/map", seeds=["Football"], top=10, background=50, **verdicts)["points"]
+        return {point["label"]: (point["x"], point["y"]) for point in points}
+
+    before, after = places(), places(accepted=["Aspirin"], rejected=["Rugby"])
+    kept = before.keys() & after.keys()
+    assert len(kept) > 50
+    assert "rugby" in before.keys() - after.keys()
+    assert all(before[label] == after[label] for label in kept)
+    assert len(set(after.values())) == len(after)
+
+
+def test_a_general_seed_is_cut_at_its_branch_and_says_so(service):
+    reply = service.ask(f"{URL}/signature", seeds=["sport"])
+    branch = ranked(service, seeds=["sport"], branches=["sport"])
+    assert local(reply["branch"]) == ["Sport"]
+    assert set(local(reply["terms"])) == set(local(branch["items"]))
+    assert branch["unfound"] == reply["size"] - 1
+    assert ranked(service, seeds=["sport"], limit=2)["items"][1]["reason"]["summary"] == "kind of sport"
+
+
 def test_next_seeds_are_new_terms(service):
     suggestions = service.ask(f"{URL}/next-seeds", seeds=["Football"], limit=2)["suggestions"]
     assert len(set(local(suggestions)) - {"Football"}) == 2
