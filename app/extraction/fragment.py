@@ -128,7 +128,7 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
     statements = source.statements.take(distinct(content.axiom_ids)).values
     excerpt = Excerpt(
         entity_ids,
-        statements[statements[:, 2] == 0] if content.root_only else statements,
+        statements[statements[:, 2] < source.root_count] if content.root_only else statements,
         assertions(entity_ids, properties),
         _other_ids(source, entity_ids, properties, content.root_only),
         source.header_set if chosen.copy_ontology_annotations else 0,
@@ -153,7 +153,7 @@ def _assertions(
     rows = source.assertions.take(distinct(source.subjects[about])).values
     if properties is not None:
         rows = rows[np.isin(rows[:, Column.PROPERTY], source.property_ids(properties))]
-    return rows[rows[:, Column.ORIGIN] == 0] if root_only else rows
+    return rows[rows[:, Column.ORIGIN] < source.root_count] if root_only else rows
 
 
 def _entities_named(source: StoredOntology, *text_ids: Array) -> Array:
@@ -177,7 +177,11 @@ def _other_ids(
         return not isinstance(axiom, Declaration) or source.find(axiom.entity) in entities
 
     stated = source.other_axioms(entity_ids)
-    return distinct(ids[[is_wanted(axiom) and not (root_only and origin) for axiom, origin in stated]])
+    return distinct(
+        ids[
+            [is_wanted(axiom) and not (root_only and origin >= source.root_count) for axiom, origin in stated]
+        ]
+    )
 
 
 def _is_among(tag: str, languages: list[str] | None) -> bool:

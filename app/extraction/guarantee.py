@@ -41,8 +41,9 @@ class Guarantee(msgspec.Struct, frozen=True, omit_defaults=True):
 
     def on(self, source: StoredOntology, root_only: bool = False) -> "Guarantee":
         """The same, for a method that ran on this source."""
-        rooted = root_only and len(source.documents) > 1
-        return replace(self, root_only=rooted, missing_imports=missing_imports(source))
+        rooted = root_only and len(source.documents) > source.root_count
+        losses = tuple(dict.fromkeys(source.losses + self.losses))
+        return replace(self, root_only=rooted, missing_imports=missing_imports(source), losses=losses)
 
     def despite(self, *losses: str) -> "Guarantee":
         return replace(self, losses=self.losses + losses)
@@ -156,5 +157,5 @@ def missing_imports(source: StoredOntology) -> tuple[str, ...]:
     asked = {iri.removesuffix("#"): iri for document in source.documents for iri in document.imports}
     names = [{iri.removesuffix("#") for iri in (d.iri, d.version_iri) if iri} for d in source.documents]
     unanswered = asked.keys() - built_in.union(*names)
-    renamed = sum(own.isdisjoint(asked) for own in names[1:])
+    renamed = sum(own.isdisjoint(asked) for own in names[source.root_count :])
     return tuple(sorted(asked[key] for key in unanswered)) if len(unanswered) > renamed else ()

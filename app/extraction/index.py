@@ -27,7 +27,7 @@ class LocalityIndex:
         locality = Locality.compile(Shapes.of(stored), stored.signatures, stored.entity_count)
         axiom_ids, _, origins = stored.statements.values.T
         imported = np.ones(stored.axiom_count, np.bool_)
-        imported[axiom_ids[origins == 0]] = False
+        imported[axiom_ids[origins < stored.root_count]] = False
         locality.traits[imported] |= IMPORTED
         return cls(stored, locality)
 

@@ -96,6 +96,6 @@ def _annotation_property_edges(scope: Scope, terms: Array) -> Array:
     stored, edges = scope.stored, list[Edge]()
     if (stored.kinds[terms] == KIND_CODES[ex.AnnotationProperty]).any():
         for axiom, origin in stored.other_axioms(stored.ids_of(ex.AnnotationProperty)):
-            if origin == 0 or not scope.without & IMPORTED:
+            if origin < stored.root_count or not scope.without & IMPORTED:
                 edges += told_parents(axiom)
     return stored.find_all(entity for edge in edges for entity in edge).reshape(-1, 2)

@@ -23,14 +23,29 @@ def source_annotations(
     return [AnnotationAssertion(_DEFINED_BY, iri, by) for iri, by in found if by and iri not in stated]
 
 
+def is_named_after(iri: str, ontology_iri: str | None) -> bool:
+    """Whether an IRI, or the start of some, lies in the ontology's own namespace."""
+    if ontology_iri is None:
+        return False
+    if iri.startswith(OBO) and ontology_iri.startswith(OBO):
+        # An ontology's editions are at …/obo/go/go-base.owl and the like.
+        own = ontology_iri.removeprefix(OBO).partition("/")[0].removesuffix(".owl")
+        return _obo_ontology(iri if "_" in iri or "#" in iri else f"{iri}_") == f"{OBO}{own}.owl"
+    return iri.startswith(_namespaces(ontology_iri))
+
+
+def _obo_ontology(iri: str) -> str:
+    """ROBOT's rule: …/obo/GO_0005739 is defined by …/obo/go.owl."""
+    separator = next(mark for mark in "#_/" if mark in iri)
+    return iri.rpartition(separator)[0].lower().removesuffix(".owl") + ".owl"
+
+
 def _defining_ontology(source: StoredOntology, entity: Entity) -> str | None:
     iri = entity.iri
     if iri.startswith((OBO, OBO_IN_OWL)):
-        # ROBOT's rule: …/obo/GO_0005739 is defined by …/obo/go.owl.
-        separator = next(mark for mark in "#_/" if mark in iri)
-        return iri.rpartition(separator)[0].lower().removesuffix(".owl") + ".owl"
+        return _obo_ontology(iri)
     names = [document.iri for document in source.documents]
-    if owners := [name for name in names if name and iri.startswith(_namespaces(name))]:
+    if owners := [name for name in names if name and is_named_after(iri, name)]:
         return max(owners, key=len)
     if iri.startswith(_COMMON_VOCABULARIES):
         return next(filter(iri.startswith, _COMMON_VOCABULARIES)).removesuffix("#")

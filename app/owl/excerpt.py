@@ -33,7 +33,7 @@ class Excerpt(NamedTuple):
 
 
 def entities_in(*codes: Ragged) -> Array:
-    return distinct(*(_numbers(code, ENTITY) for code in codes))
+    return distinct(*(numbers_in(code, ENTITY) for code in codes))
 
 
 def iri_values_in(code: Ragged) -> Array:
@@ -77,7 +77,7 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
     texts = distinct(
         assertions[:, Column.TEXT],
         labels[labels >= 0],
-        *(_numbers(code, sort) for code in codes.values() for sort in (TEXT, NUMBER)),
+        *(numbers_in(code, sort) for code in codes.values() for sort in (TEXT, NUMBER)),
     )
 
     for code in codes.values():
@@ -137,7 +137,7 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
     save_arrays(path, arrays, {"format": FORMAT_VERSION, "documents": [document], "forms": source.forms})
 
 
-def _numbers(code: Ragged, sort: int) -> Array:
+def numbers_in(code: Ragged, sort: int) -> Array:
     return code.values[code.values & SORT_MASK == sort] >> SORT_BITS
 
 

@@ -1,14 +1,15 @@
 """The memory-mapped ontology. Only what a caller asks for becomes Python objects.
 
 Entities are numbered in the order of their IRIs, and logical axioms in the order of their `repr`,
-so sorted ids give a stable order that does not depend on the order of the source file.
+so sorted ids give a stable order that does not depend on the order of the source file. In a merged
+ontology, each source's axioms follow those of the one before.
 """
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from enum import IntEnum
 from functools import cache, cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
 from msgspec.structs import replace
@@ -38,6 +39,15 @@ class Column(IntEnum):
     TEXT = 3
     ANNOTATIONS = 4
     ORIGIN = 5
+
+
+class DocumentHeader(TypedDict):
+    iri: str | None
+    version_iri: str | None
+    imports: Sequence[str]
+    prefixes: dict[str, str]
+    annotations: int
+    """A row of `annotation_sets`."""
 
 
 def language_rank(language: str) -> int:
@@ -79,7 +89,16 @@ class StoredOntology:
         self.annotation_sets = Ragged.stored(arrays, "annotation_sets")
         self.others = Ragged.stored(arrays, "others")
         self.others_by_subject = Ragged.stored(arrays, "others_by_subject")
-        self._other_origins = arrays["other_origins"]
+        self.other_origins = arrays["other_origins"]
+        self.headers: list[DocumentHeader] = self._header["documents"]
+        self.root_count: int = self._header.get("roots", 1)
+        """The first documents are roots: one, or one for each source that was merged."""
+        self.losses: tuple[str, ...] = tuple(self._header.get("losses", ()))
+        """What took logical axioms out when it was made from other ontologies."""
+        self.excluded = (
+            Strings(Ragged.stored(arrays, "excluded")) if "excluded.values" in arrays else Strings.of([])
+        )
+        """The sorted IRIs that were taken out of those."""
 
     @property
     def entity_count(self) -> int:
@@ -92,7 +111,7 @@ class StoredOntology:
     @property
     def header_set(self) -> int:
         """The row of `annotation_sets` that annotates the root document."""
-        return self._header["documents"][0]["annotations"]
+        return self.headers[0]["annotations"]
 
     @cached_property
     def documents(self) -> list[Ontology]:
@@ -105,7 +124,7 @@ class StoredOntology:
                 prefixes=header["prefixes"],
                 annotations=self._decode(self.annotation_sets, [header["annotations"]])[0],
             )
-            for header in self._header["documents"]
+            for header in self.headers
         ]
 
     def counts(self) -> dict[str, int]:
@@ -169,7 +188,7 @@ class StoredOntology:
     def assertion_axioms(self, rows: Array) -> list[AnnotationAssertion]:
         """The axioms for rows of `assertions`."""
         entity: Callable[[int], Any] = cache(self.entity)
-        subject_iri, texts, forms = cache(self._subject_iri), self.texts, self.forms
+        subject_iri, texts, forms = cache(self.subject_iri), self.texts, self.forms
         return [
             AnnotationAssertion(
                 entity(property),
@@ -194,7 +213,13 @@ class StoredOntology:
         if entity_ids is not None:
             by_subject = by_subject.take(np.unique(self.subjects[np.asarray(entity_ids, np.int64)]))
         axioms = self._decode(self.others, by_subject.values)
-        return list(zip(axioms, self._other_origins[by_subject.values].tolist(), strict=True))
+        return list(zip(axioms, self.other_origins[by_subject.values].tolist(), strict=True))
+
+    def other_owners(self, other_ids: Array) -> list[str]:
+        """The IRI that each of those axioms is about. It is empty for an anonymous individual."""
+        by_subject = self.others_by_subject
+        slots = by_subject.rows()[np.argsort(by_subject.values)][other_ids].tolist()
+        return [self.subject_iri(slot) if slot < len(by_subject) - 1 else "" for slot in slots]
 
     def load(self, origin: int | None = None) -> Ontology:
         """Everything under the root's header, or only what came from one document under its own."""
@@ -215,7 +240,7 @@ class StoredOntology:
     def _definition_places(self) -> dict[int, int]:
         return {found: place for place, found in enumerate(self.property_ids(DEFINITION_PROPERTIES))}
 
-    def _subject_iri(self, subject: int) -> str:
+    def subject_iri(self, subject: int) -> str:
         past = subject - self.entity_count
         return self.iris[subject] if past < 0 else self._strays[past]
 

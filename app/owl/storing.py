@@ -2,7 +2,8 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +22,7 @@ from ontocarve.owl.stored import (
     KIND_CODES,
     UNDECLARED,
     Column,
+    DocumentHeader,
     language_rank,
 )
 from ontocarve.owl.vocabulary import DEPRECATED, LABEL_PROPERTIES, XSD_STRING
@@ -28,9 +30,27 @@ from ontocarve.owl.vocabulary import DEPRECATED, LABEL_PROPERTIES, XSD_STRING
 _BATCH = 50_000
 
 
+@dataclass(frozen=True)
+class Tables:
+    """Those of `StoredOntology`, with entities and subjects under provisional numbers."""
+
+    entities: Mapping[Entity, int]
+    texts: Strings
+    forms: list[tuple[str, str]]
+    subjects: list[str]
+    declared: dict[int, int]
+    logic: Ragged
+    annotation_sets: Ragged
+    others: Ragged
+    other_owners: list[str]
+    other_origins: list[int]
+    statements: Array
+    assertions: Array
+
+
 def store_ontology(path: Path, documents: Sequence[Ontology], progress: Progress = unreported) -> None:
     """Stores the union of the documents, of which the first is the root and the rest its imports."""
-    tables = _Tables()
+    tables = _Gathering()
     total, done = sum(len(document.axioms) for document in documents), 0
     for origin, document in enumerate(documents):
         for start in range(0, len(document.axioms), _BATCH):
@@ -38,7 +58,7 @@ def store_ontology(path: Path, documents: Sequence[Ontology], progress: Progress
             batch = document.axioms[start : start + _BATCH]
             tables.add(batch, origin)
             done += len(batch)
-    headers = [
+    headers: list[DocumentHeader] = [
         {
             "iri": document.iri,
             "version_iri": document.version_iri,
@@ -49,14 +69,23 @@ def store_ontology(path: Path, documents: Sequence[Ontology], progress: Progress
         for document in documents
     ]
     progress(0.5, "storing")
-    arrays = tables.arrays()
-    progress(0.9, "storing")
-    save_arrays(path, arrays, {"format": FORMAT_VERSION, "documents": headers, "forms": list(tables.forms)})
+    store_tables(path, tables.tables(), headers)
 
 
-class _Tables:
-    """Gathers axioms under provisional numbers; `arrays` puts everything in its final order."""
+def store_tables(
+    path: Path,
+    tables: Tables,
+    documents: list[DocumentHeader],
+    roots: int = 1,
+    losses: Sequence[str] = (),
+    excluded: Iterable[str] = (),
+) -> None:
+    header = {"format": FORMAT_VERSION, "documents": documents, "forms": tables.forms}
+    arrays = _arrays(tables) | Strings.of(sorted(excluded)).encoded.arrays("excluded")
+    save_arrays(path, arrays, header | {"roots": roots, "losses": losses})
 
+
+class _Gathering:
     def __init__(self) -> None:
         self.encoder = Encoder()
         self.annotation_sets: defaultdict[tuple[Annotation, ...], int] = numbering([()])
@@ -90,71 +119,26 @@ class _Tables:
             else:
                 self.others.setdefault(axiom, origin)
 
-    def arrays(self) -> dict[str, Array]:
+    def tables(self) -> Tables:
         axioms = sorted(self.logic, key=repr)
         others = sorted(self.others, key=repr)
         logic, sets, other_code = (self._code(values) for values in (axioms, self.annotation_sets, others))
-
-        entities = sorted(self.encoder.entities, key=lambda entity: (entity.iri, KIND_CODES[type(entity)]))
-        entity_ids = _places([self.encoder.entities[entity] for entity in entities])
-        for code in (logic, sets, other_code):
-            at = (code.values & SORT_MASK) == ENTITY
-            code.values[at] = entity_ids[code.values[at] >> SORT_BITS] << SORT_BITS
-        by_iri = {entity.iri: place for place, entity in reversed(list(enumerate(entities)))}
-
         statements = np.frombuffer(self.statements, np.int32).reshape(-1, 3)
         statements[:, 0] = _places([self.logic[axiom] for axiom in axioms])[statements[:, 0]]
-        statements = _distinct(statements)
-
-        # An IRI that is only ever annotated gets a number past the entities.
-        strays = sorted(self.subjects.keys() - by_iri.keys())
-        slots = len(entities) + len(strays)
-        by_iri |= {iri: place for place, iri in enumerate(strays, len(entities))}
-        assertions = np.frombuffer(self.assertions, np.int32).reshape(-1, len(Column))
-        subject_ids = np.array([by_iri[iri] for iri in self.subjects], np.int32)
-        assertions[:, Column.SUBJECT] = subject_ids[assertions[:, Column.SUBJECT]]
-        assertions[:, Column.PROPERTY] = entity_ids[assertions[:, Column.PROPERTY]]
-        assertions = _distinct(assertions)
-
-        declared = np.full(len(entities), UNDECLARED, np.int32)
-        declared[entity_ids[list(self.declared)]] = list(self.declared.values())
-        subjects = np.array([by_iri[entity.iri] for entity in entities], np.int32)
-        owners = np.array([by_iri.get(_owner(axiom), slots) for axiom in others], np.int64)
-        texts = Strings.of(self.encoder.texts)
-        signatures = _signatures(logic, len(entities))
-
-        def stated_with(iri: str) -> Array:
-            provisional = self.encoder.entities.get(AnnotationProperty(iri))
-            wanted = -1 if provisional is None else entity_ids[provisional]
-            rows: Array = assertions[assertions[:, Column.PROPERTY] == wanted]
-            return rows
-
-        labels = _labels([stated_with(iri) for iri in LABEL_PROPERTIES], list(self.forms), slots)
-        deprecated = [
-            row[Column.SUBJECT]
-            for row in stated_with(DEPRECATED).tolist()
-            if texts[row[Column.TEXT]].strip().lower() in ("true", "1")
-        ]
-        return {
-            **Strings.of([entity.iri for entity in entities]).encoded.arrays("iris"),
-            **Strings.of(strays).encoded.arrays("strays"),
-            **texts.encoded.arrays("texts"),
-            "kinds": np.array([KIND_CODES[type(entity)] for entity in entities], np.uint8),
-            "built_in": np.array([entity.built_in for entity in entities], np.bool_),
-            "declared": declared,
-            "subjects": subjects,
-            "labels": labels[subjects],
-            "deprecated": np.isin(subjects, deprecated),
-            **logic.arrays("logic"),
-            **signatures.arrays("signatures"),
-            **signatures.transposed(len(entities)).arrays("mentions"),
-            **Ragged.by_first_column(statements, len(axioms)).arrays("statements"),
-            **Ragged.by_first_column(assertions, slots).arrays("assertions"),
-            **sets.arrays("annotation_sets"),
-            **other_code.arrays("others"),
-            **Ragged.grouped(owners, np.arange(len(others)), slots + 1).arrays("others_by_subject"),
-            "other_origins": np.array([self.others[axiom] for axiom in others], np.int32),
-        }
+        return Tables(
+            entities=self.encoder.entities,
+            texts=Strings.of(self.encoder.texts),
+            forms=list(self.forms),
+            subjects=list(self.subjects),
+            declared=self.declared,
+            logic=logic,
+            annotation_sets=sets,
+            others=other_code,
+            other_owners=list(map(_owner, others)),
+            other_origins=[self.others[axiom] for axiom in others],
+            statements=statements,
+            assertions=np.frombuffer(self.assertions, np.int32).reshape(-1, len(Column)),
+        )
 
     def _code(self, values: Iterable[object]) -> Ragged:
         code, offsets = array("i"), array("q", [0])
@@ -162,6 +146,68 @@ class _Tables:
             code.extend(self.encoder.encode(value))
             offsets.append(len(code))
         return Ragged(np.frombuffer(offsets, np.int64), np.frombuffer(code, np.int32))
+
+
+def _arrays(tables: Tables) -> dict[str, Array]:
+    """Puts entities and subjects in their final order, and indexes the rest by them."""
+    logic, sets, other_code, texts = tables.logic, tables.annotation_sets, tables.others, tables.texts
+    entities = sorted(tables.entities, key=lambda entity: (entity.iri, KIND_CODES[type(entity)]))
+    entity_ids = _places([tables.entities[entity] for entity in entities])
+    for code in (logic, sets, other_code):
+        at = (code.values & SORT_MASK) == ENTITY
+        code.values[at] = entity_ids[code.values[at] >> SORT_BITS] << SORT_BITS
+    by_iri = {entity.iri: place for place, entity in reversed(list(enumerate(entities)))}
+
+    statements = _distinct(tables.statements)
+
+    # An IRI that is only ever annotated gets a number past the entities.
+    strays = sorted(set(tables.subjects) - by_iri.keys())
+    slots = len(entities) + len(strays)
+    by_iri |= {iri: place for place, iri in enumerate(strays, len(entities))}
+    assertions = tables.assertions
+    subject_ids = np.array([by_iri[iri] for iri in tables.subjects], np.int32)
+    assertions[:, Column.SUBJECT] = subject_ids[assertions[:, Column.SUBJECT]]
+    assertions[:, Column.PROPERTY] = entity_ids[assertions[:, Column.PROPERTY]]
+    assertions = _distinct(assertions)
+
+    declared = np.full(len(entities), UNDECLARED, np.int32)
+    declared[entity_ids[list(tables.declared)]] = list(tables.declared.values())
+    subjects = np.array([by_iri[entity.iri] for entity in entities], np.int32)
+    owners = np.array([by_iri.get(owner, slots) for owner in tables.other_owners], np.int64)
+    signatures = _signatures(logic, len(entities))
+
+    def stated_with(iri: str) -> Array:
+        provisional = tables.entities.get(AnnotationProperty(iri))
+        wanted = -1 if provisional is None else entity_ids[provisional]
+        rows: Array = assertions[assertions[:, Column.PROPERTY] == wanted]
+        return rows
+
+    labels = _labels([stated_with(iri) for iri in LABEL_PROPERTIES], tables.forms, slots)
+    deprecated = [
+        row[Column.SUBJECT]
+        for row in stated_with(DEPRECATED).tolist()
+        if texts[row[Column.TEXT]].strip().lower() in ("true", "1")
+    ]
+    return {
+        **Strings.of([entity.iri for entity in entities]).encoded.arrays("iris"),
+        **Strings.of(strays).encoded.arrays("strays"),
+        **texts.encoded.arrays("texts"),
+        "kinds": np.array([KIND_CODES[type(entity)] for entity in entities], np.uint8),
+        "built_in": np.array([entity.built_in for entity in entities], np.bool_),
+        "declared": declared,
+        "subjects": subjects,
+        "labels": labels[subjects],
+        "deprecated": np.isin(subjects, deprecated),
+        **logic.arrays("logic"),
+        **signatures.arrays("signatures"),
+        **signatures.transposed(len(entities)).arrays("mentions"),
+        **Ragged.by_first_column(statements, len(logic)).arrays("statements"),
+        **Ragged.by_first_column(assertions, slots).arrays("assertions"),
+        **sets.arrays("annotation_sets"),
+        **other_code.arrays("others"),
+        **Ragged.grouped(owners, np.arange(len(owners)), slots + 1).arrays("others_by_subject"),
+        "other_origins": np.array(tables.other_origins, np.int32),
+    }
 
 
 def _places(order: list[int]) -> Array:

@@ -1,0 +1,161 @@
+"""Joins parts of stored ontologies into one, without decoding their logic or annotation assertions."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of
+from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering
+from ontocarve.owl.excerpt import numbers_in
+from ontocarve.owl.expressions import ENTITY_TYPES, AnonymousIndividual, Entity
+from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
+from ontocarve.owl.storing import Tables, store_tables
+from ontocarve.owl.vocabulary import XSD_STRING
+
+
+@dataclass(frozen=True)
+class Share:
+    """What a stored ontology gives, as a mask over each of its tables."""
+
+    stored: StoredOntology
+    declarations: Array
+    axioms: Array
+    assertions: Array
+    others: Array
+    annotation_sets: Array
+    """An axiom whose set is not taken is taken without annotations."""
+
+    @classmethod
+    def whole(cls, stored: StoredOntology) -> "Share":
+        tables = (stored.kinds, stored.logic, stored.assertions.values, stored.others, stored.annotation_sets)
+        return cls(stored, *(np.ones(len(table), np.bool_) for table in tables))
+
+
+def store_merged(
+    path: Path, shares: Sequence[Share], extra: StoredOntology, losses: Sequence[str], excluded: Iterable[str]
+) -> None:
+    """Each share's roots stay roots. `extra` has no document of its own, and counts as part of the first."""
+    places = [(n, origin) for n, share in enumerate(shares) for origin in range(len(share.stored.documents))]
+    places.sort(key=lambda place: place[1] >= shares[place[0]].stored.root_count)
+    merged, documents = _Merged(), dict[int, DocumentHeader]()
+    for n, share in enumerate(shares):
+        origins = [places.index((n, origin)) for origin in range(len(share.stored.documents))]
+        headers = merged.add(share, np.array(origins, np.int32), f"source{n}_" if len(shares) > 1 else "")
+        documents.update(zip(origins, headers, strict=True))
+    merged.add(Share.whole(extra), np.zeros(1, np.int32), "")
+    roots = sum(share.stored.root_count for share in shares)
+    store_tables(
+        path, merged.tables(), [documents[origin] for origin in sorted(documents)], roots, losses, excluded
+    )
+
+
+class _Merged:
+    def __init__(self) -> None:
+        self._entities: defaultdict[Entity, int] = numbering()
+        self._texts: defaultdict[bytes, int] = numbering()
+        self._subjects: defaultdict[str, int] = numbering()
+        self._forms: defaultdict[tuple[str, str], int] = numbering([IRI_FORM, (XSD_STRING, "")])
+        self._logic: defaultdict[bytes, int] = numbering()
+        self._sets: defaultdict[bytes, int] = numbering()
+        self._others: dict[bytes, tuple[str, int]] = {}
+        self._declared: dict[int, int] = {}
+        self._statements: list[Array] = []
+        self._assertions: list[Array] = []
+
+    def add(self, share: Share, origins: Array, anonymous_prefix: str) -> list[DocumentHeader]:
+        """Returns the headers of its documents."""
+        stored = share.stored
+        statements = stored.statements.values[share.axioms[stored.statements.values[:, 0]]]
+        assertions = stored.assertions.values[share.assertions]
+        header_sets = np.array([header["annotations"] for header in stored.headers], np.int32)
+        for notes in (statements[:, 1], assertions[:, Column.ANNOTATIONS]):
+            notes[~share.annotation_sets[notes]] = 0
+        # The empty set comes first, and so stays set 0.
+        set_ids = distinct(
+            np.zeros(1, np.int32), header_sets, statements[:, 1], assertions[:, Column.ANNOTATIONS]
+        )
+        axiom_ids, other_ids = np.flatnonzero(share.axioms), np.flatnonzero(share.others)
+        codes = (
+            stored.logic.take(axiom_ids),
+            stored.annotation_sets.take(set_ids),
+            stored.others.take(other_ids),
+        )
+
+        declared = np.flatnonzero(share.declarations & (stored.declared != UNDECLARED))
+        entities = distinct(declared, assertions[:, Column.PROPERTY], *(numbers_in(c, ENTITY) for c in codes))
+        texts = distinct(
+            assertions[:, Column.TEXT], *(numbers_in(c, s) for c in codes for s in (TEXT, NUMBER))
+        )
+        kinds = stored.kinds.tolist()
+        new_entity = _table(entities, lambda i: self._entities[ENTITY_TYPES[kinds[i]](stored.iris[i])])
+        new_text = _table(texts, np.array([self._texts[t] for t in _rows(stored.texts.encoded, texts)]))
+        for code in codes:
+            names = np.flatnonzero(code.values == NODE_CODES[AnonymousIndividual]) - 1
+            old = (code.values[names] >> SORT_BITS).tolist()
+            for sort, table in ((ENTITY, new_entity), (TEXT, new_text), (NUMBER, new_text)):
+                at = code.values & SORT_MASK == sort
+                code.values[at] = table[code.values[at] >> SORT_BITS] << SORT_BITS | sort
+            # An anonymous individual is local to its source.
+            renamed = [self._texts[(anonymous_prefix + stored.texts[text]).encode()] for text in old]
+            code.values[names] = np.array(renamed, np.int32) << SORT_BITS | TEXT
+        logic, sets, others = (_rows(code, np.arange(len(code))) for code in codes)
+        new_axiom = _table(axiom_ids, np.array([self._logic[row] for row in logic]))
+        new_set = _table(set_ids, np.array([self._sets[row] for row in sets]))
+
+        new_subject = _table(
+            distinct(assertions[:, Column.SUBJECT]), lambda i: self._subjects[stored.subject_iri(i)]
+        )
+        new_form = np.array([self._forms[form] for form in stored.forms], np.int32)
+        for rows, tables in (
+            (statements, (new_axiom, new_set, origins)),
+            (assertions, (new_subject, new_entity, new_form, new_text, new_set, origins)),
+        ):
+            for column, table in enumerate(tables):
+                rows[:, column] = table[rows[:, column]]
+        self._statements.append(statements)
+        self._assertions.append(assertions)
+        stated = dict(
+            zip(new_entity[declared].tolist(), origins[stored.declared[declared]].tolist(), strict=True)
+        )
+        self._declared = stated | self._declared
+        for row, other_id, owner in zip(
+            others, other_ids.tolist(), stored.other_owners(other_ids), strict=True
+        ):
+            self._others.setdefault(row, (owner, int(origins[stored.other_origins[other_id]])))
+        return [header | {"annotations": int(new_set[header["annotations"]])} for header in stored.headers]
+
+    def tables(self) -> Tables:
+        return Tables(
+            entities=self._entities,
+            texts=Strings(_ragged(list(self._texts), np.uint8)),
+            forms=list(self._forms),
+            subjects=list(self._subjects),
+            declared=self._declared,
+            logic=_ragged(list(self._logic), np.int32),
+            annotation_sets=_ragged(list(self._sets), np.int32),
+            others=_ragged(list(self._others), np.int32),
+            other_owners=[owner for owner, _ in self._others.values()],
+            other_origins=[origin for _, origin in self._others.values()],
+            statements=np.concatenate(self._statements),
+            assertions=np.concatenate(self._assertions),
+        )
+
+
+def _table(ids: Array, numbers: Array | Callable[[int], int]) -> Array:
+    """From each of the sorted ids to its new number."""
+    table = np.zeros(ids[-1] + 1 if len(ids) else 0, np.int32)
+    table[ids] = list(map(numbers, ids.tolist())) if callable(numbers) else numbers
+    return table
+
+
+def _rows(table: Ragged, ids: Array) -> list[bytes]:
+    buffer, offsets = table.values.tobytes(), table.offsets * table.values.itemsize
+    return [buffer[a:b] for a, b in zip(offsets[ids].tolist(), offsets[ids + 1].tolist(), strict=True)]
+
+
+def _ragged(rows: list[bytes], dtype: type[np.integer]) -> Ragged:
+    values = np.frombuffer(bytearray().join(rows), dtype)
+    return Ragged(offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)) // values.itemsize), values)
