@@ -30,7 +30,7 @@ class Unpacker:
     """Counts all that one upload unpacks to against the limits."""
 
     def __init__(self, limits: Limits, packed_bytes: int) -> None:
-        self._limits = limits
+        self.limits = limits
         self._packed_bytes = packed_bytes
         self._unpacked_bytes = 0
 
@@ -55,9 +55,9 @@ class Unpacker:
         with archive_faults("zip"):
             archive = ZipFile(stream)
         entries = archive.infolist()
-        if len(entries) > self._limits.entries:
-            detail = f"The zip has {len(entries):,} entries, and the limit is {self._limits.entries:,}."
-            raise InputError("entry_limit", detail, limit=self._limits.entries)
+        if len(entries) > self.limits.entries:
+            detail = f"The zip has {len(entries):,} entries, and the limit is {self.limits.entries:,}."
+            raise InputError("entry_limit", detail, limit=self.limits.entries)
         for entry in entries:
             _check_readable(entry)
         # zipfile never returns more of an entry than its stated size.
@@ -75,7 +75,7 @@ class Unpacker:
 
     def _count(self, size: int) -> None:
         self._unpacked_bytes += size
-        limit, ratio = self._limits.unpacked_bytes, self._limits.ratio
+        limit, ratio = self.limits.unpacked_bytes, self.limits.ratio
         if self._unpacked_bytes > limit:
             detail = f"The archive unpacks to more than the limit of {limit:,} bytes."
             raise InputError("unpacked_size_limit", detail, limit=limit)

@@ -32,13 +32,13 @@ class Bundle:
         # The outermost catalog has the last word.
         for name in sorted(filter(is_catalog, self._sizes), key=lambda name: -name.count("/")):
             with self._opened(name) as stream:
-                catalog |= read_catalog(stream, name)
+                catalog |= read_catalog(stream, name).paths
         self.library = Library(catalog, find_import)
 
-    def read(self, context: Context) -> Document:
+    def read(self, context: Context, root_name: str | None) -> Document:
         """Reads every ontology into `library`, and returns the root."""
         self._read_members(context)
-        root = self._root()
+        root = self._named(root_name) if root_name else self._root()
         used = [*self.library.closure(root).imported, root]
         for name in sorted(self.library.members.keys() - {document.name for document in used}):
             context.warn("unused_file", _UNUSED, name)
@@ -69,6 +69,18 @@ class Bundle:
             if document.ontology.iri or document.ontology.axioms or document.ontology.imports:
                 self.library.add(document)
 
+    def _named(self, root_name: str) -> Document:
+        """By its path, the end of its path, or its IRI."""
+        members = self.library.members
+        found = [members[name] for name in members if f"/{name}".endswith(f"/{root_name}")]
+        if document := members.get(root_name) or (
+            found[0] if len(found) == 1 else self.library.member(root_name)
+        ):
+            return document
+        names = sorted(members)
+        detail = f"`root` must name one ontology of the zip, by its path or IRI. It holds: {listed(names)}."
+        raise InputError("unknown_root", detail, files=names)
+
     def _root(self) -> Document:
         """The one that imports all others that import a file. Of a cycle, the outermost, then the largest."""
         library = self.library
@@ -95,7 +107,7 @@ class Bundle:
             raise InputError(
                 "ambiguous_root",
                 f"The zip holds several ontologies and none imports the others: {listed(names)}. "
-                "Keep one with its imports, or add one that imports them all.",
+                "Name the main one with the option `root`.",
                 files=names,
             )
         return next(iter(roots))

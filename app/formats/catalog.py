@@ -1,12 +1,14 @@
 """The XML catalogs with which Protégé and ROBOT map an import's IRI to a file."""
 
 import posixpath
-from typing import BinaryIO
+import re
+from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
 
 from ontocarve.formats.xml import guarded_parser, parse_xml
 from ontocarve.owl.progress import unreported
 
+_FOLDER_GROUP = re.compile(r"Folder Repository, directory=([^,]*), recursive=(\w+)")
 _XML_BASE = "http://www.w3.org/XML/1998/namespace base"
 
 
@@ -15,9 +17,17 @@ def is_catalog(name: str) -> bool:
     return base.startswith("catalog") and base.endswith(".xml")
 
 
-def read_catalog(stream: BinaryIO, name: str) -> dict[str, str]:
-    """Each IRI's path in the zip that holds the catalog as `name`. A path is only ever looked up there."""
+class Catalog(NamedTuple):
+    paths: dict[str, str]
+    """By IRI."""
+    folders: list[tuple[str, bool]]
+    """Those in which Protégé looks for any other IRI, each with whether it looks in their subfolders."""
+
+
+def read_catalog(stream: BinaryIO, name: str) -> Catalog:
+    """Paths start where `name`, the catalog's own, does. None is opened here."""
     paths: dict[str, str] = {}
+    searched: list[tuple[str, bool]] = []
     folders = [posixpath.dirname(name)]
 
     def located(reference: str) -> str:
@@ -28,9 +38,11 @@ def read_catalog(stream: BinaryIO, name: str) -> dict[str, str]:
         folders.append(posixpath.dirname(located(base)) if base else folders[-1])
         if element.rpartition(" ")[2] == "uri" and "name" in attributes and "uri" in attributes:
             paths.setdefault(attributes["name"], posixpath.normpath(located(attributes["uri"])))
+        elif group := _FOLDER_GROUP.match(attributes.get("id", "")):
+            searched.append((posixpath.normpath(posixpath.join(folders[0], group[1])), group[2] == "true"))
 
     parser = guarded_parser()
     parser.StartElementHandler = start
     parser.EndElementHandler = lambda element: folders.pop()
     parse_xml(parser, stream, unreported)
-    return paths
+    return Catalog(paths, searched)

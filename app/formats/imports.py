@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from msgspec.structs import astuple, replace
@@ -15,14 +16,30 @@ from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import parts, signature
 from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
-FindImport = Callable[[str], Sequence[Ontology] | None]
-"""The documents, root first, of the earlier upload with this ontology or version IRI."""
+
+@dataclass(frozen=True)
+class Earlier:
+    """An earlier upload that stands for an import."""
+
+    id: str
+    requested_at: float
+    iri: str | None
+    version_iri: str | None
+    documents: Callable[[], Sequence[Ontology]]
+    """The root first."""
+    releases: Sequence[Path] = ()
+    """Its RF2 zips, if it was read from any."""
+
+
+FindImport = Callable[[str], Earlier | None]
+"""Takes an ontology IRI or a version IRI."""
 
 
 def _key(iri: str) -> str:
     return iri.removesuffix("#")
 
 
+_LONGEST_NAME = 200
 # OWL 1 files import these vocabularies, whose meaning is built in.
 _BUILT_IN = {_key(namespace) for namespace in STANDARD_PREFIXES.values()}
 
@@ -38,6 +55,7 @@ class Document:
     """The imports whose entities its reader was given, if it asked."""
     catalogued: dict[str, list["Document"]] = field(default_factory=dict)
     """In an earlier upload, the documents that may stand for an import which none of them has as its IRI."""
+    upload: Earlier | None = None
 
     @cached_property
     def entities(self) -> set[Entity]:
@@ -57,14 +75,19 @@ class Closure(NamedTuple):
 
 
 class Library:
-    """Looks for an import in the catalog, then among the zip's IRIs, then among earlier uploads."""
+    """Looks for an import in the catalog, among the zip's IRIs, among earlier uploads, then inside those.
+
+    So an IRI means one document, whichever file imports it.
+    """
 
     def __init__(self, catalog: Mapping[str, str], find_import: FindImport) -> None:
         self.members: dict[str, Document] = {}
         self._catalog = {_key(iri): name for iri, name in catalog.items()}
         self._find_import = find_import
         self._by_iri: dict[str, Document] = {}
-        self._earlier: dict[str, Document | None] = {}
+        self.looked_up: dict[str, Earlier | None] = {}
+        self._roots: dict[str, Document] = {}
+        self._brought: dict[str, list[tuple[float, Document]]] = {}
 
     def add(self, document: Document) -> None:
         self.members[document.name] = document
@@ -76,6 +99,33 @@ class Library:
         return self.members[catalogued] if catalogued in self.members else self._by_iri.get(_key(iri))
 
     def closure(self, importer: Document) -> Closure:
+        # An upload that is met late may bring what was asked for early, so the last walk must meet none.
+        while True:
+            known, closure = len(self._roots), self._walk(importer)
+            if len(self._roots) == known:
+                return closure
+
+    def earlier(self, iri: str) -> Earlier | None:
+        if iri not in self.looked_up:
+            self.looked_up[iri] = self._find_import(iri)
+        return self.looked_up[iri]
+
+    def adopt(self, upload: Earlier, ontologies: Sequence[Ontology]) -> None:
+        """Links an earlier upload's documents again. Its catalog is gone, so only their IRIs tell how."""
+        documents = [Document(ontology, upload=upload) for ontology in ontologies]
+        self._roots[upload.id] = documents[0]
+        for document in documents:
+            for key in document.identities():
+                self._brought.setdefault(key, []).append((upload.requested_at, document))
+        asked = {_key(iri) for document in documents for iri in document.ontology.imports} - _BUILT_IN
+        unmatched = asked.difference(*(document.identities() for document in documents))
+        unasked = [document for document in documents[1:] if asked.isdisjoint(document.identities())]
+        # With fewer documents than imports, that upload went on without some, and they are missing again.
+        if len(unasked) >= len(unmatched):
+            for document in documents:
+                document.catalogued = dict.fromkeys(unmatched, unasked)
+
+    def _walk(self, importer: Document) -> Closure:
         finished, seen, missing = [], {importer}, set[str]()
         path = [(importer, self._imported_by(importer, missing))]
         while path:
@@ -85,42 +135,31 @@ class Library:
             else:
                 seen.add(following)
                 path.append((following, self._imported_by(following, missing)))
-        # An earlier upload that was met later may have brought one along.
-        return Closure(finished[:-1], sorted(iri for iri in missing if not self._earlier[_key(iri)]))
+        return Closure(finished[:-1], sorted(missing))
 
     def _imported_by(self, importer: Document, missing: set[str]) -> Iterator[Document]:
-        for iri in importer.ontology.imports:
+        for iri in sorted(importer.ontology.imports):
             if _key(iri) in _BUILT_IN:
                 continue
-            if _key(iri) in importer.catalogued:
-                yield from importer.catalogued[_key(iri)]
-            elif document := self.member(iri) or self._uploaded(iri):
+            if document := self.member(iri) or self._uploaded(iri):
                 yield document
+            elif _key(iri) in importer.catalogued:
+                yield from importer.catalogued[_key(iri)]
             else:
                 missing.add(iri)
 
     def _uploaded(self, iri: str) -> Document | None:
-        if _key(iri) not in self._earlier:
-            documents = [Document(ontology) for ontology in self._find_import(iri) or ()]
-            self._earlier[_key(iri)] = documents[0] if documents else None
-            self._adopt(documents)
-        return self._earlier[_key(iri)]
-
-    def _adopt(self, documents: list[Document]) -> None:
-        """Links an earlier upload's documents again. Its catalog is gone, so only their IRIs tell how."""
-        for document in documents:
-            self._earlier |= {key: document for key in document.identities() if not self._earlier.get(key)}
-        asked = {_key(iri) for document in documents for iri in document.ontology.imports} - _BUILT_IN
-        unmatched = asked.difference(*(document.identities() for document in documents))
-        unasked = [document for document in documents[1:] if asked.isdisjoint(document.identities())]
-        # With fewer documents than imports, that upload went on without some, and they are missing again.
-        if len(unasked) >= len(unmatched):
-            for document in documents:
-                document.catalogued = dict.fromkeys(unmatched, unasked)
+        upload = self.earlier(iri)
+        if upload is None:
+            return max(self._brought.get(_key(iri), [(0, None)]), key=lambda entry: entry[0])[1]
+        if upload.id not in self._roots:
+            self.adopt(upload, upload.documents())
+        return self._roots[upload.id]
 
 
-def listed(names: Sequence[str], most: int = 50) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
+def listed(names: Sequence[str], most: int = 10) -> str:
+    shown = (name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in names[:most])
+    return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
 
 
 def with_anonymous_individuals_apart(ontologies: Sequence[Ontology]) -> list[Ontology]:

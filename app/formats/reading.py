@@ -1,8 +1,12 @@
 """From an uploaded file to its documents: unpacks it, tells its syntax and resolves its imports."""
 
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from typing import BinaryIO
+from zipfile import ZipFile
+
+from msgspec.structs import replace
 
 from ontocarve.formats import rf2
 from ontocarve.formats.archives import Limits, Unpacker, archive_faults, is_zip
@@ -31,6 +35,10 @@ class Upload:
     term_sets: dict[str, list[str]]
     missing_imports: list[str]
     """Those that the caller chose to go on without."""
+    uploads: list[str | None]
+    """For each document, the id of the earlier upload that it came from."""
+    looked_up: dict[str, str | None]
+    """For each IRI that was sought among earlier uploads, the id of the one found."""
 
 
 def read_upload(
@@ -38,13 +46,14 @@ def read_upload(
     *,
     limits: Limits = _DEFAULT_LIMITS,
     ignore_missing_imports: bool = False,
+    root_name: str | None = None,
     find_import: FindImport = lambda iri: None,
     progress: Progress = unreported,
 ) -> Upload:
     unpacker = Unpacker(limits, path.stat().st_size)
     context = Context(within(progress, _UNPACKED, _PARSED))
     with path.open("rb") as file, unpacker.gunzipped(file, within(progress, 0, _UNPACKED)) as stream:
-        root, library = _read_root(stream, unpacker, find_import, context)
+        root, library = _read_root(stream, root_name, unpacker, find_import, context)
     progress(_PARSED, "resolving imports")
     imported, missing = library.closure(root)
     if missing and not ignore_missing_imports:
@@ -64,24 +73,53 @@ def read_upload(
         warnings=_merged(context.warnings, documents),
         term_sets=root.context.term_sets,
         missing_imports=missing,
+        uploads=[document.upload.id if document.upload else None for document in documents],
+        looked_up={iri: found.id if found else None for iri, found in library.looked_up.items()},
     )
 
 
 def _read_root(
-    stream: BinaryIO, unpacker: Unpacker, find_import: FindImport, context: Context
+    stream: BinaryIO, root_name: str | None, unpacker: Unpacker, find_import: FindImport, context: Context
 ) -> tuple[Document, Library]:
     library = Library({}, find_import)
     if not is_zip(stream):
+        if root_name:
+            raise InputError("unknown_root", "`root` names a file in a zip, and this is not a zip.")
         root = read_document(stream, "", library, context.progress)
         library.add(root)
         return root, library
     archive = unpacker.open_zip(stream)
-    if rf2.is_release(archive.namelist()):
-        own = Context(context.progress)
-        with archive_faults("zip"):
-            return Document(rf2.read(stream, own), syntax="rf2", context=own), library
+    with rf2.packages(archive, unpacker) as packages:
+        if packages:
+            return _read_release(packages, unpacker, library, Context(context.progress)), library
     bundle = Bundle(archive, unpacker, find_import)
-    return bundle.read(context), bundle.library
+    return bundle.read(context, root_name), bundle.library
+
+
+def _read_release(
+    packages: list[ZipFile], unpacker: Unpacker, library: Library, context: Context
+) -> Document:
+    """An import can only add, so an extension is read again with the edition whose rows it overrides."""
+    with archive_faults("zip"):
+        ontology = rf2.read(packages, context)
+    edition = next(filter(None, map(library.earlier, ontology.imports)), None)
+    if edition and not edition.releases:
+        detail = "The edition was not uploaded as RF2, so what this extension inactivates stays in force."
+        context.warn("edition_not_rf2", detail)
+    elif edition:
+        context.warnings.clear()
+        with ExitStack() as files, archive_faults("zip"):
+            for path in edition.releases:
+                own = Unpacker(unpacker.limits, path.stat().st_size)
+                stream = files.enter_context(own.gunzipped(files.enter_context(path.open("rb"))))
+                packages = files.enter_context(rf2.packages(own.open_zip(stream), own)) + packages
+            whole = rf2.read(packages, context)
+        in_force = set(whole.axioms)
+        ontology = replace(ontology, axioms=[axiom for axiom in ontology.axioms if axiom in in_force])
+        added = set(ontology.axioms)
+        rest = [axiom for axiom in whole.axioms if axiom not in added]
+        library.adopt(edition, [Ontology(iri=edition.iri, version_iri=edition.version_iri, axioms=rest)])
+    return Document(ontology, syntax="rf2", context=context)
 
 
 def _merged(warnings: dict[str, ReadWarning], documents: list[Document]) -> list[ReadWarning]:

@@ -1,8 +1,11 @@
 import gzip
+from functools import partial
+from itertools import permutations
 
 import pytest
 
 from ontocarve.formats import functional
+from ontocarve.formats.imports import Earlier
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
@@ -23,7 +26,13 @@ def catalog(**paths):
 
 
 def uploads(**by_name):
-    return {f"http://x/{name}": [*map(functional.parse, texts)] for name, texts in by_name.items()}.get
+    """Oldest first."""
+    return {
+        f"http://x/{name}": Earlier(
+            name, time, f"http://x/{name}", None, partial(list, map(functional.parse, texts))
+        )
+        for time, (name, texts) in enumerate(by_name.items())
+    }.get
 
 
 def names(upload):
@@ -152,6 +161,35 @@ def test_earlier_uploads_bring_their_imports_once():
         b=[source("b", "d"), source("d")], c=[source("c", "d", "e"), source("d"), source("other")]
     )
     assert names(read_bytes(source("a", "d", "b", "c"), find_import=earlier)) == ["a", "b", "c", "d", "other"]
+
+
+@pytest.mark.parametrize("order", list(permutations("bce")))
+def test_an_iri_means_one_document_whatever_the_order_of_imports(order):
+    old, new = (
+        source(name, body=body) for name, body in (("c", "SubClassOf(:Old :Z)"), ("d", "SubClassOf(:New :Z)"))
+    )
+    earlier = uploads(b=[source("b", "c", "d"), old, source("d")], c=[source("c")], e=[source("e", "d"), new])
+    upload = read_bytes(source("a", *order), find_import=earlier)
+    assert "Old" not in repr(upload.documents)
+    assert dict(zip((each.iri[-1] for each in upload.documents), upload.uploads, strict=True)) == {
+        "a": None,
+        "b": "b",
+        "c": "c",
+        "d": "e",
+        "e": "e",
+    }
+
+
+@pytest.mark.parametrize("root", ["top/b.owl", "b.owl", "http://x/b"])
+def test_the_root_can_be_named(root):
+    content = zipped({"top/a.owl": source("a", "c"), "top/b.owl": source("b", "c"), "c.owl": source("c")})
+    assert names(read_bytes(content, root_name=root)) == ["b", "c"]
+    assert "top/a.owl" in refusal(content, root_name="d.owl").detail
+
+
+def test_a_long_list_of_imports_is_cut_short():
+    error = refusal(source("a", *(f"b{number}" for number in range(5000))))
+    assert (len(error.fields["imports"]), "and 4,990 more" in error.detail) == (5000, True)
 
 
 def test_what_an_earlier_upload_went_without_is_missing_again():

@@ -8,6 +8,7 @@ import pytest
 from benchmarks.snomed_like import ACCEPTABLE, write_release
 from ontocarve.formats import functional, rf2
 from ontocarve.formats.context import Context
+from ontocarve.formats.imports import Earlier
 from ontocarve.formats.rf2.descriptions import (
     FULLY_SPECIFIED_NAME,
     GB_ENGLISH,
@@ -105,12 +106,12 @@ def zipped(files):
     out = BytesIO()
     with ZipFile(out, "w") as archive:
         for name, text in files.items():
-            archive.writestr(name, text.encode(errors="surrogateescape"))
+            archive.writestr(name, text if isinstance(text, bytes) else text.encode(errors="surrogateescape"))
     return out.getvalue()
 
 
 def read(files, context=None):
-    return rf2.read(BytesIO(zipped(files)), context or Context())
+    return rf2.read([ZipFile(BytesIO(zipped(files)))], context or Context())
 
 
 def axioms(*texts):
@@ -158,7 +159,7 @@ HISTORY = {OWL: [(f"a{ANKLE}", 1, AXIOM_REFSET, ANKLE, f"SubClassOf(:{ANKLE} :{R
     ids=["full and delta beside", "full alone", "twice", "resaved", "flat pre-release", "summary", "litter"],
 )
 def test_packaging_changes_nothing(files):
-    assert rf2.is_release(files)
+    assert read_bytes(zipped(files)).syntax == "rf2"
     assert set(read(files).axioms) == set(read(package(EDITION)).axioms)
 
 
@@ -173,12 +174,37 @@ def test_an_extension_overrides_the_edition_that_it_is_zipped_with():
     )
 
 
-def test_an_extension_alone_needs_the_international_edition():
+def extension(kind="Snapshot", date="20260501"):
+    return package(EXTENSION, kind, "AA", date)
+
+
+@pytest.mark.parametrize(
+    ("files", "warnings"),
+    [
+        (package(EDITION) | extension("Delta"), ["delta_file"]),
+        (package(EDITION) | extension("Full"), []),
+        (package(EDITION) | {"extension.zip": zipped(extension())}, []),
+        ({"b.zip": zipped(package(EDITION)), "a.zip": zipped(extension())}, []),
+        (package(EDITION) | extension(date="20260101"), ["conflicting_rows"]),
+    ],
+    ids=["delta", "full", "one inner zip", "two inner zips", "same date"],
+)
+def test_an_extension_counts_however_it_is_packed(files, warnings):
+    upload = read_bytes(zipped(files))
+    assert set(upload.documents[0].axioms) == set(read(package(EDITION) | extension()).axioms)
+    assert [warning.code for warning in upload.warnings] == warnings
+
+
+def test_an_extension_alone_overrides_the_edition_that_it_imports(tmp_path):
     with pytest.raises(InputError, match=INTERNATIONAL_EDITION):
-        read_bytes(zipped(package(EXTENSION)))
-    edition = read(package(EDITION))
-    upload = read_bytes(zipped(package(EXTENSION)), find_import={INTERNATIONAL_EDITION: [edition]}.get)
-    assert [document.iri for document in upload.documents] == ["http://snomed.info/sct/800000", edition.iri]
+        read_bytes(zipped(extension()))
+    (tmp_path / "edition").write_bytes(zipped(package(EDITION)))
+    edition = Earlier("e", 0, INTERNATIONAL_EDITION, None, list, [tmp_path / "edition"])
+    own, imported = read_bytes(
+        zipped(extension()), find_import={INTERNATIONAL_EDITION: edition}.get
+    ).documents
+    assert (own.iri, imported.iri) == ("http://snomed.info/sct/800000", INTERNATIONAL_EDITION)
+    assert {*own.axioms, *imported.axioms} == set(read(package(EDITION) | extension()).axioms)
 
 
 def test_gaps_between_concepts_and_axioms_are_reported():

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import BinaryIO
 from zipfile import ZipFile
 
 from ontocarve.formats import functional
@@ -41,16 +40,15 @@ class _Concepts:
         return self.active.get(id) or (None if id in self.inactive else SNOMED + id)
 
 
-def read(stream: BinaryIO, context: Context) -> Ontology:
-    with ZipFile(stream) as archive:
-        release = Release(archive, context)
-        concepts = _Concepts(release)
-        if not concepts.active:
-            raise InputError("unusable_release", "The zip has no RF2 concept file with an active concept.")
-        header, axioms = _logic(release, concepts, context)
-        axioms += map(Declaration, _entities(axioms, concepts, context))
-        axioms += descriptions.annotations(release, concepts.iri)
-        _keep_simple_refsets(release, concepts, context)
+def read(packages: Sequence[ZipFile], context: Context) -> Ontology:
+    release = Release(packages, context)
+    concepts = _Concepts(release)
+    if not concepts.active and not concepts.inactive and not release.is_extension:
+        raise InputError("unusable_release", "The zip has no RF2 concept file with a concept.")
+    header, axioms = _logic(release, concepts, context)
+    axioms += map(Declaration, _entities(axioms, concepts, context))
+    axioms += descriptions.annotations(release, concepts.iri)
+    _keep_simple_refsets(release, concepts, context)
     is_edition = ROOT in concepts.active
     iri = header.iri if header.iri not in (None, INTERNATIONAL_EDITION) else None
     iri = iri or (INTERNATIONAL_EDITION if is_edition else None)
