@@ -13,7 +13,7 @@ from ontocarve.owl.errors import InputError
 from ontocarve.settings import MEBIBYTE
 from ontocarve.store.errors import TooLarge
 
-_FORM_OPTIONS = ("name", "embed", "imports")
+_FORM_OPTIONS = ("name", "embed", "imports", "root", "pin")
 _LONGEST_OPTION = 1024
 
 

@@ -25,6 +25,13 @@ _EXITS = {
 # The service's messages name its own fields, which the command spells otherwise.
 _FLAGS = {
     "`url`": "--url",
+    "the option `root`": "--root",
+    "`root`": "--root",
+    "`pin`": "--pin",
+    "The service fetches nothing. Upload each one first, or zip them with this file and its": (
+        "Nothing is fetched. Map each to a local file in the input's"
+    ),
+    "go on without them with imports=ignore": "add --ignore-missing-imports",
     "Give `format`": "Give --format",
     'set "force": true': "add --force",
     "Give `terms` or `seeds`": "Give --term, --term-file or --seed",
@@ -39,11 +46,6 @@ def exit_code(error: InputError) -> Exit:
 
 def message(error: InputError) -> str:
     detail = error.detail
-    if error.code == "missing_import":
-        return (
-            f"These imports were not found: {', '.join(error.fields['imports'])}. Nothing is fetched. Map "
-            "each to a local file in catalog-v001.xml beside the input, or add --ignore-missing-imports."
-        )
     for field, flag in _FLAGS.items():
         detail = detail.replace(field, flag)
     return detail

@@ -1,10 +1,10 @@
 """The ontology that a command works on: a service's upload, or a file."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -35,6 +35,10 @@ class Sending:
     ignore_missing_imports: Annotated[
         bool, _option("--ignore-missing-imports", help="Go on without them.")
     ] = False
+    root: Annotated[str | None, _option(metavar="PATH", help="The main file of a zip.")] = None
+    pin: Annotated[
+        list[str] | None, _option(metavar="NAME", help="On a service, the upload that stands for an import.")
+    ] = None
 
     def service(self) -> "ontocarve.Service":
         url = self.url or os.environ.get("ONTOCARVE_URL") or DEFAULT_URL
@@ -42,20 +46,41 @@ class Sending:
 
     def upload(self, file: Path, name: str, embed: str) -> "ontocarve.Ontology":
         return self.service().upload(
-            file, name, embed=embed, catalog=self.catalog, ignore_missing_imports=self.ignore_missing_imports
+            file,
+            name,
+            embed=embed,
+            catalog=self.catalog,
+            ignore_missing_imports=self.ignore_missing_imports,
+            root=self.root,
+            pin=self.pin or (),
         )
 
 
 @dataclass
 class Source(Sending):
-    input: Annotated[Path | None, _file("--input", "-i", help="A file. It needs no server.")] = None
+    input: Annotated[
+        list[Path] | None, _file("--input", "-i", help="A file. It needs no server. Several are read as one.")
+    ] = None
     ontology: Annotated[
-        str | None, _option("--ontology", metavar="NAME", help="Or an upload's name or id.")
+        list[str] | None,
+        _option("--ontology", metavar="NAME", help="Or an upload's name or id. May be repeated."),
+    ] = None
+    exclude: Annotated[
+        list[str] | None,
+        _option(metavar="PATTERN", help="Take out a term, or all such as BFO:*. May be repeated."),
+    ] = None
+    base_iri: Annotated[
+        list[str] | None,
+        _option(metavar="IRI", help="Keep only the axioms about IRIs that start so. May be repeated."),
     ] = None
 
     def __post_init__(self) -> None:
-        if bool(self.ontology) == (self.input is not None):
+        if bool(self.ontology) == bool(self.input):
             raise InputError("usage", "Give either --input FILE or --ontology NAME.")
+        if self.pin and not (self.input and self.url):
+            raise InputError(
+                "usage", "--pin is for a file that is sent to a service, with --input and --url."
+            )
 
     @property
     def is_local(self) -> bool:
@@ -63,11 +88,16 @@ class Source(Sending):
         return not (self.url or self.ontology)
 
     def open(self) -> "ontocarve.Ontology":
-        if self.input is None:
-            return self.service().ontology(self.ontology or "")
-        if self.url:
-            return self.upload(self.input, self.input.name, "false")
-        ignore = self.ignore_missing_imports
-        return ontocarve.load(
-            self.input, catalog=self.catalog, ignore_missing_imports=ignore, progress=progress_bar
-        )
+        files, names = self.input or [], self.ontology or []
+        cut: Any = {"exclude": self.exclude or (), "base_iris": self.base_iri}
+        cut["ignore_missing_imports"] = self.ignore_missing_imports
+        if self.is_local:
+            return ontocarve.load(files, catalog=self.catalog, root=self.root, progress=progress_bar, **cut)
+        is_plain = len(files or names) == 1 and not (self.exclude or self.base_iri)
+        # One source may be another's import.
+        sending = self if is_plain else replace(self, ignore_missing_imports=True)
+        uploads = [
+            *map(self.service().ontology, names),
+            *(sending.upload(file, file.name, "false") for file in files),
+        ]
+        return uploads[0] if is_plain else self.service().merge(uploads, embed=False, **cut)

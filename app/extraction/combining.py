@@ -34,6 +34,8 @@ def store_combined(
     path: Path, sources: Sequence[Terms], exclude: Sequence[str] = (), base_iris: Sequence[Sequence[str]] = ()
 ) -> None:
     """`base_iris` are by source. A source with none is taken whole."""
+    if base_iris and len(base_iris) != len(sources):
+        raise InputError("bad_base_iris", "Give `base_iris` as one list, or as one list for each source.")
     owned = [
         _owned(source, bases) for source, bases in zip(sources, base_iris or [()] * len(sources), strict=True)
     ]

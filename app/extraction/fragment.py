@@ -21,6 +21,7 @@ from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.vocabulary import COMMENT, LABEL_PROPERTIES, OBO_IN_OWL
 
+_OPTIONS_NOTE = "Ontocarve options: "
 _SOURCE_NOTE = "Ontocarve source: sha256 "
 _DEFINING_PROPERTIES = (*LABEL_PROPERTIES, COMMENT, OBO_IN_OWL + "hasScope")
 """What a subsetdef or synonymtypedef says."""
@@ -92,7 +93,7 @@ def with_provenance(
 ) -> Ontology:
     """Says in the header how it was made. Comments need no declaration, and every syntax has them."""
     notes = (
-        f"Ontocarve options: {json.dumps(options, sort_keys=True, ensure_ascii=False)}",
+        _OPTIONS_NOTE + json.dumps(options, sort_keys=True, ensure_ascii=False),
         "\n".join(["Ontocarve signature:", *sorted(set(signature_iris))]),
         _SOURCE_NOTE + sha256,
     )
@@ -100,10 +101,11 @@ def with_provenance(
     return replace(fragment, annotations=fragment.annotations + added)
 
 
-def has_provenance(document: Ontology) -> bool:
-    """Whether it was downloaded as a fragment."""
-    values = (annotation.value for annotation in document.annotations)
-    return any(isinstance(value, Literal) and value.text.startswith(_SOURCE_NOTE) for value in values)
+def has_its_sources_iri(document: Ontology) -> bool:
+    """Whether it was downloaded as a fragment that was given no IRI of its own."""
+    texts = [note.value.text for note in document.annotations if isinstance(note.value, Literal)]
+    is_named = any(text.startswith(_OPTIONS_NOTE) and '"output_iri": "' in text for text in texts)
+    return any(text.startswith(_SOURCE_NOTE) for text in texts) and not is_named
 
 
 def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> Excerpt:

@@ -15,7 +15,7 @@ from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import unreported, within
 
 # A file named so must be an ontology. Any other counts only if it proves to be one.
-_ONTOLOGY_SUFFIXES = (".owl", ".rdf", ".ttl", ".ofn", ".owx", ".omn", ".obo", ".jsonld", ".nt")
+ONTOLOGY_SUFFIXES = (".owl", ".rdf", ".ttl", ".ofn", ".owx", ".omn", ".obo", ".jsonld", ".nt")
 _DATA_SUFFIXES = (".json", ".xml")
 _NOT_AN_ONTOLOGY = ("unknown_syntax", "empty_file", "html_page")
 _ARCHIVE_FAULTS = ("damaged_archive", "unpacked_size_limit")
@@ -130,4 +130,4 @@ def _is_content(name: str) -> bool:
 def _is_fatal(name: str, error: InputError) -> bool:
     suffix = posixpath.splitext(name.lower().removesuffix(".gz"))[1]
     is_broken_ontology = suffix in _DATA_SUFFIXES and error.code not in _NOT_AN_ONTOLOGY
-    return suffix in _ONTOLOGY_SUFFIXES or is_broken_ontology or error.code in _ARCHIVE_FAULTS
+    return suffix in ONTOLOGY_SUFFIXES or is_broken_ontology or error.code in _ARCHIVE_FAULTS

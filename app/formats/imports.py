@@ -11,6 +11,7 @@ from msgspec.structs import astuple, replace
 
 from ontocarve.formats.context import Context
 from ontocarve.owl.axioms import Annotated
+from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import AnonymousIndividual, Entity, Node
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import parts, signature
@@ -160,6 +161,15 @@ class Library:
 def listed(names: Sequence[str], most: int = 10) -> str:
     shown = (name if len(name) <= _LONGEST_NAME else f"{name[:_LONGEST_NAME]}…" for name in names[:most])
     return ", ".join(shown) + (f" and {len(names) - most:,} more" if len(names) > most else "")
+
+
+def missing_import_error(iris: Sequence[str]) -> InputError:
+    return InputError(
+        "missing_import",
+        f"These imports were not found: {listed(iris)}. The service fetches nothing. Upload each one first, "
+        "or zip them with this file and its catalog-v001.xml, or go on without them with imports=ignore.",
+        imports=list(iris),
+    )
 
 
 def with_anonymous_individuals_apart(ontologies: Sequence[Ontology]) -> list[Ontology]:

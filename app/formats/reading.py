@@ -13,7 +13,13 @@ from ontocarve.formats.archives import Limits, Unpacker, archive_faults, is_zip
 from ontocarve.formats.bundle import Bundle
 from ontocarve.formats.context import SAMPLES_PER_WARNING, Context, ReadWarning
 from ontocarve.formats.documents import read_document
-from ontocarve.formats.imports import Document, FindImport, Library, listed, with_anonymous_individuals_apart
+from ontocarve.formats.imports import (
+    Document,
+    FindImport,
+    Library,
+    missing_import_error,
+    with_anonymous_individuals_apart,
+)
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.progress import Progress, unreported, within
@@ -57,13 +63,7 @@ def read_upload(
     progress(_PARSED, "resolving imports")
     imported, missing = library.closure(root)
     if missing and not ignore_missing_imports:
-        raise InputError(
-            "missing_import",
-            f"These imports were not found: {listed(missing)}. The service fetches nothing. Upload each one "
-            "first, or zip them with this file and its catalog-v001.xml, or go on without them with "
-            "imports=ignore.",
-            imports=missing,
-        )
+        raise missing_import_error(missing)
     for iri in missing:
         context.warn("missing_import", "An import was not found, so its axioms are in no result.", iri)
     documents = [root, *imported]

@@ -4,18 +4,20 @@ import json
 import os
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any
+from typing import Any, NamedTuple
 
 from ontocarve.library import cache
 from ontocarve.library.files import replacing
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.names import local_name
 from ontocarve.owl.progress import Watch, unwatched
 from ontocarve.store.files import sha256_of
 
 _CATALOG = "catalog-v001.xml"
+_HEAD_BYTES = 1 << 18
 _NAMESPACE = "urn:oasis:names:tc:entity:xmlns:xml:catalog"
 
 
@@ -51,7 +53,7 @@ def _saved(ontology: Any, folder: Path) -> tuple[Path, dict[str, Path]]:
 
 
 def _closure(root: Path, catalog: Path, progress: Watch) -> dict[str, Path]:
-    """A catalog may list far more than the root imports, and nothing else is read or sent."""
+    """A catalog may list far more than the root imports, and nothing else is sent."""
     from ontocarve.formats.archives import is_zip
     from ontocarve.formats.catalog import read_catalog
 
@@ -60,27 +62,56 @@ def _closure(root: Path, catalog: Path, progress: Watch) -> dict[str, Path]:
             return {}
     with _naming(catalog), catalog.open("rb") as stream:
         listed = read_catalog(stream, str(catalog.absolute()))
-    files = {iri.removesuffix("#"): Path(path) for iri, path in listed.items() if Path(path).is_file()}
+    files = {iri.removesuffix("#"): Path(path) for iri, path in listed.paths.items() if Path(path).is_file()}
     found: dict[str, Path] = {}
-    waiting = [root] if files else []
+    waiting = [root] if files or listed.folders else []
     while waiting:
-        for iri in _imports_of(waiting.pop(), progress):
-            if iri not in found and (file := files.get(iri.removesuffix("#"))):
+        for iri in _header_of(waiting.pop(), progress).imports:
+            key = iri.removesuffix("#")
+            if iri not in found and (file := files.get(key) or _search(listed.folders, key, progress)):
                 found[iri] = file.resolve()
                 waiting.append(file)
     return found
 
 
-def _imports_of(file: Path, watch: Watch) -> list[str]:
-    record = cache.entry(sha256_of(file)) / "imports.json"
+def _search(folders: list[tuple[str, bool]], iri: str, progress: Watch) -> Path | None:
+    """The file with that ontology or version IRI, nearest first. Only those that may have it are parsed."""
+    from ontocarve.formats.bundle import ONTOLOGY_SUFFIXES
+
+    stem = local_name(iri).partition(".")[0].encode()
+    for folder, is_recursive in folders:
+        paths = (path.relative_to(folder) for path in Path(folder).glob("**/*" if is_recursive else "*"))
+        for path in sorted(paths, key=lambda path: (len(path.parts), path)):
+            file = Path(folder, path)
+            is_hidden = any(part.startswith(".") for part in path.parts)
+            if is_hidden or path.suffix.lower() not in (*ONTOLOGY_SUFFIXES, ".xml") or not file.is_file():
+                continue
+            with file.open("rb") as stream:
+                may_have_it = stem in stream.read(_HEAD_BYTES)
+            with suppress(InputError):
+                if may_have_it and iri in _header_of(file, progress).iris:
+                    return file
+    return None
+
+
+class _Header(NamedTuple):
+    iris: list[str]
+    imports: list[str]
+
+
+def _header_of(file: Path, watch: Watch) -> _Header:
+    record = cache.entry(sha256_of(file)) / "header.json"
     if not record.exists():
         from ontocarve.formats.reading import read_upload
 
         with _naming(file), watch(f"Looking for imports in {file.name}") as progress:
-            imports = read_upload(file, ignore_missing_imports=True, progress=progress).missing_imports
+            upload = read_upload(file, ignore_missing_imports=True, progress=progress)
+        iris = [
+            iri.removesuffix("#") for iri in (upload.documents[0].iri, upload.documents[0].version_iri) if iri
+        ]
         with replacing(record) as out:
-            out.write(json.dumps(imports).encode())
-    return json.loads(record.read_bytes())
+            out.write(json.dumps([iris, upload.missing_imports]).encode())
+    return _Header(*json.loads(record.read_bytes()))
 
 
 def _write_zip(path: Path, root: Path, imported: dict[str, Path]) -> None:

@@ -16,70 +16,72 @@ from weakref import WeakValueDictionary, finalize
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.formats import writing
 from ontocarve.library import cache
-from ontocarve.library.imports import with_imports
 from ontocarve.library.ontology import Ontology
+from ontocarve.library.sources import FINDINGS_FILE, Cached, combine, local_settings, parse, parse_all
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.fragments import open_fragment
 from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product, Settings
 from ontocarve.operations.operation import Operation
-from ontocarve.operations.products import Work, without_gc
+from ontocarve.operations.parsed import BaseIris
+from ontocarve.operations.products import Work
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import File, OntologyRef, encoded
 from ontocarve.operations.sets import Draft, StoredSet, from_drafts
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.progress import Watch, unwatched, within
-from ontocarve.store.files import new_id, sha256_of
+from ontocarve.owl.progress import Watch, unwatched
+from ontocarve.store.files import new_id
 
 T = TypeVar("T")
 
-_FINDINGS_FILE = "findings.json"
 _LOADED: "WeakValueDictionary[str, LocalOntology]" = WeakValueDictionary()
 
 
 def load(
-    source: str | os.PathLike[str] | Any,
+    source: str | os.PathLike[str] | Sequence[str | os.PathLike[str]] | Any,
     *,
     catalog: str | os.PathLike[str] | None = None,
     ignore_missing_imports: bool = False,
+    root: str | None = None,
+    exclude: Sequence[str] = (),
+    base_iris: BaseIris | None = None,
     progress: Watch = unwatched,
 ) -> Ontology:
-    """Opens a file in any syntax, or an owlready2 ontology. The same content is parsed only once.
+    """Opens a file in any syntax, an owlready2 ontology, or a list of them as one. Each is parsed only once.
 
-    Nothing is fetched: imports come from `catalog`, by default the catalog-v001.xml beside the file.
+    Nothing is fetched: imports come from `catalog`, by default the catalog-v001.xml beside the file. `root`
+    names the main file of a zip. `exclude` takes out terms and patterns such as `BFO:*`, and `base_iris`
+    keeps only the axioms about IRIs that start so.
 
     >>> from ontocarve.example import EXAMPLE
     >>> load(EXAMPLE).iri
     'https://example.org/leisure'
+    >>> load([EXAMPLE], exclude=["ball game"]).module(terms=["football"]).guarantee
+    'approximate'
     """
-    with with_imports(source, catalog, progress) as file:
-        sha256 = sha256_of(file)
-        entry = cache.entry(f"{sha256}-{'ignore' if ignore_missing_imports else 'require'}")
-        name, is_new = Path(source).name if isinstance(source, str | os.PathLike) else source.name, False
+    several = list(source) if isinstance(source, list | tuple) else [source]
+    if not several or (root and len(several) > 1):
+        raise InputError("usage", "Give at least one source, and with `root` only one.")
+    parts = (
+        parse_all(several, catalog, progress) if several[1:] else [parse(several[0], catalog, root, progress)]
+    )
+    is_plain = len(parts) == 1 and not (exclude or base_iris)
+    cached = parts[0] if is_plain else combine(parts, list(exclude), base_iris or [], progress)
+    ontology = opened(cached, progress)
+    if ontology.missing_imports and not ignore_missing_imports:
+        from ontocarve.formats.imports import missing_import_error
 
-        @without_gc()
-        def parse(folder: Path) -> None:
-            from ontocarve.formats.reading import Limits, read_upload
-            from ontocarve.operations.builds.parsing import READING, store_parsed
-
-            nonlocal is_new
-            with progress(f"Loading {name}") as step:
-                upload = read_upload(
-                    file,
-                    limits=Limits(unpacked_bytes=_settings().max_unpacked_mb << 20),
-                    ignore_missing_imports=ignore_missing_imports,
-                    progress=within(step, 0, READING),
-                )
-                parsed, is_new = store_parsed(folder, upload, file.stat().st_size, step), True
-            if sha256_of(file) != sha256:
-                raise InputError("file_changed", f"{source} changed while it was being read.")
-            (folder / _FINDINGS_FILE).write_text(parsed.model_dump_json(), "utf-8")
-
-        folder = cache.kept(entry / "parsed", parse, progress)
-    backend = LocalOntology(folder, OntologyRef(id=new_id(), name=name, sha256=sha256), progress)
-    ontology = Ontology(**vars(backend.ref), **_findings(folder))
-    ontology._backend = backend
-    if is_new:
+        raise missing_import_error(ontology.missing_imports)
+    if cached.is_new:
         ontology._warn_of_reading()
+    return ontology
+
+
+def opened(cached: Cached, progress: Watch) -> Ontology:
+    backend = LocalOntology(
+        cached.folder, OntologyRef(id=new_id(), name=cached.name, sha256=cached.sha256), progress
+    )
+    ontology = Ontology(**vars(backend.ref), **_findings(cached.folder))
+    ontology._backend = backend
     return ontology
 
 
@@ -122,7 +124,7 @@ class LocalOntology(OpenOntology):
 
     @cached_property
     def settings(self) -> Settings:
-        return _settings()
+        return local_settings()
 
     def read(self, read_folder: Callable[[Path], T], product: Any = None) -> T:
         return read_folder((product or self._parsed).folder)
@@ -164,9 +166,7 @@ class LocalOntology(OpenOntology):
 
             def build(folder: Path) -> None:
                 with self._progress(f"Making the {wanted.kind}") as progress:
-                    (folder / _FINDINGS_FILE).write_text(
-                        json.dumps(Work(self, draft, folder, progress).run())
-                    )
+                    (folder / FINDINGS_FILE).write_text(json.dumps(Work(self, draft, folder, progress).run()))
 
             if is_kept:
                 cache.kept(folder, build, self._progress)
@@ -231,11 +231,4 @@ class _Sets:
 
 
 def _findings(folder: Path) -> Any:
-    return json.loads((folder / _FINDINGS_FILE).read_bytes())
-
-
-def _settings() -> Any:
-    from ontocarve.settings import Settings
-
-    # These may be set for the user's service, and are no concern of a file's.
-    return Settings(token=None, read_token=None, cors_origins=[])
+    return json.loads((folder / FINDINGS_FILE).read_bytes())

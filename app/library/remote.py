@@ -1,7 +1,7 @@
 """A service's ontologies. A problem becomes an `InputError`, and a job is waited for."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from email.message import Message
@@ -16,6 +16,7 @@ import httpx
 from ontocarve.library.imports import with_imports
 from ontocarve.library.ontology import Ontology
 from ontocarve.operations.operation import METHODS, Operation
+from ontocarve.operations.parsed import BaseIris
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import File
 from ontocarve.owl.errors import InputError
@@ -68,19 +69,48 @@ class Service:
         embed: bool | str = True,
         catalog: str | os.PathLike[str] | None = None,
         ignore_missing_imports: bool = False,
+        root: str | None = None,
+        pin: Sequence[str] = (),
     ) -> Ontology:
-        """Sends what `load` takes, with its imports, and waits until it is ready."""
+        """Sends a file with its imports, and waits until it is ready. `pin` names uploads to import."""
         query = {"embed": embed, "imports": "ignore" if ignore_missing_imports else "require"}
+        chosen = {
+            field: value for field, value in {"name": name, "root": root, "pin": list(pin)}.items() if value
+        }
         with with_imports(source, catalog, self._progress) as file:
             # A service refuses a wrong token unread, which the sender of a large file sees as a broken pipe.
             _document(self._send("GET", "/v1/ontologies", params={"limit": 0}))
             reply = self._send(
                 "POST",
                 "/v1/ontologies",
-                params=query | ({"name": name} if name else {}),
+                params=query | chosen,
                 headers={"Content-Length": str(file.stat().st_size)},
                 content=self._chunks(file),
             )
+        return self._made(reply)
+
+    def merge(
+        self,
+        sources: Sequence[str | Ontology],
+        name: str | None = None,
+        *,
+        embed: bool | str = True,
+        exclude: Sequence[str] = (),
+        base_iris: BaseIris | None = None,
+        ignore_missing_imports: bool = False,
+    ) -> Ontology:
+        """Makes one ontology from uploads, as `load` does from files."""
+        request = {
+            "sources": [source if isinstance(source, str) else source.id for source in sources],
+            "name": name,
+            "embed": embed,
+            "exclude": list(exclude),
+            "base_iris": base_iris or [],
+            "imports": "ignore" if ignore_missing_imports else "require",
+        }
+        return self._made(self._send("POST", "/v1/ontologies/merge", json=request))
+
+    def _made(self, reply: httpx.Response) -> Ontology:
         ontology = self._opened(
             reply if reply.status_code == 201 else self._follow(reply.headers["Location"], "Loading")
         )

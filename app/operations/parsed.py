@@ -1,8 +1,9 @@
 """The files of a parsed ontology, and what is known of it."""
 
 from pathlib import Path
+from typing import Annotated
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.operations.results import Counts, Findings, Row
@@ -13,6 +14,25 @@ AXIOMS_FILE = "axioms.bin"
 NAMES_FILE = "names.bin"
 LOCALITY_FILE = "locality.bin"
 TERM_SETS_FILE = "term-sets.json"
+MERGED = "merged"
+"""The `syntax` of an ontology that was made from others."""
+
+BaseIris = list[str] | list[list[str]]
+"""For all the sources, or for each in turn."""
+
+
+class Imported(Row):
+    iri: str | None
+    version_iri: str | None = None
+    upload: str | None = Field(
+        default=None, description="The id of the earlier upload that it was taken from."
+    )
+    name: str | None = Field(default=None, description="That upload's name.")
+
+
+def _as_imported(stored: object) -> object:
+    """Release 0.1.0 stored only the IRI."""
+    return {"iri": stored} if isinstance(stored, str | None) else stored
 
 
 class UploadWarning(Row):
@@ -28,8 +48,8 @@ class Parsed(Findings):
     syntax: str
     bytes: int
     counts: Counts
-    imported: list[str | None] = Field(
-        default=[], description="The IRIs of the documents in its import closure."
+    imported: list[Annotated[Imported, BeforeValidator(_as_imported)]] = Field(
+        default=[], description="The other documents: its import closure, or its sources with theirs."
     )
     missing_imports: list[str] = Field(default=[], description="Those that `imports=ignore` went on without.")
     warnings: list[UploadWarning] = Field(default=[], description="What was mended or could not be used.")

@@ -1,11 +1,10 @@
 """Uploaded ontologies: accepting one, finding one by id or name, and opening its parsed files."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import TypeVar, cast
 
-from ontocarve.extraction.fragment import has_provenance
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.errors import Conflict
 from ontocarve.operations.ontology import OpenOntology, Plan, Product
@@ -15,6 +14,7 @@ from ontocarve.owl.ontology import Ontology
 from ontocarve.settings import Settings
 from ontocarve.store.errors import NotFound
 from ontocarve.store.files import sha256_of, sync
+from ontocarve.store.imports import has_current_imports
 from ontocarve.store.lifecycle import retry
 from ontocarve.store.orders import Order, Pending, fulfil, requested_again, submit
 from ontocarve.store.resources import Resource, read
@@ -75,7 +75,7 @@ class OpenUpload(OpenOntology):
         """With its imports' axioms, or as it was uploaded."""
         return (
             self.whole(self.resource.result["missing_imports"])
-            if with_imports
+            if with_imports or self.stored.root_count > 1
             else self.stored.load(origin=0)
         )
 
@@ -92,9 +92,11 @@ def place_order(plan: Plan) -> Resource:
 
 
 def accept_upload(
-    store: Store, upload: Path, name: str | None, model: str | None, ignore_imports: bool
+    store: Store, upload: Path, name: str | None, model: str | None, ignore_imports: bool, **options: object
 ) -> Resource:
-    """Takes over `upload`, the only file of a draft folder, and queues its parsing."""
+    """Takes over `upload`, the only file of a draft folder, and queues its parsing. Options that are not
+    empty join its parameters: `root`, `pin`, or `merge` if the file is the recipe of a merge.
+    """
     sha256 = sha256_of(upload)
     sync(upload.rename(upload.with_name(sha256)))
     sync(upload.parent)
@@ -104,8 +106,9 @@ def accept_upload(
         "sha256": sha256,
         "embed": model,
         "imports": "ignore" if ignore_imports else "require",
-    }
+    } | {option: value for option, value in options.items() if value}
     try:
+        parameters |= _reading_of(store, name, parameters, folder)
         resource = submit(store, Order(KIND, "ontology", None, parameters, name=name, shared=True), folder)
     finally:
         if store.catalogue.find(folder) is None:
@@ -114,6 +117,20 @@ def accept_upload(
         return resource
     requested_again(store, resource)
     return _embedded_again(store, resource)
+
+
+def _reading_of(
+    store: Store, name: str | None, parameters: Mapping[str, object], new_id: str
+) -> dict[str, str]:
+    """What sets an upload apart from equal ones whose imports have since been uploaded anew."""
+    equal = [
+        each
+        for each in store.catalogue.matching(KIND, name=name)
+        if each.name == name and {k: v for k, v in each.parameters.items() if k != "reading"} == parameters
+    ]
+    current = (each.parameters.get("reading") for each in equal if has_current_imports(store, each))
+    reading = next(current, new_id if equal else None)
+    return {"reading": reading} if reading else {}
 
 
 def retry_upload(store: Store, ontology: Resource) -> Resource:
@@ -151,17 +168,3 @@ def open_ontology(store: Store, ontology: Resource | str) -> OpenUpload:
     upload = OpenUpload(store, find_ontology(store, ontology) if isinstance(ontology, str) else ontology)
     upload.terms = upload.opened(open_terms)
     return upload
-
-
-def imported_documents(store: Store, iri: str) -> list[Ontology] | None:
-    """The documents of the newest parsed upload with this version IRI or, failing that, ontology IRI."""
-    parsed = [resource for resource in store.catalogue.matching(KIND) if resource.folder]
-    for field in ("version_iri", "iri"):
-        if found := [resource for resource in parsed if resource.result[field] == iri]:
-            found.sort(key=lambda resource: resource.requested_at, reverse=True)
-            uploads = (open_ontology(store, resource).stored for resource in found)
-            # A fragment has its source's IRI by default, and must not take the place of the whole.
-            wholes = (upload for upload in uploads if not has_provenance(upload.documents[0]))
-            stored = next(wholes, None) or open_ontology(store, found[0]).stored
-            return [stored.load(origin) for origin in range(len(stored.documents))]
-    return None

@@ -119,9 +119,13 @@ def test_a_base_iri_that_is_named_after_a_source_is_for_that_source(source):
 @pytest.mark.parametrize("seed", range(3))
 def test_robot_removes_the_same_logic(combined, tmp_path, seed):
     whole = random_ontology(
-        seed, "everything", size=300, classes=40, without=(ex.AnonymousIndividual, ax.DLSafeRule)
+        seed,
+        "everything",
+        size=300,
+        classes=40,
+        without=(ex.AnonymousIndividual, ax.DLSafeRule, ax.SubDataPropertyOf),
     )
-    # ROBOT's stack overflows on a cycle among removed terms.
+    # ROBOT's stack overflows on a cycle among removed terms, and it links a data property's parents.
     links = [axiom for axiom in whole.axioms if hasattr(axiom, "sub")]
     upward = {
         axiom for axiom in links if type(axiom.sub) is type(axiom.sup) and repr(axiom.sub) >= repr(axiom.sup)
@@ -129,7 +133,6 @@ def test_robot_removes_the_same_logic(combined, tmp_path, seed):
     whole = replace(whole, axioms=[axiom for axiom in whole.axioms if axiom not in upward])
     with (tmp_path / "whole.ofn").open("wb") as out:
         write(whole, "ofn", out)
-    # It also links the parents of a data property to each other, so none is removed.
     starts = [RANDOM + start for start in ("C1", "r1", "i1")]
     external = ["--axioms", "external", "--preserve-structure", "false", "--trim", "false"]
     robot(tmp_path, "convert", "-i", "whole.ofn", "-o", "read.ofn")

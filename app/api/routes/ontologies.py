@@ -1,5 +1,6 @@
 """Uploading, listing, downloading and deleting ontologies."""
 
+import json
 from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
@@ -15,11 +16,12 @@ from ontocarve.api.slow import SlowKind
 from ontocarve.api.uploads import receive_upload
 from ontocarve.embedding.models import DEFAULT_MODEL, MODELS
 from ontocarve.operations.ontology import Json
-from ontocarve.operations.parsed import Parsed
-from ontocarve.operations.requests import Fields, Id
+from ontocarve.operations.parsed import BaseIris, Parsed
+from ontocarve.operations.requests import Fields, Id, examples
 from ontocarve.owl.errors import InputError
+from ontocarve.store.imports import LOOKED_UP
 from ontocarve.store.lifecycle import require_room
-from ontocarve.store.ontologies import KIND, accept_upload, retry_upload
+from ontocarve.store.ontologies import KIND, accept_upload, open_ontology, retry_upload
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
@@ -47,7 +49,28 @@ class UploadOptions(Fields):
     imports: Literal["require", "ignore"] = Field(
         "require", description="`ignore` goes on without missing ones."
     )
+    root: str | None = Field(None, max_length=1000, description="A zip's main file, by its path or IRI.")
+    pin: list[Id] = Field(
+        [], description="Uploads, by id or name, that stand for the imports with their IRIs."
+    )
     wait: Wait = 0
+
+
+class MergeRequest(Fields):
+    model_config = examples({"sources": ["example"], "exclude": ["ball game"], "embed": False})
+
+    sources: list[Id] = Field(
+        min_length=1, max_length=1000, description="Uploads, by id or name. The first gives the IRI."
+    )
+    name: Id | None = None
+    embed: bool | str = Field(True, description="As for an upload.")
+    imports: Literal["require", "ignore"] = Field("require", description="As for an upload.")
+    exclude: list[str] = Field(
+        [], description="Terms to take out, or patterns such as `BFO:*` and `<~REGEX>`."
+    )
+    base_iris: BaseIris = Field(
+        [], description="Keep only the axioms about IRIs that start so. Or a list for each source."
+    )
 
 
 class Ontology(Parsed):
@@ -64,7 +87,7 @@ def _view(store: Store, resource: Resource) -> BaseModel:
         id=resource.id,
         parameters=resource.parameters,
         **vars(state_of(resource)),
-        **resource.result,
+        **{field: value for field, value in resource.result.items() if field != LOOKED_UP},
         name=resource.name,
         sha256=resource.parameters["sha256"],
         parsed=resource.folder is not None,
@@ -88,8 +111,26 @@ async def upload_ontology(
         from_form = await receive_upload(request, upload, store.settings.max_upload_mb)
         options = _amended(options, from_form)
         model, ignore_imports = _model(options.embed), options.imports == "ignore"
-        resource = await run_in_threadpool(accept_upload, store, upload, options.name, model, ignore_imports)
+        pins = sorted({(await run_in_threadpool(open_ontology, store, pin)).id for pin in options.pin})
+        resource = await run_in_threadpool(
+            accept_upload, store, upload, options.name, model, ignore_imports, root=options.root, pin=pins
+        )
     return await run_in_threadpool(ontologies.created, store, resource, options.wait)
+
+
+@router.post("/v1/ontologies/merge", **ontologies.creation)
+def merge_ontologies(store: TheStore, request: MergeRequest, wait: Wait = 0) -> Response:
+    """Makes one ontology from uploads, without parsing them again. It outlives them."""
+    model = _model(str(request.embed))
+    sources = [open_ontology(store, source).id for source in request.sources]
+    recipe = {"sources": sources, "exclude": request.exclude, "base_iris": request.base_iris}
+    require_room(store)
+    with store.files.drafting() as draft:
+        (draft / "recipe").write_text(json.dumps(recipe))
+        resource = accept_upload(
+            store, draft / "recipe", request.name, model, request.imports == "ignore", merge=recipe
+        )
+    return ontologies.created(store, resource, wait)
 
 
 ontologies.add_routes(router)
@@ -119,8 +160,9 @@ def _model(embed: str) -> str | None:
 
 
 def _amended(options: UploadOptions, from_form: dict[str, str]) -> UploadOptions:
+    pins = {"pin": [*options.pin, from_form["pin"]]} if "pin" in from_form else {}
     try:
-        return UploadOptions.model_validate(options.model_dump() | from_form)
+        return UploadOptions.model_validate(options.model_dump() | from_form | pins)
     except ValidationError as error:
         raise RequestValidationError(
             [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
