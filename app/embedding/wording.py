@@ -34,7 +34,7 @@ _LONGEST_WORD = 64
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 4
 _ROWS_PER_BATCH = 20_000
 # A small ontology has too little text for their frequency to expose these.
-_FUNCTION_WORD = re.compile(
+FUNCTION_WORD = re.compile(
     "an?|and|any|are|as|at|be|by|can|for|from|has|have|in|into|is|its?|of|on|one|or|other|so|some|such|"
     "that|the|their|them|they|this|to|when|which|who|with"
 )
@@ -55,7 +55,7 @@ class Wording:
         rows, shape = lexicon.texts.rows(), (lexicon.size, len(lexicon.vocabulary))
         singulars = _singulars(lexicon.vocabulary)
         singular = singulars[lexicon.texts.values]
-        telling = np.array([not _FUNCTION_WORD.fullmatch(word) for word in lexicon.vocabulary], np.bool_)
+        telling = np.array([not FUNCTION_WORD.fullmatch(word) for word in lexicon.vocabulary], np.bool_)
         weights = _ROLE_WEIGHTS[lexicon.roles][rows] * telling[singular]
         words = counted(lexicon.owners[rows], singular, shape, weights)
         words.eliminate_zeros()
@@ -100,7 +100,7 @@ class Wording:
         return {word: number for number, word in enumerate(self.vocabulary) if self.frequencies[number]}
 
     def _number(self, word: str) -> int | None:
-        if word in self._numbers or _FUNCTION_WORD.fullmatch(word):
+        if word in self._numbers or FUNCTION_WORD.fullmatch(word):
             return self._numbers.get(word)
         if word.removesuffix("s") in self._numbers:
             return self._numbers[word.removesuffix("s")]

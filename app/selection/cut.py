@@ -10,6 +10,7 @@ UNFOUND_WEIGHTS = (1.36, -0.21, 0.42, 0.83)
 """As `python -m benchmarks.selection review` fits them."""
 
 _USUAL_SIZE = 155
+_AROUND_ONE_SEED = 40
 _LARGEST_USUAL_SHARE = 0.2
 _HELD_OUT_WEIGHT = 0.5
 _LIKELIEST = 3_000
@@ -19,8 +20,9 @@ def size_from_seeds(scores: Array, held_out_places: Array) -> int:
     """Where these log-odds fall fastest, near the size that the seeds suggest."""
     if len(scores) < 2:
         return len(scores)
-    expected = math.log(_USUAL_SIZE)
+    expected = math.log(_AROUND_ONE_SEED)
     if len(held_out_places):
+        expected = math.log(_USUAL_SIZE)
         # A seed that is left out lands where any other member might. One stray must not decide.
         expected += _HELD_OUT_WEIGHT * np.log(np.clip(held_out_places, 15, 600) / _USUAL_SIZE).mean()
     expected = min(expected, math.log(_LARGEST_USUAL_SHARE * len(scores)))

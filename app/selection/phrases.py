@@ -1,21 +1,23 @@
 """A free-text phrase as a seed. It stands for the term that it names, or else for the few nearest to it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from ontocarve.embedding.index import Embedding, Encoded
 from ontocarve.embedding.text import name_of, words
 from ontocarve.embedding.vectors import unit
+from ontocarve.embedding.wording import FUNCTION_WORD
 from ontocarve.owl.arrays import NO_IDS, Array
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.stored import Column, StoredOntology
+from ontocarve.owl.vocabulary import EXACT_SYNONYM_PROPERTIES
 from ontocarve.selection.ranking import Ranking
 
 _TERMS_PER_PHRASE = 3
-_SHORTLIST = 200
-_NEARLY_BEST = 0.7
-_NAME_WEIGHT = 0.5
+_SHORTLIST = 500
+_NEARLY_BEST = 0.8
+_STEM = 5
 
 
 def terms_for(
@@ -45,15 +47,26 @@ def _by_words(ontology: StoredOntology, embedding: Embedding, phrase: str, candi
             f'No term that is ranked has a word of "{phrase[:200]}". Use words of the ontology\'s labels or '
             'definitions, or an embedding of the model "encoder".',
         )
-    # Of two terms with like text, the one whose name says the phrase and no more is meant.
-    asked, names = _stems(phrase), [_stems(name_of(ontology, term)) for term in terms.tolist()]
-    overlaps = np.array([len(asked & name) / len(asked | name) for name in names])
-    if overlaps.max() == 1:
-        return terms[[overlaps.argmax()]]
-    scores = cosines[terms] + _NAME_WEIGHT * overlaps
+    # Of two terms with like text, the one with a name that says the phrase and no more is meant.
+    asked, overlaps = _content(phrase), np.zeros(len(terms))
+    for place, name in _names(ontology, terms):
+        if (own := _content(name)) == asked:
+            return terms[[place]]
+        starts = [{word[:_STEM] for word in each} for each in (asked, own)]
+        overlaps[place] = max(overlaps[place], len(starts[0] & starts[1]) / len(starts[0] | starts[1]))
+    scores = cosines[terms] + overlaps
     best = np.argsort(-scores, kind="stable")[:_TERMS_PER_PHRASE]
     return terms[best[scores[best] >= _NEARLY_BEST * scores.max()]]
 
 
-def _stems(text: str) -> set[str]:
-    return {word.removesuffix("s") for word in words(text)}
+def _names(ontology: StoredOntology, terms: Array) -> Iterator[tuple[int, str]]:
+    """The labels and then the exact synonyms, each with its term's place."""
+    yield from enumerate(name_of(ontology, term) for term in terms.tolist())
+    stated = ontology.assertions.take(ontology.subjects[terms])
+    exact = np.isin(stated.values[:, Column.PROPERTY], ontology.property_ids(EXACT_SYNONYM_PROPERTIES))
+    texts = (ontology.texts[text] for text in stated.values[exact, Column.TEXT].tolist())
+    yield from zip(stated.rows()[exact].tolist(), texts, strict=True)
+
+
+def _content(text: str) -> set[str]:
+    return {word.removesuffix("s") for word in words(text) if not FUNCTION_WORD.fullmatch(word)}
