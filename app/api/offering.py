@@ -3,11 +3,12 @@
 import inspect
 import time
 from collections.abc import Callable
+from functools import cache
 from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
-from pydantic import BaseModel, ConfigDict, create_model
+from pydantic import BaseModel, create_model
 
 from ontocarve.api.downloads import attachment
 from ontocarve.api.forms import Forms
@@ -79,17 +80,17 @@ def _part(kind: str) -> Any:
 def _signature(operation: Operation[..., Any]) -> inspect.Signature:
     subject = TheOntology if operation.on == "ontology" else _part(operation.on)
     parameters = {"http": Request, "store": TheStore, "subject": subject}
-    if operation.effect == "creation":
-        parameters |= {"request": operation.request, "wait": Wait}
-    elif METHODS[operation.effect] in ("POST", "PATCH"):
-        parameters |= {"request": operation.request} | ({"wait": _Deriving} if operation.derives else {})
-    elif operation.request.model_fields or operation.derives:
-        # A query is the only model of its route, and browsers and proxies add parameters of their own.
-        extra: Any = {"wait": (_Deriving, DEFAULT_WAIT)} if operation.derives else {}
-        query = create_model(
-            "Query", __base__=operation.request, __config__=ConfigDict(extra="ignore"), **extra
-        )
-        parameters["request"] = Annotated[query, Query()]
+    waits = (
+        {"wait": Wait} if operation.effect == "creation" else {"wait": _Deriving} if operation.derives else {}
+    )
+    if METHODS[operation.effect] in ("POST", "PATCH"):
+        parameters |= {"request": _built(operation.request)} | waits
+    elif operation.request.model_fields or waits:
+        # FastAPI spreads a model over the query only if the route has no other query parameter.
+        extra: Any = {name: (annotation, DEFAULT_WAIT) for name, annotation in waits.items()}
+        parameters["request"] = Annotated[
+            create_model("Query", __base__=_built(operation.request), **extra), Query()
+        ]
     defaults = {"wait": 0 if operation.effect == "creation" else DEFAULT_WAIT}
     parameter = inspect.Parameter
     return inspect.Signature(
@@ -99,6 +100,14 @@ def _signature(operation: Operation[..., Any]) -> inspect.Signature:
             )
             for name, each in parameters.items()
         ]
+    )
+
+
+@cache
+def _built(request: type[BaseModel]) -> Any:
+    """FastAPI makes Pydantic warn about a model that is built only at first use."""
+    return create_model(
+        request.__name__, __base__=request, __doc__=request.__doc__, __cls_kwargs__={"defer_build": False}
     )
 
 

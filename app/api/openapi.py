@@ -1,7 +1,6 @@
 """The OpenAPI document, with what holds for every route: problem replies, the token and an example."""
 
 import json
-import re
 import shlex
 from typing import Any
 from urllib.parse import urlencode
@@ -16,7 +15,6 @@ Json = dict[str, Any]
 
 EXAMPLE_ID = "3f9c1b7e52a04d68c1aa"
 _EXAMPLE_URL = "http://127.0.0.1:8000"
-_QUALIFIED_NAME = re.compile(r"app__(?:\w+__)*(?P<module>[a-z_]+)__(?P<name>[A-Z][\w-]*)")
 _PROBLEMS = {
     "4XX": (
         "The request was refused. `code` says why, and `detail` gives the way out.",
@@ -67,7 +65,7 @@ def describe(app: FastAPI) -> Json:
     components["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
     # The empty requirement is for a service that has no token.
     document["security"] = [{"token": []}, {}]
-    return _with_distinct_titles(document)
+    return document
 
 
 def _add_problems(operation: Json) -> None:
@@ -99,19 +97,3 @@ def _curl(method: str, path: str, operation: Json) -> str:
     if body is not None:
         words += ["--data-binary", body if isinstance(body, str) else json.dumps(body)]
     return shlex.join(words)
-
-
-def _with_distinct_titles(document: Json) -> Json:
-    """Generators name a class after its title, and drop models that share one, as two routers' may."""
-    text, schemas = json.dumps(document), document["components"]["schemas"]
-    renamed = {
-        name: parts["module"].title().replace("_", "") + parts["name"]
-        for name in schemas
-        if (parts := _QUALIFIED_NAME.fullmatch(name))
-    }
-    for old, new in renamed.items():
-        text = text.replace(f'{old}"', f'{new}"')
-    document = json.loads(text)
-    for new in renamed.values():
-        document["components"]["schemas"][new]["title"] = new
-    return document

@@ -108,3 +108,10 @@ def test_a_generated_client_goes_from_a_file_to_a_module(service, document, tmp_
     assert b"FootballPlayer" in call("fragments.download_fragment", module.id).content
     refusal = call("selection.rank_terms", "example", body=models.RankRequest(seeds=["Nonsense"]))
     assert refusal.parsed.code == "unresolved_terms"
+
+
+def test_no_two_models_share_a_name_and_none_warns(service):
+    """Generators name a class after its title, and drop models that share one."""
+    titles = [each["title"] for each in service.get("/openapi.json").json()["components"]["schemas"].values()]
+    assert sorted(titles) == sorted(set(titles))
+    assert "Warning" not in service.log_file.read_text()

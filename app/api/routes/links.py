@@ -19,7 +19,7 @@ router = Router("links")
 _DAY = 24 * 3600
 
 
-class LinkRequest(Fields):
+class LinkRequest(Fields, defer_build=False):
     model_config = ConfigDict(json_schema_extra={"examples": [{"ontology": "example", "format": "owl"}]})
 
     fragment: Id | None = Field(None, description="A fragment's id.")

@@ -43,7 +43,7 @@ _UPLOAD_BODY = {
 }
 
 
-class UploadOptions(Fields):
+class UploadOptions(Fields, defer_build=False):
     name: Id | None = Field(None, description="Stands for the newest ready upload of this name in any URL.")
     embed: str = Field("true", description=f"`true`, `false`, or a model: {', '.join(MODELS)}.")
     imports: Literal["require", "ignore"] = Field(
@@ -56,7 +56,7 @@ class UploadOptions(Fields):
     wait: Wait = 0
 
 
-class MergeRequest(Fields):
+class MergeRequest(Fields, defer_build=False):
     model_config = examples({"sources": ["example"], "exclude": ["ball game"], "embed": False})
 
     sources: list[Id] = Field(
