@@ -86,10 +86,18 @@ class Guarantee(msgspec.Struct, frozen=True, omit_defaults=True):
         kinds = {
             "model-exact": inclusions | {"instances"},
             "consequence-exact": inclusions if self.logic else inclusions | {"instances"},
+            "depth-exact": inclusions | {"instances", "nested"},
+            "definitions": {"hierarchy", "existentials", "definitions"},
+            "relations": {"hierarchy", "existentials"},
         }.get(level, set())
         if self.hierarchy_certified and not self.losses:
             kinds |= {"hierarchy", "instances"}
         return frozenset({"soundness", *kinds})
+
+    @property
+    def is_by_el(self) -> bool:
+        """Whether it promises what the EL rules derive, rather than all that follows."""
+        return self.level in ("depth-exact", "definitions", "relations")
 
     def fields(self) -> "GuaranteeFields":
         """As a fragment's result holds it."""
@@ -98,7 +106,8 @@ class Guarantee(msgspec.Struct, frozen=True, omit_defaults=True):
             preserves=self.preserves,
             logic=self.logic,
             depth=self.depth,
-            hierarchy_certified={"hierarchy", "instances"} <= self.checks,
+            hierarchy_certified="instances" in self.checks
+            and (self.hierarchy_certified or not self.is_by_el),
             timed_out=self.timed_out,
             missing_imports=list(self.missing_imports),
             rests_on=msgspec.to_builtins(self),

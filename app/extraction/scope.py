@@ -42,6 +42,10 @@ class Scope:
         ids = distinct(self.stored.mentions.take(entity_ids).values)
         return ids[self.index.locality.traits[ids] & (self.without | trait) == trait]
 
+    def among(self, axiom_ids: Array) -> Array:
+        """Those of the axioms that are in scope."""
+        return axiom_ids[self.index.locality.traits[axiom_ids] & self.without == 0]
+
     def decoded(self, axiom_ids: Array) -> list[LogicalAxiom]:
         self.spend(len(axiom_ids))
         axioms = self.stored.axioms(axiom_ids)

@@ -101,7 +101,7 @@ class Difference(DifferenceSummary, DifferenceReport):
 
 @creation("verify", VerificationRequest, Verification, on="fragment")
 def verify_fragment(fragment: Part, request: VerificationRequest) -> Plan:
-    """Asks HermiT whether the source entails the fragment, and what of the source the fragment has lost.
+    """Checks that the source entails the fragment, and what of the source the fragment has lost.
 
     >>> football.verify().verdict
     'proved'

@@ -1,22 +1,38 @@
 """Asking whether an ontology entails many axioms, and the tally of its answers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+
+import numpy as np
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.locality import ModuleType
 from ontocarve.extraction.modules import extract_module
-from ontocarve.owl.arrays import Array
-from ontocarve.owl.axioms import Declaration, LogicalAxiom
-from ontocarve.owl.expressions import Entity
-from ontocarve.owl.signature import signature
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.axioms import (
+    ClassAssertion,
+    Declaration,
+    DifferentIndividuals,
+    DisjointClasses,
+    EquivalentClasses,
+    LogicalAxiom,
+    SubClassOf,
+)
+from ontocarve.owl.expressions import DataHasValue, Entity, ObjectHasValue
+from ontocarve.owl.signature import parts, signature
+from ontocarve.reasoning.el.classification import Classification
+from ontocarve.reasoning.el.classifying import classify
+from ontocarve.reasoning.el.projection import Projection
+from ontocarve.reasoning.el.reduction import is_plain_el
+from ontocarve.reasoning.el.theory import entailed
 from ontocarve.reasoning.hermit import Reasoner, Theory, Verdict
 from ontocarve.reasoning.hermit.limitations import limitations
+from ontocarve.reasoning.hermit.text import MOST_PAIRED
 
 AXIOMS_PER_MODULE = 200
 PATIENCE = (5, 60, float("inf"))
 """Seconds for one question, in each pass over those that are still open."""
+_PAIRWISE = (DisjointClasses, DifferentIndividuals)
 
 
 @dataclass(frozen=True)
@@ -49,26 +65,45 @@ def overall(checks: Iterable[Check]) -> Verdict:
 
 
 class Side:
-    """One of two ontologies under comparison. HermiT only ever sees the module that a question needs."""
+    """One of two ontologies under comparison.
 
-    def __init__(self, index: LocalityIndex, reasoner: Reasoner) -> None:
-        self.stored, self.reasoner, self._index = index.stored, reasoner, index
+    A question goes to the EL reasoner first. HermiT sees only the module of what that leaves open.
+    """
+
+    def __init__(
+        self, index: LocalityIndex, reasoner: Reasoner, classification: Classification | None = None
+    ) -> None:
+        self.stored, self.reasoner, self.index = index.stored, reasoner, index
+        self.classification = classification or classify(index.stored)
         self.limitations: dict[str, None] = {}
 
-    @cached_property
-    def stated(self) -> frozenset[LogicalAxiom]:
-        return frozenset(self.stored.axioms())
+    def stated(self, axioms: Collection[LogicalAxiom]) -> set[LogicalAxiom]:
+        """Those of the axioms that it states."""
+        names = self.stored.find_all(signature(axioms))
+        own = distinct(self.stored.mentions.take(names[self.stored.built_in[names]]).values)
+        own = distinct(own, Projection(self.classification, names).stated())
+        return set(self.stored.axioms(own)).intersection(axioms)
+
+    def module_ids(self, names: Iterable[Entity], type: ModuleType) -> Array:
+        return extract_module(self.index, self.stored.find_all(names), type).axiom_ids
 
     def module(self, names: Iterable[Entity], type: ModuleType) -> list[LogicalAxiom]:
-        return self.stored.axioms(self._module_ids(names, type))
+        return self.stored.axioms(self.module_ids(names, type))
+
+    def is_in_el(self, axiom_ids: Array) -> bool:
+        """Whether the EL reasoner uses the whole of each axiom."""
+        return not np.isin(self.classification.outside, axiom_ids).any()
 
     def theory(self, names: Sequence[Entity], extra: Iterable[LogicalAxiom] = ()) -> Theory:
         """The ⊥-module, which is larger than the star module and so also puts that one to the test."""
         return self.reasoner.load([*map(Declaration, names), *self.module(names, "bot"), *extra])
 
-    def check(self, axioms: Iterable[LogicalAxiom], sampled: bool = False) -> Check:
-        verdicts = {a: Verdict.PROVED if a in self.stated else Verdict.UNDETERMINED for a in axioms}
-        for seconds in PATIENCE:
+    def check(self, axioms: Iterable[LogicalAxiom], sampled: bool = False, with_hermit: bool = True) -> Check:
+        verdicts = dict.fromkeys(axioms, Verdict.UNDETERMINED)
+        verdicts |= dict.fromkeys(self.stated(verdicts), Verdict.PROVED)
+        if not self.reasoner.out_of_time:
+            verdicts |= self._by_el([a for a, verdict in verdicts.items() if verdict is not Verdict.PROVED])
+        for seconds in PATIENCE if with_hermit else ():
             pending = [axiom for axiom, verdict in verdicts.items() if verdict is Verdict.UNDETERMINED]
             if not pending or self.reasoner.out_of_time:
                 break
@@ -80,14 +115,26 @@ class Side:
                 self.limitations |= dict.fromkeys(limitations(theory))
         return Check.of(verdicts, sampled)
 
+    def _by_el(self, axioms: list[LogicalAxiom]) -> dict[LogicalAxiom, Verdict]:
+        axioms = [a for a in axioms if not (isinstance(a, _PAIRWISE) and len(a.operands) > MOST_PAIRED)]
+        if not axioms:
+            return {}
+        module = self.module_ids(signature(axioms), "star")
+        is_complete = self.is_in_el(module)
+        return {
+            axiom: Verdict.PROVED if follows else Verdict.REFUTED
+            for axiom, follows in zip(axioms, entailed(axioms, (), self.stored, module), strict=True)
+            if follows or (is_complete and _is_plain(axiom))
+        }
+
     def _batches(self, axioms: list[LogicalAxiom]) -> Iterator[tuple[Theory, list[LogicalAxiom]]]:
-        whole = self._module_ids(signature(axioms), "star")
+        whole = self.module_ids(signature(axioms), "star")
         rest = []
         for start in range(0, len(axioms), AXIOMS_PER_MODULE):
             if self.reasoner.out_of_time:
                 return
             batch = axioms[start : start + AXIOMS_PER_MODULE]
-            own = self._module_ids(signature(batch), "star")
+            own = self.module_ids(signature(batch), "star")
             # Modules that are much of the whole are not worth loading one by one.
             if 3 * len(own) > len(whole):
                 rest += batch
@@ -96,5 +143,11 @@ class Side:
         if rest:
             yield self.reasoner.load(self.stored.axioms(whole)), rest
 
-    def _module_ids(self, names: Iterable[Entity], type: ModuleType) -> Array:
-        return extract_module(self._index, self.stored.find_all(names), type).axiom_ids
+
+def _is_plain(axiom: LogicalAxiom) -> bool:
+    """Whether it is a question about classes that EL's rules decide for any ontology in EL."""
+    return (
+        isinstance(axiom, SubClassOf | EquivalentClasses | DisjointClasses | ClassAssertion)
+        and is_plain_el(axiom)
+        and not any(isinstance(part, ObjectHasValue | DataHasValue) for part in parts(axiom))
+    )

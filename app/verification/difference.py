@@ -80,7 +80,5 @@ def difference(
 
 def _is_entailed_jointly(axioms: list[LogicalAxiom], second: Side) -> bool:
     """Axioms that share an anonymous individual say more together than one by one."""
-    if all(axiom in second.stated for axiom in axioms):
-        return True
     anonymous = [a for a in axioms if any(isinstance(part, AnonymousIndividual) for part in parts(a))]
-    return all(axiom in second.stated for axiom in anonymous)
+    return len(second.stated(anonymous)) == len(set(anonymous))

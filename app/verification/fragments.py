@@ -3,11 +3,14 @@
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.forgetting.opaque import renamed
-from ontocarve.owl.axioms import LogicalAxiom
-from ontocarve.owl.expressions import Entity
+from ontocarve.owl.arrays import distinct
+from ontocarve.owl.axioms import EquivalentClasses, LogicalAxiom, SubClassOf
+from ontocarve.owl.expressions import Class, Entity
 from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.signature import signature
+from ontocarve.reasoning.el.descriptions import describe
 from ontocarve.verification.checks import Check, Side
 from ontocarve.verification.consequences import Consequences
 
@@ -16,27 +19,43 @@ def verify(
     source: Side,
     fragment: Side,
     names: Collection[Entity],
+    guarantee: Guarantee,
     helpers: Mapping[Entity, Entity],
     progress: Progress = unreported,
 ) -> dict[str, Check]:
     """`helpers` gives the source's name that each helper stands for."""
     progress(0, "soundness")
+    axioms = fragment.stored.axioms()
     with source.reasoner.share_of_time(0.5):
-        soundness = _soundness(source, fragment.stored.axioms(), helpers)
-    return {"soundness": soundness} | Consequences(source, fragment, names).check_all(
-        within(progress, 0.4, 1)
-    )
+        checks = {"soundness": _soundness(source, axioms, helpers)}
+    subjects = None
+    with source.reasoner.share_of_time(0.5):
+        if guarantee.level == "definitions":
+            checks["definitions"] = fragment.check(_definitions(source, names))
+            subjects, names = set(names), {*names, *signature(axioms)}
+        elif guarantee.depth is not None:
+            checks["nested"] = fragment.check(described(source, names, guarantee.depth))
+    promised = guarantee.checks if guarantee.is_by_el else None
+    consequences = Consequences(source, fragment, names, subjects, promised)
+    return checks | consequences.check_all(within(progress, 0.4, 1))
 
 
-def promised(guarantee: str, is_module: bool, hierarchy_certified: bool) -> set[str]:
-    """The checks that a fragment with this guarantee must pass."""
-    inclusions = {"hierarchy", "disjointness", "existentials"}
-    kinds = {"hierarchy", "instances"} if hierarchy_certified else set()
-    if guarantee == "model-exact" or (is_module and guarantee == "consequence-exact"):
-        kinds = inclusions | {"instances"}
-    elif guarantee == "consequence-exact":
-        kinds |= inclusions
-    return kinds | {"soundness"}
+def described(source: Side, names: Collection[Entity], depth: int) -> list[LogicalAxiom]:
+    """What `depth-exact` promises."""
+    stored = source.stored
+    stated, derived = describe(source.classification, stored.find_all(names), depth)
+    return [*stored.axioms(stated), *(axiom for axiom in derived if isinstance(axiom, LogicalAxiom))]
+
+
+def _definitions(source: Side, focus: Collection[Entity]) -> list[LogicalAxiom]:
+    """The axioms that give a focus class a superclass or an equivalent."""
+    stored, classes = source.stored, {name for name in focus if isinstance(name, Class)}
+    return [
+        axiom
+        for axiom in stored.axioms(distinct(stored.mentions.take(stored.find_all(classes)).values))
+        if (isinstance(axiom, SubClassOf) and axiom.sub in classes)
+        or (isinstance(axiom, EquivalentClasses) and not classes.isdisjoint(axiom.operands))
+    ]
 
 
 def _soundness(source: Side, axioms: list[LogicalAxiom], helpers: Mapping[Entity, Entity]) -> Check:

@@ -201,3 +201,8 @@ def test_an_individual_that_is_asked_for_keeps_its_assertions(logic, individuals
     own = 'SubClassOf(:Knife :Tool) ClassAssertion(:Knife :mine) DataPropertyAssertion(:length :mine "12")'
     source = f"{own} ClassAssertion(:Knife :yours) ClassAssertion(:Ship :ferry)"
     assert logic(source, "mine", type="bot", individuals=individuals) == axiom_set(own)
+
+
+def test_a_subset_keeps_what_a_range_implies(logic):
+    source = "SubClassOf(:A ObjectSomeValuesFrom(:r :C)) ObjectPropertyRange(:r :D) SubClassOf(:D :B)"
+    assert logic(source, "A r B", type="subset") == axiom_set("SubClassOf(:A ObjectSomeValuesFrom(:r :B))")

@@ -2,6 +2,7 @@ from itertools import count, product
 
 import pytest
 
+from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -26,6 +27,7 @@ KEPT = {
     "existentials": "SubClassOf(:A ObjectSomeValuesFrom(:r :C))",
 }
 NAMES = {*(ex.Class(NS + name) for name in "ABCD"), ex.ObjectProperty(NS + "r"), ex.NamedIndividual(NS + "a")}
+EXACT = Guarantee("model-exact")
 
 
 @pytest.fixture
@@ -43,7 +45,7 @@ def side(tmp_path):
 @pytest.mark.parametrize("lost", [None, *KEPT])
 def test_each_check_finds_its_own_kind_of_loss(side, lost):
     fragment = "SubClassOf(:A :B)" + " ".join(axiom for kind, axiom in KEPT.items() if kind != lost)
-    checks = verify(side(SOURCE), side(fragment), NAMES, {})
+    checks = verify(side(SOURCE), side(fragment), NAMES, EXACT, {})
     assert [name for name, check in checks.items() if check.verdict is not Verdict.PROVED] == [lost] * bool(
         lost
     )
@@ -54,14 +56,14 @@ def test_each_check_finds_its_own_kind_of_loss(side, lost):
 
 def test_an_invented_axiom_is_refuted_and_a_helper_is_read_as_what_it_stands_for(side):
     fragment = "SubClassOf(:A :H) SubClassOf(:H :B) SubClassOf(:B :H)"
-    checks = verify(side(SOURCE), side(fragment), NAMES, {ex.Class(NS + "H"): ex.Class(NS + "X")})
+    checks = verify(side(SOURCE), side(fragment), NAMES, EXACT, {ex.Class(NS + "H"): ex.Class(NS + "X")})
     assert (checks["soundness"].proved, checks["soundness"].refuted) == (2, axioms("SubClassOf(:B :H)"))
 
 
 def test_without_time_nothing_is_proved_or_refuted(side):
     with Reasoner(total_time=0) as late:
         source, fragment = side(SOURCE, late), side("SubClassOf(:A :B) SubClassOf(:B :A)", late)
-        assert {check.verdict for check in verify(source, fragment, NAMES, {}).values()} == {
+        assert {check.verdict for check in verify(source, fragment, NAMES, EXACT, {}).values()} == {
             Verdict.UNDETERMINED
         }
         found = difference(source, fragment, NAMES)
@@ -106,3 +108,43 @@ def test_witnesses_are_real_and_complete_ones_explain_every_small_difference(sid
                 assert mended.entails(axiom) is first.entails(axiom), (seed, axiom)
         outcomes.add((found.exists, found.completeness))
     assert (Verdict.PROVED, "complete") in outcomes
+
+
+def failed(checks):
+    return [name for name, check in checks.items() if check.verdict is not Verdict.PROVED]
+
+
+@pytest.mark.parametrize("lost", [None, *KEPT])
+def test_hermit_finds_a_loss_that_el_cannot_derive(side, lost):
+    source = SOURCE.replace(":X :B", "ObjectComplementOf(:B) ObjectComplementOf(:X)").replace(
+        "SubClassOf(:Y :C)", "SubClassOf(owl:Thing ObjectUnionOf(:C ObjectComplementOf(:Y)))"
+    )
+    fragment = "SubClassOf(:A :B)" + " ".join(axiom for kind, axiom in KEPT.items() if kind != lost)
+    assert failed(verify(side(source), side(fragment), NAMES, EXACT, {})) == [lost] * bool(lost)
+
+
+NESTED = """SubClassOf(:A ObjectSomeValuesFrom(:r :X)) SubClassOf(:X ObjectSomeValuesFrom(:r :B))
+SubClassOf(:X ObjectAllValuesFrom(:r :C))"""
+DEFINED = "EquivalentClasses(:A ObjectIntersectionOf(:X ObjectSomeValuesFrom(:r :Y)))"
+
+
+@pytest.mark.parametrize(
+    ("guarantee", "source", "fragment", "lost"),
+    [
+        (Guarantee("depth-exact", depth=1), NESTED, "", []),
+        (Guarantee("depth-exact", depth=2), NESTED, "", ["nested"]),
+        (Guarantee("relations"), SOURCE, "SubClassOf(:A :B) SubClassOf(:D :C)", ["existentials"]),
+        (Guarantee("definitions"), DEFINED, DEFINED, []),
+        (
+            Guarantee("definitions"),
+            DEFINED,
+            DEFINED.replace("EquivalentClasses", "SubClassOf"),
+            ["definitions"],
+        ),
+        (Guarantee("definitions"), f"{DEFINED} SubClassOf(:X :Y)", DEFINED, ["hierarchy"]),
+    ],
+)
+def test_a_guarantee_by_the_el_rules_is_checked_whole(side, guarantee, source, fragment, lost):
+    checks = verify(side(source), side(fragment), NAMES, guarantee, {})
+    assert checks.keys() >= guarantee.checks
+    assert failed({name: checks[name] for name in guarantee.checks}) == lost

@@ -1,4 +1,4 @@
-"""Checks a fragment against its source with HermiT."""
+"""Checks a fragment against its source."""
 
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
@@ -21,18 +21,17 @@ def build(work: Work) -> VerificationFindings:
         work.product.parameters["limit"],
     )
     fragment, stored = open_fragment(part), work.ontology.stored
-    is_module = part.product.job == "module"
+    guarantee = Guarantee.of_result(part.product.result)
     names = set(fragment.signature)
-    if not is_module:
+    if part.product.job == "interpolant":
         names.update(map(stored.entity, stored.ids_of(NamedIndividual).tolist()))
     with Reasoner.within(
         work.product.parameters["time_limit"], work.ontology.settings.job_memory_mb
     ) as reasoner:
         source = Side(work.ontology.opened(locality_index), reasoner)
         own = Side(LocalityIndex.build(fragment.stored), reasoner)
-        checks = verify(source, own, names, meanings(fragment.stored), work.progress)
+        checks = verify(source, own, names, guarantee, meanings(fragment.stored), work.progress)
 
-    guarantee = Guarantee.of_result(part.product.result)
     entries = [
         Check(
             **vars(tally(name, check)),

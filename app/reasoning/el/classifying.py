@@ -16,17 +16,18 @@ from ontocarve.reasoning.el.saturation import saturate
 from ontocarve.reasoning.el.taxonomy import ANONYMOUS, CLASS, EXISTENTIAL, NOMINAL, taxonomy
 
 
-def classify(stored: StoredOntology) -> Classification:
-    return Classification(stored, *_classified(stored))
+def classify(stored: StoredOntology, axiom_ids: Array | None = None) -> Classification:
+    """Of those axioms alone, if some are given."""
+    return Classification(stored, *_classified(stored, axiom_ids))
 
 
 def store_classification(path: Path, stored: StoredOntology) -> None:
     save_arrays(path, *_classified(stored))
 
 
-def _classified(stored: StoredOntology) -> tuple[dict[str, Array], Header]:
-    nodes = Nodes(stored, None, ())
-    form = NormalForm(nodes, stored.axiom_count)
+def _classified(stored: StoredOntology, axiom_ids: Array | None = None) -> tuple[dict[str, Array], Header]:
+    nodes = Nodes(stored, axiom_ids, ())
+    form = NormalForm(nodes, len(nodes.roots))
     literals, anonymous = nodes.of_type(ex.Literal), nodes.of_type(ex.AnonymousIndividual)
     found = index(form, np.concatenate((literals, anonymous)))
     rules = found.rules
@@ -53,7 +54,7 @@ def _classified(stored: StoredOntology) -> tuple[dict[str, Array], Header]:
         **Direction.of(False, count, is_a, links).arrays(),
         "leaders": leaders[: nodes.bottom + 1],
         "empty": empty[: nodes.entity_count],
-        "outside": np.flatnonzero(form.outside),
+        "outside": np.flatnonzero(form.outside) if axiom_ids is None else axiom_ids[form.outside],
         "role_nodes": found.role_nodes,
         "literals": np.column_stack(
             (vertex[found.atoms[literals]], *(nodes.field(literals, place) for place in range(3)))
