@@ -24,6 +24,31 @@ _choice = partial(typer.Option, case_sensitive=False)
 _mireot_term = partial(options.term_option, panel="MIREOT")
 _mireot_file = partial(options.file_option, panel="MIREOT", help="A term file of those.")
 
+CopyAnnotations = Annotated[
+    bool, result_option("--copy-ontology-annotations", "-c", help="Keep the source's own annotations.")
+]
+AnnotateWithSource = Annotated[
+    bool, result_option("--annotate-with-source", "-a", help="Give each term an rdfs:isDefinedBy.")
+]
+
+
+@commands.command(cls=WithSwitches)
+@grouped
+def carve(
+    source: Source,
+    topic: Topic,
+    delivery: Delivery,
+    copy_ontology_annotations: CopyAnnotations = False,
+    annotate_with_source: AnnotateWithSource = False,
+) -> None:
+    """Carve a subontology: some terms with their definitions, and the few classes that those need."""
+    subontology = source.open().carve(
+        copy_ontology_annotations=copy_ontology_annotations,
+        annotate_with_source=annotate_with_source,
+        **topic.request([]) | delivery.request(topic),
+    )
+    delivery.deliver(subontology, source)
+
 
 @commands.command(cls=WithSwitches)
 @grouped
@@ -50,12 +75,8 @@ def extract(
     upper_files: Annotated[Files, _mireot_file("--upper-terms", "-U")] = None,
     branch: Annotated[Names, _mireot_term("--branch-from-term", "-b", help="Take its descendants.")] = None,
     branch_files: Annotated[Files, _mireot_file("--branch-from-terms", "-B")] = None,
-    copy_ontology_annotations: Annotated[
-        bool, result_option("--copy-ontology-annotations", "-c", help="Keep the source's own annotations.")
-    ] = False,
-    annotate_with_source: Annotated[
-        bool, result_option("--annotate-with-source", "-a", help="Give each term an rdfs:isDefinedBy.")
-    ] = False,
+    copy_ontology_annotations: CopyAnnotations = False,
+    annotate_with_source: AnnotateWithSource = False,
     sources: Annotated[
         Path | None,
         options.file_option("--sources", "-s", help="Terms and their sources.", panel="The result"),

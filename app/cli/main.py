@@ -7,14 +7,14 @@ from typing import Annotated
 import typer
 
 from ontocarve import __version__
-from ontocarve.cli import fragments, questions, service
+from ontocarve.cli import fragments, questions, reasoning, service
 from ontocarve.cli.exits import Exit, exit_code, message
 from ontocarve.cli.terminal import note
 from ontocarve.owl.errors import InputError, OntocarveWarning
 
 # Typer's own tracebacks can show local variables, and so a token.
 cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (questions, fragments, service):
+for group in (questions, reasoning, fragments, service):
     cli.add_typer(group.commands)
 
 

@@ -82,6 +82,7 @@ class Delivery:
         counts = {
             "signature": len(fragment.signature),
             **vars(fragment.counts),
+            "supporting classes": len(fragment.supporting),
             "helpers": len(fragment.helpers),
         }
         note(f"{counted(counts).capitalize()}.")

@@ -2,10 +2,10 @@
 
 import math
 import mmap
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Protocol, TypedDict
+from typing import Any, NotRequired, Protocol, TypedDict
 
 import msgspec
 
@@ -20,15 +20,18 @@ from ontocarve.extraction.request import Parameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.extraction.tree import Tree
 from ontocarve.owl.arrays import Array
-from ontocarve.owl.expressions import ENTITY_TYPES, Entity
+from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration
+from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, Entity, Literal
 from ontocarve.owl.names import Prefixes
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Description, Terms
-from ontocarve.owl.vocabulary import DCTERMS, OBO_IN_OWL, REPLACED_BY
+from ontocarve.owl.vocabulary import DCTERMS, OBO_IN_OWL, REPLACED_BY, is_reserved
 
 AXIOMS_FILE = "fragment.bin"
 RECORD_FILE = "record.json"
+ROLE = AnnotationProperty("urn:ontocarve:role")
+"""Marks each class of a subontology as `focus` or `supporting`."""
 
 _NOT_OPTIONS = ("terms", "forget", "unresolved", "selection", "previous")
 """The parameters that say how the signature was come by. The rest go into the file's header."""
@@ -56,6 +59,8 @@ class Record(TypedDict):
     signature: list[Description]
     helpers: list[Description]
     deprecated: list[Deprecation]
+    supporting: NotRequired[list[Description]]
+    """Only a subontology has these."""
 
 
 class OpenFragment:
@@ -72,7 +77,10 @@ class OpenFragment:
         """All of it, under a header that says how it was made."""
         record = self.record
         iris = (term["iri"] for term in record["signature"])
-        return with_provenance(self.stored.load(), record["sha256"], iris, record["options"])
+        document = self.stored.load()
+        if "supporting" in record:
+            document.axioms.extend(_roles(record["signature"], record["supporting"]))
+        return with_provenance(document, record["sha256"], iris, record["options"])
 
     @property
     def signature(self) -> list[Entity]:
@@ -139,6 +147,7 @@ def save_fragment(
     content: Content,
     signature: Array,
     helpers: Iterable[Entity] = (),
+    supporting: Array | None = None,
 ) -> dict[str, Any]:
     """Fills the folder, and returns the `counts` and `metrics` of a result."""
     terms = source.terms
@@ -150,8 +159,10 @@ def save_fragment(
         options={name: value for name, value in parameters.items() if name not in _NOT_OPTIONS},
         signature=[terms.describe(entity_id) for entity_id in signature.tolist()],
         helpers=[terms.describe(helper) | {"label": _label(fragment, helper)} for helper in helpers],
-        deprecated=[_deprecation(terms, entity_id) for entity_id in deprecated.tolist()],
+        deprecated=[deprecation(terms, entity_id) for entity_id in deprecated.tolist()],
     )
+    if supporting is not None:
+        record["supporting"] = [terms.describe(entity_id) for entity_id in supporting.tolist()]
     (folder / RECORD_FILE).write_bytes(msgspec.json.encode(record))
     return {
         "counts": fragment.counts(),
@@ -159,12 +170,21 @@ def save_fragment(
     }
 
 
+def _roles(signature: list[Description], supporting: list[Description]) -> Iterator[Axiom]:
+    yield Declaration(ROLE)
+    for role, terms in (("focus", signature), ("supporting", supporting)):
+        classes = (
+            term["iri"] for term in terms if term["kind"] == Class.kind and not is_reserved(term["iri"])
+        )
+        yield from (AnnotationAssertion(ROLE, iri, Literal(role)) for iri in classes)
+
+
 def _label(fragment: StoredOntology, entity: Entity) -> str | None:
     entity_id = fragment.find(entity)
     return None if entity_id is None else fragment.label(entity_id)
 
 
-def _deprecation(terms: Terms, entity_id: int) -> Deprecation:
+def deprecation(terms: Terms, entity_id: int) -> Deprecation:
     kind = terms.ontology.entity(entity_id).kind
 
     def named_by(*properties: str) -> list[Description]:

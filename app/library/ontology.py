@@ -127,6 +127,9 @@ class Ontology(_Document, Parsed):
     sha256: str
 
     search = Method(lambda: ops.search.search_terms)
+    get_term = Method(lambda: ops.term.get_term)
+    query = Method(lambda: ops.queries.query)
+    explain = Method(lambda: ops.queries.explain_entailment)
 
     rank = Method(lambda: ops.ranking.rank_terms)
     signature = Method(lambda: ops.ranking.extend_signature)
@@ -137,6 +140,7 @@ class Ontology(_Document, Parsed):
     evaluate = Method(lambda: ops.evaluations.create_evaluation)
     evaluated_sets = _on(lambda: ops.evaluations.list_evaluated_sets)
 
+    carve = _carves(lambda: ops.subontologies.create_subontology)
     module = _carves(lambda: ops.modules.create_module)
     module_size = Method(lambda: ops.modules.measure_module)
     interpolant = _carves(lambda: ops.interpolants.create_interpolant)

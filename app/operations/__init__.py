@@ -10,10 +10,13 @@ if TYPE_CHECKING:
         interpolants,
         modules,
         patterns,
+        queries,
         quizzes,
         ranking,
         search,
         similarity,
+        subontologies,
+        term,
         term_sets,
         verification,
     )

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from ontocarve.extraction.comparison import Direction, Section, changes
 from ontocarve.extraction.request import TERM_LISTS
+from ontocarve.operations import subontologies
 from ontocarve.operations.axioms import ShownAxiom, shown
 from ontocarve.operations.fragments import Fragment, open_fragment
 from ontocarve.operations.modules import module_plan
@@ -116,4 +117,6 @@ def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
     parameters["unresolved"] = sorted(lost | (set(parameters["unresolved"]) - iris))
     if fragment.job == "module":
         return module_plan(ontology, parameters)
+    if fragment.job == subontologies.JOB:
+        return subontologies.subontology_plan(ontology, parameters)
     return Plan(ontology, Fragment.kind, fragment.job, parameters, users_data=True)

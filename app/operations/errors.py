@@ -44,3 +44,7 @@ def _field_error(error: ErrorDetails) -> dict[str, str]:
         "field": ".".join(part for part in path if not _UNION_MEMBER.fullmatch(part)) or place,
         "message": rule or error["msg"].removeprefix("Value error, ").rstrip("."),
     }
+
+
+class NotYet(Exception):
+    """Derived data that an operation needs is still being built elsewhere."""

@@ -44,7 +44,7 @@ class FragmentFindings(Findings):
 class FragmentSummary(Made, FragmentFindings):
     kind = "fragment"
 
-    method: str = Field(description="`module` or `interpolant`.")
+    method: str = Field(description="`subontology`, `module` or `interpolant`.")
 
     @classmethod
     def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
@@ -60,6 +60,12 @@ class Fragment(FragmentSummary):
     summary = FragmentSummary
 
     signature: Streamed[Term] = Field(default=[], description="The terms that it was made for.")
+    supporting: Streamed[Term] = Field(default=[], description="The other classes that a subontology needs.")
+    complete: bool | None = Field(
+        default=None,
+        description="Whether the hierarchy that the reasoner gave it is known to lack nothing. If not, the "
+        "source has axioms outside EL, from which more may follow.",
+    )
     helpers: Streamed[Helper] = Field(
         default=[], description="New names that an interpolant could not do without."
     )

@@ -12,6 +12,7 @@ from sqlalchemy import Connection, insert, update
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ontocarve.embedding.models import DEFAULT_MODEL
+from ontocarve.operations.errors import NotYet
 from ontocarve.operations.ontology import Json, Product
 from ontocarve.store.errors import NotFound, is_disk_full
 from ontocarve.store.files import new_id, seal
@@ -26,7 +27,7 @@ QUEUES = ("short", "small", "long", TRAINING)
 _SMALL_ONTOLOGY = 5_000
 
 
-class Pending(Exception):
+class Pending(NotYet):
     """An operation must wait for this resource's job."""
 
     def __init__(self, resource: Resource) -> None:

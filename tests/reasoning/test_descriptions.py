@@ -9,7 +9,8 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.signature import signature
 from ontocarve.reasoning.el.descriptions import describe
-from ontocarve.reasoning.el.reduction import is_plain_el, reduced
+from ontocarve.reasoning.el.profile import is_plain_el
+from ontocarve.reasoning.el.reduction import reduced
 from ontocarve.reasoning.el.theory import entailed
 from tests.reasoning.cases import axioms as parsed
 from tests.reasoning.chase import Chase

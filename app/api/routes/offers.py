@@ -13,8 +13,10 @@ from ontocarve.operations.operation import Operation
 from ontocarve.operations.products import Made
 
 _MODULES_BY_TAG = {
-    "terms": ["search"],
+    "terms": ["search", "term"],
+    "reasoning": ["queries", "classifications"],
     "selection": ["ranking"],
+    "subontologies": ["subontologies"],
     "modules": ["modules"],
     "interpolants": ["interpolants"],
     "fragments": ["fragments", "browsing", "comparison"],

@@ -15,8 +15,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, map_arrays
-from ontocarve.owl.closure import closure_of_ids, successors
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, map_arrays, save_arrays
+from ontocarve.owl.closure import closure_of_ids
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.graph import Direction, Ends
 from ontocarve.reasoning.el.literals import is_comparable, value_of
@@ -37,6 +37,8 @@ class Classification:
         self.stored = stored
         self.consistent = header["consistent"]
         """If not, everything is entailed, and the rest of this means nothing."""
+        self.hierarchy_complete = not len(arrays["outside"])
+        """No subsumption between named classes is missing, as the ontology is in EL or HermiT found them."""
         self.has_negation = header["has_negation"]
         """Whether any axiom could make a class empty."""
         self.outside = arrays["outside"]
@@ -49,12 +51,15 @@ class Classification:
         """By entity id, one vertex for all equivalent classes."""
         self._role_nodes = arrays["role_nodes"]
         self._literals = arrays["literals"]
-        self._role_inclusions = header["role_inclusions"]
+        self._arrays, self._header = arrays, header
 
     @classmethod
     def open(cls, path: Path, stored: StoredOntology) -> Classification:
         arrays, header = map_arrays(path)
         return cls(stored, arrays, cast(Header, header))
+
+    def save(self, path: Path) -> None:
+        save_arrays(path, self._arrays, self._header)
 
     @property
     def complete(self) -> bool:
@@ -71,7 +76,9 @@ class Classification:
 
     @cached_property
     def role_box(self) -> RoleBox:
-        return RoleBox(len(self._role_nodes), ((tuple(chain), s) for chain, s in self._role_inclusions))
+        return RoleBox(
+            len(self._role_nodes), ((tuple(chain), s) for chain, s in self._header["role_inclusions"])
+        )
 
     def mask(self, vertices: ArrayLike) -> Array:
         mask = np.zeros(len(self.up.is_a), np.bool_)
@@ -187,7 +194,10 @@ class Classification:
 
     @cached_property
     def _literal_vertices(self) -> dict[Hashable, list[int]]:
-        return successors((value_of(literal), vertex) for vertex, literal in self.literals.items())
+        vertices: dict[Hashable, list[int]] = {}
+        for vertex, literal in self.literals.items():
+            vertices.setdefault(value_of(literal), []).append(vertex)
+        return vertices
 
     @cached_property
     def _thing(self) -> int | None:

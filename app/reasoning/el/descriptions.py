@@ -17,8 +17,9 @@ from ontocarve.owl.code import numbering
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.disjointness import disjointness
 from ontocarve.reasoning.el.graph import Ends
+from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.projection import Projection, singly
-from ontocarve.reasoning.el.reduction import is_plain_el, reduced
+from ontocarve.reasoning.el.reduction import reduced
 from ontocarve.reasoning.el.theory import Theory
 
 Concept = ex.ClassExpression

@@ -3,35 +3,9 @@
 from collections.abc import Iterable, Sequence
 
 from ontocarve.owl import axioms as ax
-from ontocarve.owl import expressions as ex
-from ontocarve.owl.signature import parts
+from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.theory import Theory, inclusions
 
-_EL_PARTS = (
-    *(
-        ex.Entity,
-        ex.Literal,
-        ex.ObjectIntersectionOf,
-        ex.ObjectSomeValuesFrom,
-        ex.ObjectHasValue,
-        ex.DataHasValue,
-    ),
-    *(
-        ax.SubClassOf,
-        ax.EquivalentClasses,
-        ax.DisjointClasses,
-        ax.ObjectPropertyDomain,
-        ax.ObjectPropertyRange,
-    ),
-    *(
-        ax.SubObjectPropertyOf,
-        ax.ObjectPropertyChain,
-        ax.EquivalentObjectProperties,
-        ax.TransitiveObjectProperty,
-    ),
-    *(ax.ReflexiveObjectProperty, ax.ClassAssertion, ax.ObjectPropertyAssertion, ax.DataPropertyAssertion),
-    *(ax.SameIndividual, ax.DifferentIndividuals),
-)
 _ONE_INCLUSION = (
     ax.SubClassOf,
     ax.ObjectPropertyDomain,
@@ -39,11 +13,6 @@ _ONE_INCLUSION = (
     ax.ObjectPropertyAssertion,
     ax.DataPropertyAssertion,
 )
-
-
-def is_plain_el(axiom: ex.Node) -> bool:
-    """Whether an axiom with no annotation is in the part of EL that every reasoner for it reads."""
-    return all(isinstance(part, _EL_PARTS) and part != ex.TOP_OBJECT_PROPERTY for part in parts(axiom))
 
 
 def reduced(axioms: Iterable[ax.Axiom], fixed: Iterable[ax.Axiom] = ()) -> list[ax.Axiom]:

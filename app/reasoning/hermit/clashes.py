@@ -7,6 +7,7 @@ from ontocarve.owl.axioms import Axiom, LogicalAxiom
 from ontocarve.owl.expressions import Individual
 from ontocarve.owl.signature import parts
 from ontocarve.reasoning.hermit.reasoner import Reasoner, Verdict
+from ontocarve.reasoning.shrinking import shrink
 
 
 @dataclass(frozen=True)
@@ -18,20 +19,12 @@ class Clash:
 
 
 def find_clash(reasoner: Reasoner, inconsistent: Iterable[Axiom]) -> Clash:
-    """Drops ever smaller runs of axioms for as long as the rest stays inconsistent."""
-    axioms = _by_neighbourhood([axiom for axiom in inconsistent if isinstance(axiom, LogicalAxiom)])
-    size, minimal = len(axioms), True
-    while size > 1 and not reasoner.out_of_time:
-        size, minimal = (min(size, len(axioms)) + 1) // 2, True
-        for start in reversed(range(0, len(axioms), size)):
-            if reasoner.out_of_time:
-                break
-            rest = axioms[:start] + axioms[start + size :]
-            verdict = reasoner.load(rest).consistency()
-            if verdict is Verdict.REFUTED:
-                axioms = rest
-            minimal &= verdict is not Verdict.UNDETERMINED
-    return Clash(axioms, minimal and not reasoner.out_of_time)
+    def clash(axioms: list[Axiom]) -> bool | None:
+        verdict = Verdict.UNDETERMINED if reasoner.out_of_time else reasoner.load(axioms).consistency()
+        return None if verdict is Verdict.UNDETERMINED else verdict is Verdict.REFUTED
+
+    logical: list[Axiom] = [axiom for axiom in inconsistent if isinstance(axiom, LogicalAxiom)]
+    return Clash(*shrink(_by_neighbourhood(logical), clash))
 
 
 def _by_neighbourhood(axioms: list[Axiom]) -> list[Axiom]:

@@ -1,0 +1,46 @@
+"""Classifies an ontology."""
+
+from ontocarve.distance.features import shown
+from ontocarve.operations.classifications import (
+    FILE,
+    ClassificationFindings,
+    ready_classification,
+    require_consistent,
+)
+from ontocarve.operations.ontology import OpenOntology
+from ontocarve.operations.parsed import locality_index
+from ontocarve.operations.products import Work
+from ontocarve.reasoning.el.classification import Classification
+from ontocarve.reasoning.el.classifying import classify
+from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.verification.explanation import CONTRADICTION, explain
+
+_SECONDS_FOR_A_CLASH = 60
+
+
+def build(work: Work) -> ClassificationFindings:
+    work.progress(0, "classifying")
+    classification = classify(work.ontology.stored)
+    classification.save(work.folder / FILE)
+    return ClassificationFindings(
+        consistent=classification.consistent,
+        complete=classification.hierarchy_complete,
+        axioms_outside_el=len(classification.outside),
+        unsatisfiable=len(classification.unsatisfiable),
+        clash=[] if classification.consistent else _clash(work.ontology),
+    )
+
+
+def classification_for(work: Work) -> Classification:
+    """For another build, which cannot wait: the stored one, or else the same one made in memory."""
+    ontology = work.ontology
+    classification = ready_classification(ontology)
+    classification = classification or classify(ontology.stored)
+    require_consistent(classification.consistent, [] if classification.consistent else _clash(ontology))
+    return classification
+
+
+def _clash(ontology: OpenOntology) -> list[str]:
+    with Reasoner.within(_SECONDS_FOR_A_CLASH, ontology.settings.job_memory_mb) as reasoner:
+        found = explain(ontology.opened(locality_index), CONTRADICTION, reasoner)
+    return [shown(ontology.terms, axiom) for axiom in ontology.stored.axioms(found.axiom_ids)]

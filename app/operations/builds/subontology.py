@@ -1,0 +1,13 @@
+"""Carves a subontology."""
+
+from ontocarve.operations.builds.classification import classification_for
+from ontocarve.operations.products import Work, without_gc
+from ontocarve.operations.subontologies import save_subontology
+
+
+@without_gc()
+def build(work: Work) -> object:
+    work.progress(0, "classifying")
+    classification = classification_for(work)
+    work.progress(0.3, "carving")
+    return save_subontology(work.folder, work.ontology, classification, work.product.parameters)

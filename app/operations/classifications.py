@@ -1,0 +1,62 @@
+"""An ontology's classification, which is worked out once and then mapped."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from pydantic import Field
+
+from ontocarve.operations.errors import NotYet
+from ontocarve.operations.ontology import OpenOntology, Plan
+from ontocarve.operations.products import Made
+from ontocarve.operations.results import Findings
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.reasoning.el.classification import FORMAT_VERSION, Classification
+
+FILE = "classification.bin"
+PARAMETERS = {"version": FORMAT_VERSION}
+_AXIOMS_IN_DETAIL = 10
+
+
+class ClassificationFindings(Findings):
+    consistent: bool = Field(description="False if a contradiction was found.")
+    complete: bool = Field(description="Whether the hierarchy of classes is known to lack nothing.")
+    axioms_outside_el: int
+    unsatisfiable: int = Field(description="The number of classes that can have no member.")
+    clash: list[str] = Field(description="Axioms that contradict each other, in Manchester syntax.")
+
+
+class Classified(Made, ClassificationFindings):
+    kind = "classification"
+
+
+@dataclass(frozen=True)
+class _Opener:
+    """All are equal, so that the cache keeps one classification for each folder."""
+
+    stored: StoredOntology = field(compare=False)
+
+    def __call__(self, folder: Path) -> Classification:
+        return Classification.open(folder / FILE, self.stored)
+
+
+def classification_of(ontology: OpenOntology) -> Classification:
+    """Of a consistent ontology. The operation that calls this `derives`."""
+    product = ontology.obtain(Plan(ontology, Classified.kind, "classification", PARAMETERS, shared=True))
+    require_consistent(product.result["consistent"], product.result["clash"])
+    return ontology.opened(_Opener(ontology.stored), product)
+
+
+def ready_classification(ontology: OpenOntology) -> Classification | None:
+    """The same, without waiting. If a service has none yet, it starts on one."""
+    try:
+        return classification_of(ontology)
+    except NotYet:
+        return None
+
+
+def require_consistent(consistent: bool, clash: list[str]) -> None:
+    if not consistent:
+        quoted = "; ".join(clash[:_AXIOMS_IN_DETAIL]) + " and more" * (len(clash) > _AXIOMS_IN_DETAIL)
+        detail = f"The ontology is inconsistent, so everything follows from it. These axioms clash: {quoted}."
+        raise InputError("inconsistent_ontology", detail, axioms=clash)

@@ -1,0 +1,168 @@
+"""One term whole."""
+
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+from pydantic import Field
+
+from ontocarve.embedding.part_whole import part_whole_properties
+from ontocarve.extraction.folder import deprecation
+from ontocarve.operations.classifications import classification_of
+from ontocarve.operations.ontology import OpenOntology
+from ontocarve.operations.operation import operation
+from ontocarve.operations.parsed import AXIOMS_FILE
+from ontocarve.operations.requests import Fields
+from ontocarve.operations.results import OntologyRef, Result, Row, Term
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
+from ontocarve.owl.hierarchy import Hierarchy, told_superclasses
+from ontocarve.owl.names import local_name
+from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.vocabulary import OBO_IN_OWL, SKOS, SNOMED, SYNONYM_PROPERTIES
+
+_CROSS_REFERENCES = (
+    OBO_IN_OWL + "hasDbXref",
+    *(f"{SKOS}{degree}Match" for degree in ("exact", "close", "broad", "narrow", "related")),
+)
+_ROLE_GROUP = ex.ObjectProperty(SNOMED + "609096000")
+_UNGROUPED = -1
+
+
+class TermQuestion(Fields):
+    term: str = Field(
+        kw_only=False,
+        min_length=1,
+        max_length=20_000,
+        description="An IRI, CURIE or label.",
+        examples=["Football"],
+    )
+
+
+class Synonym(Row):
+    text: str
+    property: str = Field(description="The local name of the property, such as `hasExactSynonym`.")
+
+
+class Relation(Row):
+    property: Term
+    term: Term
+
+
+class Relative(Term):
+    children: int = Field(description="How many it has.")
+    parts: int
+
+
+class WholeTerm(Result):
+    iri: str
+    curie: str | None
+    label: str | None
+    kind: str
+    definition: str | None
+    synonyms: list[Synonym]
+    cross_references: list[str]
+    deprecated: bool
+    replaced_by: list[Term]
+    consider: list[Term]
+    parents: list[Relative] = Field(description="Direct and inferred. Of an individual, its types.")
+    children: list[Relative]
+    equivalents: list[Term]
+    unsatisfiable: bool
+    complete: bool = Field(description="Whether the parents and children are known to lack none.")
+    relations: list[Relation] = Field(description="What its own axioms link it to.")
+    inverse_relations: list[Relation] = Field(description="The terms whose axioms link them to it.")
+    wholes: list[Relative] = Field(description="The terms of `relations` that it is part of.")
+    parts: list[Relative]
+    ontology: OntologyRef
+
+
+@operation("lookup", "term", TermQuestion, derives=True)
+def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
+    """A term with its texts, its place in the inferred hierarchy, and its relations in both directions.
+
+    >>> [parent.label for parent in leisure.get_term("football").parents]
+    ['ball game', 'team sport']
+    """
+    stored, term = ontology.stored, ontology.terms.resolve_one(request.term)
+    classification, links = classification_of(ontology), ontology.opened(_Links)
+    is_class, is_empty = isinstance(stored.entity(term), ex.Class), term in classification.unsatisfiable
+
+    def children(entity_id: int) -> Array:
+        if classification.is_class[entity_id] or stored.entity(entity_id) == ex.THING:
+            return classification.children(entity_id)
+        return Hierarchy.of(stored).children[entity_id]
+
+    def relatives(ids: Array) -> list[Relative]:
+        found = (
+            Relative(
+                **ontology.terms.describe(each), children=len(children(each)), parts=len(links.parts[each])
+            )
+            for each in ids.tolist()
+        )
+        return sorted(found, key=lambda each: str(each).casefold())
+
+    def relations(rows: Array) -> list[Relation]:
+        found = (Relation(property=ontology.term(r), term=ontology.term(other)) for r, other in rows.tolist())
+        return sorted(found, key=lambda each: (str(each.property).casefold(), str(each.term).casefold()))
+
+    # Properties, SKOS concepts and unsatisfiable classes have only the parents that are stated.
+    parents = NO_IDS if classification.is_class[term] else Hierarchy.of(stored).parents[term]
+    same = classification.equivalents([term]) if is_class else NO_IDS
+    successors = deprecation(ontology.terms, term)
+    return WholeTerm(
+        **ontology.terms.describe(term),
+        definition=stored.definition(term),
+        synonyms=[
+            Synonym(text=text, property=local_name(iri))
+            for iri in SYNONYM_PROPERTIES
+            for text in sorted(set(stored.values(term, [iri])))
+        ],
+        cross_references=sorted(set(stored.values(term, _CROSS_REFERENCES))),
+        deprecated=bool(stored.deprecated[term]),
+        replaced_by=[Term(**each) for each in successors["replaced_by"]],
+        consider=[Term(**each) for each in successors["consider"]],
+        parents=relatives(parents if len(parents) else classification.parents(term)),
+        children=relatives(children(term)),
+        equivalents=[ontology.term(each) for each in same.tolist() if each != term],
+        unsatisfiable=is_empty,
+        complete=classification.hierarchy_complete if is_class else classification.complete,
+        relations=relations(links.rows[links.outgoing[term]][:, [1, 2]]),
+        inverse_relations=relations(links.rows[links.incoming[term]][:, [1, 0]]),
+        wholes=relatives(links.wholes[term]),
+        parts=relatives(links.parts[term]),
+        ontology=ontology.ref,
+    )
+
+
+class _Links:
+    """The stated (A, r, B) of an ontology. Those in SNOMED CT's role groups count as the concept's own."""
+
+    def __init__(self, folder: Path) -> None:
+        stored = StoredOntology(folder / AXIOMS_FILE)
+        found, count = Shapes.of(stored).matches(_linked, 4), stored.entity_count
+        direct = np.isin(found[:, 4], [_UNGROUPED, *stored.find_all([_ROLE_GROUP])])
+        self.rows = rows = np.unique(found[direct, 1:4], axis=0)
+        self.outgoing, self.incoming = (
+            Ragged.grouped(rows[:, end], np.arange(len(rows)), count) for end in (0, 2)
+        )
+        parthood = rows[np.isin(rows[:, 1], part_whole_properties(stored))]
+        pairs = distinct(parthood[:, 0].astype(np.int64) << 32 | parthood[:, 2])
+        self.wholes = Ragged.grouped(pairs >> 32, pairs & 0xFFFFFFFF, count)
+        self.parts = self.wholes.transposed(count)
+
+
+def _linked(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity | int, ...]]:
+    match axiom:
+        case ax.ObjectPropertyAssertion(ex.Entity() as r, ex.Entity() as subject, ex.Entity() as value):
+            yield subject, r, value, _UNGROUPED
+    for a, above in told_superclasses(axiom):
+        match above:
+            case ex.ObjectSomeValuesFrom(ex.Entity() as r, ex.Class() as b):
+                yield a, r, b, _UNGROUPED
+            case ex.ObjectSomeValuesFrom(
+                ex.Entity() as group, ex.ObjectSomeValuesFrom(ex.Entity() as r, ex.Class() as b)
+            ):
+                yield a, r, b, group

@@ -1,0 +1,1 @@
+"""Subontologies: some classes with their definitions, and the few others that those need."""
