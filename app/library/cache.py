@@ -1,6 +1,7 @@
 """What the library and the commands keep: a folder for each file's content, under one for the release."""
 
 import fcntl
+import hashlib
 import os
 import shutil
 import time
@@ -11,10 +12,13 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from ontocarve import __version__
+from ontocarve.library.files import replacing
 from ontocarve.owl.progress import Watch
-from ontocarve.store.files import sync
+from ontocarve.store.files import sha256_of, sync
 
 _UNUSED_SECONDS = 30 * 24 * 3600
+_SETTLED_SECONDS = 3
+"""Longer than any file system's clock tick, so that a later write shows in the file's times."""
 _ENTRIES = f"parses-*/{'[0-9a-f]' * 64}*"
 
 
@@ -29,6 +33,19 @@ def entry(key: str) -> Path:
         folder.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
         folder.mkdir(exist_ok=True)
     return folder
+
+
+def content_hash(file: Path) -> str:
+    """Its SHA-256. Like git, it reads the file again only if the file's place, size or times have changed."""
+    status = file.stat()
+    if time.time() - status.st_ctime < _SETTLED_SECONDS:
+        return sha256_of(file)
+    stamp = file.resolve(), status.st_ino, status.st_size, status.st_mtime_ns, status.st_ctime_ns
+    record = entry(hashlib.sha256(ascii(stamp).encode()).hexdigest()) / "sha256"
+    if not record.exists():
+        with replacing(record) as out:
+            out.write(sha256_of(file).encode())
+    return record.read_text()
 
 
 def kept(folder: Path, build: Callable[[Path], None], progress: Watch) -> Path:

@@ -14,7 +14,6 @@ from ontocarve.library.files import replacing
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.names import local_name
 from ontocarve.owl.progress import Watch, unwatched
-from ontocarve.store.files import sha256_of
 
 _CATALOG = "catalog-v001.xml"
 _HEAD_BYTES = 1 << 18
@@ -100,7 +99,7 @@ class _Header(NamedTuple):
 
 
 def _header_of(file: Path, watch: Watch) -> _Header:
-    record = cache.entry(sha256_of(file)) / "header.json"
+    record = cache.entry(cache.content_hash(file)) / "header.json"
     if not record.exists():
         from ontocarve.formats.reading import read_upload
 

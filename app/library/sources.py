@@ -52,7 +52,7 @@ def parse(source: Any, catalog: str | os.PathLike[str] | None, root: str | None,
 
 
 def parse_file(file: Path, name: str, root: str | None, progress: Watch) -> Cached:
-    sha256, is_new = sha256_of(file), False
+    sha256, is_new = cache.content_hash(file), False
     identity = _digest([sha256, root]) if root else sha256
 
     @without_gc()
@@ -84,7 +84,7 @@ def parse_all(
     files = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
     sizes = {file: file.stat().st_size for file in files if file.is_file()}
     large = sorted((file for file in sizes if sizes[file] > _BYTES_WORTH_A_PROCESS), key=sizes.__getitem__)
-    waiting = [file for file in large if not (cache.entry(sha256_of(file)) / "parsed").exists()]
+    waiting = [file for file in large if not (cache.entry(cache.content_hash(file)) / "parsed").exists()]
     with _helped(waiting[:-1] if (os.cpu_count() or 1) > 1 else [], catalog):
         found = {}
         for source in sorted(sources, key=lambda source: -sizes.get(Path(str(source)), 0)):

@@ -5,11 +5,13 @@ import os
 import subprocess
 import sys
 import tempfile
+import time
 
 import pytest
 
 import ontocarve
 from ontocarve.example import EXAMPLE
+from ontocarve.library import cache as caching
 
 
 def imported_by(program):
@@ -48,3 +50,18 @@ def test_a_fragment_s_files_go_when_it_does(cache, tmp_path, monkeypatch):
     del leisure, kept
     gc.collect()
     assert os.listdir(tmp_path) == []
+
+
+def test_a_file_is_read_again_only_when_it_has_changed(cache, tmp_path, monkeypatch):
+    monkeypatch.setattr(caching, "_SETTLED_SECONDS", 0)
+    file = tmp_path / "one.ofn"
+    file.write_text("Ontology(<urn:a> SubClassOf(<urn:A> <urn:B>))")
+    before = file.stat()
+    assert ontocarve.load(file).iri == "urn:a"
+    with monkeypatch.context() as patch:
+        patch.delattr(caching, "sha256_of")
+        assert ontocarve.load(file).iri == "urn:a"
+    time.sleep(0.02)
+    file.write_text("Ontology(<urn:b> SubClassOf(<urn:A> <urn:B>))")
+    os.utime(file, ns=(before.st_atime_ns, before.st_mtime_ns))
+    assert ontocarve.load(file).iri == "urn:b"
