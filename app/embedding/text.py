@@ -15,7 +15,12 @@ from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.code import numbering
 from ontocarve.owl.expressions import AnnotationProperty, Class, DataProperty, NamedIndividual, ObjectProperty
 from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
-from ontocarve.owl.vocabulary import DEFINITION_PROPERTIES, LABEL_PROPERTIES, SYNONYM_PROPERTIES
+from ontocarve.owl.vocabulary import (
+    CODE_PROPERTIES,
+    DEFINITION_PROPERTIES,
+    LABEL_PROPERTIES,
+    SYNONYM_PROPERTIES,
+)
 
 EMBEDDED_KINDS = (Class, ObjectProperty, DataProperty, NamedIndividual)
 
@@ -88,6 +93,10 @@ def passages(ontology: StoredOntology) -> Iterator[tuple[int, Role, str]]:
     ):
         passage = ontology.texts[text]
         yield term, roles[property], _LINK.sub("", passage) if "://" in passage else passage
+    for term in terms.tolist() if ontology.attached else ():
+        for iri, text, _ in ontology.attached.get(ontology.iris[term], ()):
+            if iri not in CODE_PROPERTIES and text.text != ontology.label(term):
+                yield term, Role.DESCRIPTION if iri in DEFINITION_PROPERTIES else Role.SYNONYM, text.text
 
 
 def read_lexicon(ontology: StoredOntology) -> Lexicon:

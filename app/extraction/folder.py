@@ -18,7 +18,6 @@ from ontocarve.extraction.options import ModuleOptions, Presentation
 from ontocarve.extraction.reasons import Reasons
 from ontocarve.extraction.request import Parameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
-from ontocarve.extraction.tree import Tree
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration
 from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, Entity, Literal
@@ -26,7 +25,7 @@ from ontocarve.owl.names import Prefixes
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Description, Terms
-from ontocarve.owl.vocabulary import DCTERMS, OBO_IN_OWL, REPLACED_BY, is_reserved
+from ontocarve.owl.vocabulary import CONSIDER, is_reserved
 
 AXIOMS_FILE = "fragment.bin"
 RECORD_FILE = "record.json"
@@ -96,10 +95,6 @@ class OpenFragment:
         options = self.record["options"]
         module = ModuleOptions.model_validate(options) if "type" in options else None
         return Reasons(LocalityIndex.build(self.stored), self.signature_ids, module)
-
-    @cached_property
-    def tree(self) -> Tree:
-        return Tree(self.stored)
 
     @cached_property
     def paths(self) -> metrics.Paths:
@@ -185,19 +180,8 @@ def _label(fragment: StoredOntology, entity: Entity) -> str | None:
 
 
 def deprecation(terms: Terms, entity_id: int) -> Deprecation:
-    kind = terms.ontology.entity(entity_id).kind
-
-    def named_by(*properties: str) -> list[Description]:
-        """A successor is given as an IRI or a CURIE, and may lie in another ontology."""
-        found: list[Description] = []
-        for value in terms.ontology.values(entity_id, properties):
-            iri = next(iter(terms.prefixes.expansions(value)), value)
-            foreign = Description(iri=iri, curie=terms.prefixes.compress(iri), label=None, kind=kind)
-            found.append(next(map(terms.describe, terms.meanings(value)), foreign))
-        return found
-
     return Deprecation(
         term=terms.describe(entity_id),
-        replaced_by=named_by(REPLACED_BY, DCTERMS + "isReplacedBy"),
-        consider=named_by(OBO_IN_OWL + "consider"),
+        replaced_by=terms.replacements(entity_id),
+        consider=terms.replacements(entity_id, [CONSIDER]),
     )

@@ -68,8 +68,10 @@ def store_fragment(path: Path, source: StoredOntology, content: Content, present
     """Writes a file that `StoredOntology` opens and that needs nothing else."""
     excerpt = _excerpt(source, content, presentation)
     store_excerpt(path, source, excerpt, presentation.output_iri or source.documents[0].iri)
-    if content.derived or content.redact or presentation.annotate_with_source:
+    texts = _attached_texts(source, excerpt.entity_ids, presentation)
+    if texts or content.derived or content.redact or presentation.annotate_with_source:
         ontology = StoredOntology(path).load()
+        ontology.axioms.extend(texts)
         if content.redact:
             ontology = content.redact(ontology)
         ontology.axioms.extend(content.derived)
@@ -147,6 +149,19 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
     excerpt = with_more(excerpt, content.referenced_ids, labels)
     codes = source.annotation_sets.take(excerpt.set_ids), source.others.take(excerpt.other_ids)
     return with_more(excerpt, distinct(excerpt.assertions[:, Column.PROPERTY], entities_in(*codes)), labels)
+
+
+def _attached_texts(source: StoredOntology, entity_ids: Array, chosen: Presentation) -> list[Axiom]:
+    """Texts that the source keeps one node away become the terms' own, since the nodes stay behind."""
+    iris = dict.fromkeys(source.iris[i] for i in entity_ids.tolist()) if source.attached else {}
+    return [
+        AnnotationAssertion(AnnotationProperty(property), iri, text)
+        for iri in iris
+        for property, text, node in source.attached.get(iri, ())
+        if node is not None
+        if chosen.annotation_properties is None or property in chosen.annotation_properties
+        if not text.language or _is_among(text.language, chosen.languages)
+    ]
 
 
 def _assertions(

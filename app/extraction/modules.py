@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ontocarve.extraction import mireot, trimming
+from ontocarve.extraction import mireot, thesauri, trimming
 from ontocarve.extraction.fragment import Content, referenced_entities
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
@@ -47,10 +47,17 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
     stated, derived = NO_IDS, list[Axiom]()
     match options.type:
         case "mireot":
-            derived = _mireot(scope, terms, upper, branches, options)
+            links = _mireot(scope, terms, upper, branches, options)
+            requested = distinct(requested, thesauri.linked_concepts(index.stored, links))
+            # A concept keeps its type and notation, or it would be no concept.
+            own = _own_assertions(scope, thesauri.concepts_among(index.stored, requested))
+            stated, derived = _split(scope, thesauri.in_source_form(index.stored, links))
+            stated = distinct(stated, own)
         case "subset":
             stated, derived = _split(scope, subset(scope, terms))
         case locality:
+            if options.individuals == "minimal":
+                requested = terms = thesauri.with_relatives(index.stored, terms, locality)
             stated = _module(scope, terms, locality, options)
             if options.intermediates != "all":
                 trim = _TRIMS[options.intermediates]
@@ -85,10 +92,15 @@ def _module(scope: Scope, terms: Array, type: ModuleType, options: ModuleOptions
         return module.axiom_ids
     assertions, _ = _split(scope, _ASSERTIONS[options.individuals](scope, module.entity_ids))
     # An individual that was asked for keeps what is asserted of it, and its types keep their meaning.
-    own, _ = _split(scope, trimming.assertions_on(scope, scope.entities(terms)))
+    own = _own_assertions(scope, terms)
     if len(own):
         module = scope.module(distinct(terms, scope.stored.signatures.take(own).values), type, without)
     return distinct(module.axiom_ids, assertions, own)
+
+
+def _own_assertions(scope: Scope, terms: Array) -> Array:
+    own, _ = _split(scope, trimming.assertions_on(scope, scope.entities(terms)))
+    return thesauri.without_other_concepts(scope.stored, own, terms)
 
 
 def _mireot(scope: Scope, lower: Array, upper: Array, branches: Array, options: ModuleOptions) -> list[Axiom]:

@@ -33,7 +33,8 @@ class ModuleOptions(Presentation):
     individuals: Literal["include", "minimal", "definitions", "exclude"] = Field(
         "include",
         description="Which assertions to keep: all that are not local, those on members of the module's "
-        "classes, those on individuals in its classes' definitions, or none.",
+        "classes, those on individuals in its classes' definitions, or none. "
+        "For SKOS concepts the default is `minimal`.",
     )
     imports: Literal["include", "exclude"] = Field(
         "include", description="`exclude` uses the root document alone."

@@ -9,6 +9,7 @@ from pydantic import Field
 from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import ModuleOptions, Presentation, Properties
 from ontocarve.extraction.properties import with_properties
+from ontocarve.extraction.thesauri import concepts_among
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import THING, TOP_DATA_PROPERTY, TOP_OBJECT_PROPERTY, AnnotationProperty
@@ -59,13 +60,22 @@ def parameters_of(
 
     def iris(names: list[str], kinds: Kinds = None, more: Sequence[int] = ()) -> list[str]:
         roots = {name: _ROOTS[key] for name in names if (key := name.strip(" <>").lower()) in _ROOTS}
-        resolved = terms.resolve([name for name in names if name not in roots], kinds, force=request.force)
+        resolved = terms.resolve(
+            [name for name in names if name not in roots], kinds, force=request.force, follow_merges=False
+        )
         unresolved.extend(resolved.unresolved)
         found = (terms.ontology.iris[entity_id] for entity_id in (*resolved.ids, *more))
         return sorted({*found, *roots.values()})
 
     parameters["terms"] = iris(lists.pop("terms"), more=selected or ())
     parameters |= {name: iris(names) for name, names in lists.items()}
+    is_open = (
+        isinstance(request, ModuleOptions)
+        and request.locality
+        and "individuals" not in request.model_fields_set
+    )
+    if is_open and len(concepts_among(terms.ontology, ids_of_iris(terms.ontology, parameters["terms"]))):
+        parameters["individuals"] = "minimal"
     parameters["properties"] = request.properties or ("none" if selected is None else "connecting")
     parameters["sources"] = {iri: source for term, source in request.sources.items() for iri in iris([term])}
     if request.annotation_properties is not None:

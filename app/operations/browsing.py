@@ -16,6 +16,8 @@ from ontocarve.operations.requests import ENTITY_TYPE_OF, Fields, Kind, Paged
 from ontocarve.operations.results import Page, Result, Row, Term, in_batches
 from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.hierarchy import Hierarchy
+from ontocarve.owl.skos import is_concept
 
 _MOST_RECOUNTED = 20
 
@@ -28,7 +30,7 @@ class AxiomsRequest(Paged):
 
 class HierarchyRequest(Paged):
     parent: TermName | None = None
-    kind: Kind = Field(default="class", description="Of the roots.")
+    kind: Kind | None = Field(default=None, description="Of the roots. By default, classes or SKOS concepts.")
 
 
 class WhyRequest(Fields):
@@ -91,9 +93,13 @@ def browse_fragment_hierarchy(part: Part, request: HierarchyRequest) -> Page[Bra
     ['basketball', 'football', 'rugby']
     """
     fragment = open_fragment(part)
-    stored, tree, requested = fragment.stored, fragment.tree, set(fragment.signature_ids.tolist())
+    stored, requested = fragment.stored, set(fragment.signature_ids.tolist())
+    tree = Hierarchy.of(stored)
     if request.parent is None:
-        ids = tree.roots(ENTITY_TYPE_OF[request.kind])
+        ids = stored.ids_of(ENTITY_TYPE_OF[request.kind or "class"])
+        if not request.kind and (concepts := is_concept(stored))[fragment.signature_ids].any():
+            ids = np.union1d(np.flatnonzero(concepts), np.intersect1d(ids, fragment.signature_ids))
+        ids = ids[tree.is_root[ids]]
     else:
         ids = tree.children.take(_find(part, request.parent)).values
     return Page[Branch].over(

@@ -6,6 +6,7 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import ENTITY_TYPE_OF, Kind, Paged
 from ontocarve.operations.results import Page, Term
+from ontocarve.owl.stored import LONGEST_LABEL
 
 
 class SearchRequest(Paged):
@@ -37,7 +38,7 @@ def search_terms(ontology: OpenOntology, request: SearchRequest) -> Page[FoundTe
             **terms.describe(entity),
             definition=stored.definition(entity),
             deprecated=bool(stored.deprecated[entity]),
-            matched=terms.name(name).text if name >= 0 else None,
+            matched=terms.name(name).text[:LONGEST_LABEL] if name >= 0 else None,
         )
         for entity, name in zip(entities, names, strict=True)
     )

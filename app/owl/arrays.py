@@ -141,6 +141,13 @@ class Strings:
     def __iter__(self) -> Iterator[str]:
         return (str(self._bytes[start:end], "utf-8") for start, end in pairwise(self._offsets))
 
+    def cut(self, index: int, size: int) -> str:
+        """A string or, if it has more bytes than that, its start and an ellipsis."""
+        start, end = self._offsets[index], self._offsets[index + 1]
+        return str(self._bytes[start : min(end, start + size)], "utf-8", "ignore") + "…" * (
+            end - start > size
+        )
+
     def equal_to(self, string: str) -> range:
         """Where the string stands in a sorted table."""
         start = end = bisect_left(self, string)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import pairwise
 
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SNOMED, STANDARD_PREFIXES
@@ -16,7 +17,7 @@ _WELL_KNOWN = STANDARD_PREFIXES | {
 }
 _OBO_ID = re.compile(re.escape(OBO) + r"([A-Za-z][A-Za-z0-9]*)_([^/#_]+)")
 _ANYTHING = re.compile(".+", re.DOTALL)
-_WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|_")
+_WORD_BREAK = re.compile(r"(?<=[a0])(?=A)|(?<=A)(?=Aa)")
 
 
 def local_name(iri: str) -> str:
@@ -26,7 +27,9 @@ def local_name(iri: str) -> str:
 
 def spelled_out(name: str) -> str:
     """A camelCase or snake_case name with spaces between its words."""
-    return _WORD_BREAK.sub(" ", name)
+    cases = "".join("A" if c.isupper() else "a" if c.islower() else "0" if c.isdigit() else c for c in name)
+    breaks = [0, *(found.start() for found in _WORD_BREAK.finditer(cases)), len(name)]
+    return " ".join(name[start:end] for start, end in pairwise(breaks)).replace("_", " ")
 
 
 class Namespaces:
@@ -65,6 +68,10 @@ class Prefixes(Namespaces):
         if obo and self._namespaces.get(obo[1], f"{OBO}{obo[1]}_") == f"{OBO}{obo[1]}_":
             return f"{obo[1]}:{obo[2]}"
         return self.abbreviate(iri)
+
+    def iri(self, id: str) -> str:
+        """The likeliest IRI of a CURIE, or an IRI itself."""
+        return id if "://" in id or id.startswith("urn:") else [*self.expansions(id), id][0]
 
     def expansions(self, curie: str) -> list[str]:
         """The IRIs that a CURIE may stand for, likeliest first."""

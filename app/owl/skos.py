@@ -19,12 +19,21 @@ def broader_edges(stored: StoredOntology) -> Array:
         (BROADER_PROPERTIES, NARROWER_PROPERTIES),
         ([SKOS + "broaderTransitive"], [SKOS + "narrowerTransitive"]),
     ):
-        if len(edges := np.concatenate((links(stored, broader), links(stored, narrower)[:, ::-1]))):
+        if len(edges := np.concatenate((_links(stored, broader), _links(stored, narrower)[:, ::-1]))):
             break
     return edges
 
 
-def links(stored: StoredOntology, property_iris: Iterable[str]) -> Array:
+def is_concept(stored: StoredOntology) -> Array:
+    """By entity id: whether it is typed as a skos:Concept, or has a broader or narrower one."""
+    concept = stored.find_all([ex.Class(SKOS + "Concept")])
+    typed = Shapes.of(stored, stored.mentions.take(concept).values).matches(_membership)[:, 1]
+    found = np.zeros(stored.entity_count, np.bool_)
+    found[typed] = found[broader_edges(stored)] = True
+    return found
+
+
+def _links(stored: StoredOntology, property_iris: Iterable[str]) -> Array:
     """Rows of two individuals that one of the properties links."""
     properties = np.array([i for iri in property_iris for i in stored.iris.equal_to(iri)], np.int32)
     if not len(properties):
@@ -43,6 +52,12 @@ def links(stored: StoredOntology, property_iris: Iterable[str]) -> Array:
     return np.concatenate(
         (asserted[np.isin(asserted[:, 1], properties), 2:], annotated[annotated.min(1) >= 0])
     )
+
+
+def _membership(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ex.Entity]]:
+    match axiom:
+        case ax.ClassAssertion(ex.Class() as named, ex.Entity() as member):
+            yield member, named
 
 
 def _assertion(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:

@@ -5,29 +5,40 @@ so sorted ids give a stable order that does not depend on the order of the sourc
 ontology, each source's axioms follow those of the one before.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from enum import IntEnum
 from functools import cache, cached_property
 from pathlib import Path
 from typing import Any, TypedDict
 
 import numpy as np
-from msgspec.structs import replace
+from msgspec.structs import astuple, replace
 from numpy.typing import ArrayLike
 
 from ontocarve.owl.arrays import Array, Ragged, Strings, map_arrays
-from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration, LogicalAxiom
+from ontocarve.owl.attached import AttachedText, Triple, attached_texts
+from ontocarve.owl.axioms import (
+    AnnotationAssertion,
+    Axiom,
+    DataPropertyAssertion,
+    Declaration,
+    LogicalAxiom,
+    ObjectPropertyAssertion,
+)
 from ontocarve.owl.code import decode
 from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Entity, Literal
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import COUNTED_TYPES
-from ontocarve.owl.vocabulary import DEFINITION_PROPERTIES
+from ontocarve.owl.vocabulary import DEFINITION_PROPERTIES, LABEL_PROPERTIES
 
 FORMAT_VERSION = 1
 KIND_CODES = {entity_type: code for code, entity_type in enumerate(ENTITY_TYPES)}
 UNDECLARED = -1
 IRI_FORM = ("", "")
 FOREIGN = 2
+LONGEST_LABEL = 2_000
+"""In bytes. A reply may repeat a label in every row, so a longer one is shown cut. Files keep all of it."""
+LONGEST_DEFINITION = 20_000
 
 
 class Column(IntEnum):
@@ -153,7 +164,9 @@ class StoredOntology:
 
     def label(self, entity_id: int) -> str | None:
         text = self.labels[entity_id]
-        return None if text < 0 else self.texts[text]
+        if text < 0:
+            return self._attached_text(entity_id, LABEL_PROPERTIES, LONGEST_LABEL)
+        return self.texts.cut(text, LONGEST_LABEL)
 
     def definition(self, entity_id: int) -> str | None:
         places = self._definition_places
@@ -162,7 +175,14 @@ class StoredOntology:
             for _, property, form, text, _, _ in self.assertions[self.subjects[entity_id]].tolist()
             if form and property in places
         ]
-        return self.texts[min(found)[2]] if found else None
+        if not found:
+            return self._attached_text(entity_id, DEFINITION_PROPERTIES, LONGEST_DEFINITION)
+        return self.texts.cut(min(found)[2], LONGEST_DEFINITION)
+
+    @cached_property
+    def attached(self) -> dict[str, list[AttachedText]]:
+        """By IRI, the texts that are one node away, as in SKOS-XL, or in data assertions."""
+        return attached_texts(self._triples)
 
     def values(self, entity_id: int, property_iris: Iterable[str]) -> list[str]:
         """The texts or IRIs that annotate an entity with any of the properties."""
@@ -239,6 +259,30 @@ class StoredOntology:
     @cached_property
     def _definition_places(self) -> dict[int, int]:
         return {found: place for place, found in enumerate(self.property_ids(DEFINITION_PROPERTIES))}
+
+    def _attached_text(self, entity_id: int, properties: Sequence[str], longest: int) -> str | None:
+        found = [
+            (language_rank(text.language), properties.index(property), text.text)
+            for property, text, _ in self.attached.get(self.iris[entity_id], ())
+            if property in properties
+        ]
+        return Strings.of([min(found)[2]]).cut(0, longest) if found else None
+
+    def _triples(self, property_iris: Iterable[str], *, plain_texts: bool) -> Iterator[Triple]:
+        """What annotations and assertions state with the properties."""
+        iris = set(property_iris)
+        properties = [found for iri in iris for found in self.iris.equal_to(iri)]
+        rows = self.assertions.values
+        rows = rows if plain_texts else rows[rows[:, Column.FORM] == 0]
+        for axiom in (
+            *self.assertion_axioms(rows[np.isin(rows[:, Column.PROPERTY], properties)]),
+            *(axiom for axiom, _ in self.other_axioms()),
+            *self.axioms(self.mentions.take(properties).values),
+        ):
+            if isinstance(axiom, AnnotationAssertion | ObjectPropertyAssertion | DataPropertyAssertion):
+                property, subject, value = (p.iri if isinstance(p, Entity) else p for p in astuple(axiom)[:3])
+                if property in iris:
+                    yield subject, property, value
 
     def subject_iri(self, subject: int) -> str:
         past = subject - self.entity_count

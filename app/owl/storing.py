@@ -12,6 +12,7 @@ from msgspec.structs import astuple
 from ontocarve.owl.arrays import Array, Ragged, Strings, save_arrays
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom, bare
 from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, Encoder, numbering
+from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import AnnotationProperty, Entity, Literal
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.progress import Progress, unreported
@@ -25,8 +26,10 @@ from ontocarve.owl.stored import (
     DocumentHeader,
     language_rank,
 )
-from ontocarve.owl.vocabulary import DEPRECATED, LABEL_PROPERTIES, XSD_STRING
+from ontocarve.owl.vocabulary import LABEL_PROPERTIES, XSD_STRING
 
+LONGEST_IRI = 10_000
+"""Of a term. A reply may repeat it in every row, and cannot cut it as it does a label."""
 _BATCH = 50_000
 
 
@@ -152,6 +155,8 @@ def _arrays(tables: Tables) -> dict[str, Array]:
     """Puts entities and subjects in their final order, and indexes the rest by them."""
     logic, sets, other_code, texts = tables.logic, tables.annotation_sets, tables.others, tables.texts
     entities = sorted(tables.entities, key=lambda entity: (entity.iri, KIND_CODES[type(entity)]))
+    if long := next((entity.iri for entity in entities if len(entity.iri) > LONGEST_IRI), None):
+        raise InputError("iri_too_long", f"The term {long[:100]}… has over {LONGEST_IRI:,} characters.")
     entity_ids = _places([tables.entities[entity] for entity in entities])
     for code in (logic, sets, other_code):
         at = (code.values & SORT_MASK) == ENTITY
@@ -185,7 +190,10 @@ def _arrays(tables: Tables) -> dict[str, Array]:
     labels = _labels([stated_with(iri) for iri in LABEL_PROPERTIES], tables.forms, slots)
     deprecated = [
         row[Column.SUBJECT]
-        for row in stated_with(DEPRECATED).tolist()
+        for entity in entities
+        # Thesauri such as PhySH have a property of their own for it.
+        if entity.iri.endswith(("#deprecated", "/deprecated"))
+        for row in stated_with(entity.iri).tolist()
         if texts[row[Column.TEXT]].strip().lower() in ("true", "1")
     ]
     return {

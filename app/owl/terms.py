@@ -2,19 +2,38 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypedDict
+from typing import NamedTuple, TypedDict
 
+from ontocarve.owl.arrays import NO_IDS
+from ontocarve.owl.closure import closure
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.name_index import Role
 from ontocarve.owl.search import Kinds, Name, TermSearch
+from ontocarve.owl.stored import LONGEST_LABEL
+from ontocarve.owl.vocabulary import ALTERNATIVE_ID, OBSOLESCENCE_REASON, REPLACING_PROPERTIES, TERMS_MERGED
+
+MOST_TERMS = 750_000
+"""In one list. That is half as many again as SNOMED CT has ever had."""
 
 _NEAR_MATCHES = 5
-_TERMS_WITH_NEAR_MATCHES = 200
+_MOST_MATCHES = 50
+_MOST_FAILURES = 1000
+_TERMS_WITH_NEAR_MATCHES = 100
+_LONGEST_QUOTE = 200
+_WARNINGS: ContextVar[dict[str, None]] = ContextVar("warnings")
 _TERMS_IN_DETAIL = 10
 _WRAPPED = re.compile(r"""<(.*)>|'(.*)'|"(.*)"|(\d+)\s*\|.*\|""")
+
+# With a decimal point, an exponent or thousands marks, or with zeros past a float's 15 digits.
+_MANGLED = re.compile(
+    r"\d{6,}[.,]0+|\d(?:[.,]\d+)?[Ee]\+?\d\d?|\d{1,3}(?:[,. ]\d{3}){2,}(?:[.,]0+)?|\d{15}0{1,3}"
+)
+MANGLED = "is an id that a spreadsheet mangled. Format the column as text, and fill it in again."
 
 
 class Description(TypedDict):
@@ -24,11 +43,39 @@ class Description(TypedDict):
     kind: str
 
 
+class _Failure(TypedDict):
+    term: str
+    reason: str
+    matches: list[Description]
+
+
+class _Claim(NamedTuple):
+    """The least is the strongest."""
+
+    is_deprecated: bool
+    role: int
+    differs_in_case: bool
+
+
 @dataclass(frozen=True)
 class Resolved:
     ids: list[int]
     """Distinct, in the order of the request. A punned IRI gives each of its wanted kinds."""
     unresolved: list[str]
+
+
+@contextmanager
+def collected_warnings() -> Iterator[dict[str, None]]:
+    """What a caller should know of the terms that are resolved meanwhile, as the keys of a dict."""
+    token = _WARNINGS.set({})
+    try:
+        yield _WARNINGS.get()
+    finally:
+        _WARNINGS.reset(token)
+
+
+def too_many_terms() -> InputError:
+    return InputError("too_many_terms", f"A list may have up to {MOST_TERMS:,} terms or lines. Split it.")
 
 
 class Terms(TermSearch):
@@ -43,39 +90,62 @@ class Terms(TermSearch):
             iri=entity.iri, curie=self.prefixes.compress(entity.iri), label=label, kind=entity.kind
         )
 
-    def meanings(self, term: str, kinds: Kinds = None) -> list[int]:
-        """The entities with the best claim to a term. More than one IRI among them makes it ambiguous."""
-        term = term.strip().removeprefix("\ufeff")
-        for iri in (term, *self.prefixes.expansions(term)):
-            if found := self._entities(iri, kinds):
-                return found
-        spelling = _spelling(term)
-        names = [name for name in self.alike(term) if _is_spelt(name, spelling)]
-        claims = [
-            (self._claim(name, term), entity_id)
-            for name in names
-            for entity_id in self._entities(self.ontology.iris[name.subject], kinds)
-        ]
-        if claims:
-            best = min(claims)[0]
-            return sorted({entity_id for claim, entity_id in claims if claim == best})
-        wrapped = _WRAPPED.fullmatch(term)
-        inner = wrapped and wrapped[wrapped.lastindex or 0]
-        return self.meanings(inner, kinds) if inner and not _WRAPPED.fullmatch(inner) else []
+    def title(self, entity_id: int) -> str:
+        """The term as a sentence names it."""
+        return _title(self.describe(entity_id))
 
-    def resolve(self, terms: Iterable[str], kinds: Kinds = None, *, force: bool = False) -> Resolved:
-        """Raises an error that names every unknown or ambiguous term, unless `force` is set."""
+    def meanings(self, term: str, kinds: Kinds = None, *, follow_merges: bool = True) -> list[int]:
+        """The entities with the best claim to a term. More than one IRI among them makes it ambiguous."""
+        found = self._claimants(term.strip().removeprefix("\ufeff"), kinds)
+        for entity_id in found[:1] if self._is_one_term(found) else ():
+            if (successor := self.merged_into(entity_id)) is not None:
+                outcome = "which stands in for it" if follow_merges else "so it has no axioms of its own"
+                _warn(f"{self.title(entity_id)} was merged into {self.title(successor)}, {outcome}.")
+                return [successor] if follow_merges else found
+        return found
+
+    def resolve(
+        self, terms: Iterable[str], kinds: Kinds = None, *, force: bool = False, follow_merges: bool = True
+    ) -> Resolved:
+        """Raises an error that names the unknown or ambiguous terms, unless `force` is set."""
+        distinct = dict.fromkeys(filter(str.strip, terms))
+        if len(distinct) > MOST_TERMS:
+            raise too_many_terms()
         ids: dict[int, None] = {}
         failed: dict[str, list[int]] = {}
-        for term in filter(str.strip, terms):
-            meanings = self.meanings(term, kinds)
-            if len({self.ontology.subjects[entity_id] for entity_id in meanings}) == 1:
+        for term in distinct:
+            meanings = self.meanings(term, kinds, follow_merges=follow_merges)
+            if self._is_one_term(meanings):
                 ids.update(dict.fromkeys(meanings))
-            else:
-                failed[term] = meanings
+                # A fragment, which takes terms as they are, lists its deprecated ones itself.
+                if follow_merges and self.ontology.deprecated[meanings[0]]:
+                    instead = ", ".join(map(_title, self.replacements(meanings[0])))
+                    outcome = f", and replaced by {instead}" if instead else ""
+                    _warn(f"{self.title(meanings[0])} is deprecated{outcome}.")
+                continue
+            failed[term] = meanings
+            if len(failed) > _MOST_FAILURES and not force:
+                break
         if failed and not force:
             raise self._refusal(failed, kinds)
         return Resolved(list(ids), list(failed))
+
+    def replacements(
+        self, entity_id: int, properties: Iterable[str] = REPLACING_PROPERTIES
+    ) -> list[Description]:
+        """The terms that a deprecated one points to, by IRI or CURIE. They may lie in another ontology."""
+        kind = type(self.ontology.entity(entity_id))
+        return [
+            self.describe([*self._by_id(value, None), kind(self.prefixes.iri(value))][0])
+            for value in self.ontology.values(entity_id, properties)
+        ]
+
+    def merged_into(self, entity_id: int) -> int | None:
+        """The term that has this one's id as an alternative id, at the end of any chain of merges."""
+        if not self.ontology.deprecated[entity_id]:
+            return None
+        chain = closure([entity_id], lambda level: self._heirs(level[0]))
+        return chain[-1] if len(chain) > 1 else None
 
     def resolve_one(self, term: str, kinds: Kinds = None) -> int:
         """Of a punned IRI's kinds, the first in `ENTITY_TYPES`."""
@@ -84,33 +154,96 @@ class Terms(TermSearch):
             raise self._refusal({term: []}, kinds)
         return ids[0]
 
+    def _heirs(self, entity_id: int) -> list[int]:
+        stored, term = self.ontology, self.describe(entity_id)
+        if not stored.deprecated[entity_id]:
+            return []
+        if TERMS_MERGED in stored.values(entity_id, [OBSOLESCENCE_REASON]):
+            heirs = [
+                i for each in self.replacements(entity_id) for i in self._entities(each["iri"], None)[:1]
+            ]
+        else:
+            former = term["curie"] or term["iri"]
+            holders = {name.subject for name in self.alike(former) if name.role == Role.CODE}
+            heirs = [each for each in holders if former in stored.values(each, [ALTERNATIVE_ID])]
+        return heirs if len(heirs) == 1 else []
+
+    def _is_one_term(self, entity_ids: list[int]) -> bool:
+        return len({self.ontology.subjects[entity_id] for entity_id in entity_ids}) == 1
+
+    def _claimants(self, term: str, kinds: Kinds) -> list[int]:
+        if found := self._by_id(term, kinds):
+            return found
+        spelling = _spelling(term)
+        claims = [
+            (self._claim(name, term), entity_id)
+            for name in self.alike(term)
+            if _is_spelt(name, spelling)
+            for entity_id in self._entities(self.ontology.iris[name.subject], kinds)
+        ]
+        if not claims:
+            wrapped = _WRAPPED.fullmatch(term)
+            inner = wrapped and wrapped[wrapped.lastindex or 0].strip()
+            return self._claimants(inner, kinds) if inner and not _WRAPPED.fullmatch(inner) else []
+        best = min(claims)[0]
+        found = [entity_id for claim, entity_id in claims if claim == best]
+        if best.role == Role.SYNONYM:
+            # A related, broad or narrow synonym does not mean its term, so a deprecated label is its equal.
+            rivals = [entity_id for claim, entity_id in claims if claim.role < Role.SYNONYM]
+            found += [rival for rival in rivals if self.merged_into(rival) not in found]
+        elif (
+            ":" in term
+            and self._is_one_term(found)
+            and term in self.ontology.values(found[0], [ALTERNATIVE_ID])
+        ):
+            _warn(f"{term} was merged into {self.title(found[0])}, which stands in for it.")
+        return sorted(set(found))
+
+    def _by_id(self, term: str, kinds: Kinds) -> list[int]:
+        candidates = (self._entities(iri, kinds) for iri in (term, *self.prefixes.expansions(term)))
+        return next(filter(None, candidates), [])
+
     def _entities(self, iri: str, kinds: Kinds) -> list[int]:
         ids = self.ontology.iris.equal_to(iri)
         return list(ids) if kinds is None else [i for i in ids if type(self.ontology.entity(i)) in kinds]
 
-    def _claim(self, name: Name, term: str) -> tuple[bool, int, bool]:
-        # A local name is as strong as a label: where they point apart, only the caller knows.
-        role = Role.LABEL if name.role == Role.LOCAL_NAME else name.role
-        return bool(self.ontology.deprecated[name.subject]), role, name.text != term
+    def _claim(self, name: Name, term: str) -> _Claim:
+        # A local name or a code is as strong as a label: where they point apart, only the caller knows.
+        role = Role.LABEL if name.role in (Role.LOCAL_NAME, Role.CODE) else name.role
+        return _Claim(bool(self.ontology.deprecated[name.subject]), role, name.text != term)
 
     def _refusal(self, failed: dict[str, list[int]], kinds: Kinds) -> InputError:
         entries = [
             self._failure(term, meanings, kinds, place < _TERMS_WITH_NEAR_MATCHES)
-            for place, (term, meanings) in enumerate(failed.items())
+            for place, (term, meanings) in enumerate(list(failed.items())[:_MOST_FAILURES])
         ]
         sentences = [_sentence(entry) for entry in entries[:_TERMS_IN_DETAIL]]
         if len(entries) > _TERMS_IN_DETAIL:
             sentences.append(f"{len(entries) - _TERMS_IN_DETAIL} more are listed under `terms`.")
+        if len(failed) > _MOST_FAILURES:
+            sentences.append("There are others too: is this the right ontology?")
         way_out = 'Use an IRI or CURIE or, for a list of terms, set "force": true to go on without them.'
         return InputError("unresolved_terms", " ".join([*sentences, way_out]), terms=entries)
 
-    def _failure(self, term: str, meanings: list[int], kinds: Kinds, suggest: bool) -> dict[str, Any]:
-        reason, matches = "ambiguous", meanings
+    def _failure(self, term: str, meanings: list[int], kinds: Kinds, suggest: bool) -> _Failure:
+        reason, matches = "ambiguous", meanings[:_MOST_MATCHES]
         if not meanings:
-            reason, matches = "wrong_kind", self.meanings(term)
-        if not matches:
-            reason, matches = "unknown", self.near(term, kinds, _NEAR_MATCHES) if suggest else []
-        return {"term": term, "reason": reason, "matches": [self.describe(match) for match in matches]}
+            reason, matches = "wrong_kind", self.meanings(term)[:_MOST_MATCHES]
+        if not matches and is_mangled(term.strip()):
+            reason = "mangled"
+        elif not matches:
+            near = self.search(term[:_LONGEST_QUOTE], kinds).entities if suggest else NO_IDS
+            reason, matches = "unknown", near[:_NEAR_MATCHES].tolist()
+        return _Failure(term=term[:LONGEST_LABEL], reason=reason, matches=list(map(self.describe, matches)))
+
+
+def is_mangled(text: str) -> bool:
+    """Whether it is a long id after a spreadsheet took it for a number."""
+    return bool(_MANGLED.fullmatch(text))
+
+
+def _warn(text: str) -> None:
+    _WARNINGS.get({})[text] = None
 
 
 def _spelling(text: str) -> str:
@@ -123,14 +256,21 @@ def _is_spelt(name: Name, spelling: str) -> bool:
     return own == spelling or (name.role == Role.LOCAL_NAME and own == spelling.replace(":", "_"))
 
 
-def _sentence(entry: dict[str, Any]) -> str:
+def _title(term: Description) -> str:
+    id = term["curie"] or term["iri"]
+    return f"{term['label'][:_LONGEST_QUOTE]} ({id})" if term["label"] else id
+
+
+def _sentence(entry: _Failure) -> str:
     matches = entry["matches"][:_NEAR_MATCHES]
-    shown = ", ".join(" ".join(filter(None, (m["label"], f"({m['curie'] or m['iri']})"))) for m in matches)
-    term = f'"{entry["term"][:200]}"'
+    shown = ", ".join(map(_title, matches))
+    term = f'"{entry["term"][:_LONGEST_QUOTE]}"'
     match entry["reason"]:
         case "ambiguous":
             return f"{term} is ambiguous: it may mean {shown}."
         case "wrong_kind":
             return f"{term} is of kind {matches[0]['kind']}, which cannot be used here."
+        case "mangled":
+            return f"{term} {MANGLED}"
         case _:
             return f"{term} is unknown; near matches: {shown}." if matches else f"{term} is unknown."

@@ -22,6 +22,11 @@ LABEL = RDFS + "label"
 COMMENT = RDFS + "comment"
 DEPRECATED = OWL + "deprecated"
 REPLACED_BY = OBO + "IAO_0100001"
+REPLACING_PROPERTIES = (REPLACED_BY, DCTERMS + "isReplacedBy")
+CONSIDER = OBO_IN_OWL + "consider"
+ALTERNATIVE_ID = OBO_IN_OWL + "hasAlternativeId"
+OBSOLESCENCE_REASON = OBO + "IAO_0000231"
+TERMS_MERGED = OBO + "IAO_0000227"
 IN_SUBSET = OBO_IN_OWL + "inSubset"
 
 # Best first. SNOMED CT has both of the first two: its fully specified name is the unambiguous one.
@@ -31,7 +36,9 @@ LABEL_PROPERTIES = (
     OBO + "IAO_0000111",
     "http://schema.org/name",
     "https://schema.org/name",
+    DCTERMS + "title",
 )
+CODE_PROPERTIES = (SKOS + "notation", ALTERNATIVE_ID)
 EXACT_SYNONYM_PROPERTIES = (
     OBO_IN_OWL + "hasExactSynonym",
     SKOS + "altLabel",
@@ -51,6 +58,7 @@ SYNONYM_PROPERTIES = (
 DEFINITION_PROPERTIES = (
     OBO + "IAO_0000115",
     SKOS + "definition",
+    OBO_IN_OWL + "hasDefinition",
     "http://ncicb.nci.nih.gov/xml/owl/EVS/Thesaurus.owl#P97",
     DCTERMS + "description",
     DC + "description",

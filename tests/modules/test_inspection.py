@@ -11,8 +11,8 @@ from ontocarve.extraction.locality import module_of
 from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.reasons import NONE, Reasons
-from ontocarve.extraction.tree import Tree
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.signature import signature
 from tests.modules.documents import axiom_set, fragment_of, indexed, iris, ontology
 from tests.random_ontologies import PROFILES, random_ontology, random_signature
@@ -118,7 +118,9 @@ def test_large_fragments_are_sampled_and_say_so(tmp_path, monkeypatch):
 def test_a_cycle_at_the_top_is_among_the_roots(tmp_path):
     stated = "EquivalentClasses(:A :B) SubClassOf(:C :A) SubClassOf(:D owl:Thing)"
     stored = indexed(tmp_path / "o", ontology(stated)).stored
-    assert [stored.iris[root] for root in Tree(stored).roots(ex.Class)] == iris("A B D")
+    assert [
+        stored.iris[root] for root in stored.ids_of(ex.Class) if Hierarchy.of(stored).is_root[root]
+    ] == iris("A B D")
 
 
 def test_changes_by_section(tmp_path):

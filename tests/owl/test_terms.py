@@ -1,12 +1,13 @@
 import pytest
 
 from ontocarve.formats.functional import parse
+from ontocarve.owl.arrays import map_arrays, save_arrays
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Class, NamedIndividual
 from ontocarve.owl.name_index import store_name_index
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
-from ontocarve.owl.terms import Terms
+from ontocarve.owl.terms import Terms, collected_warnings
 
 OBO = "http://purl.obolibrary.org/obo/"
 LABELS = {
@@ -21,6 +22,11 @@ LABELS = {
     "obo:DIS_9": "малярия",
     "obo:DIS_10": "vitamin D+",
     "obo:DIS_11": "vitamin D-",
+    "obo:DIS_40": "BoilingPoint",
+    "obo:DIS_41": "ТочкаРосы",
+    "obo:DIS_42": "慢性腎臓病",
+    "obo:DIS_43": "Siedepunkt",
+    "obo:DIS_44": "SoilAge",
 }
 LABELLED = " ".join(
     f'Declaration(Class({term})) AnnotationAssertion(rdfs:label {term} "{label}")'
@@ -33,7 +39,17 @@ Ontology(
 {LABELLED}
 AnnotationAssertion(oio:hasExactSynonym obo:DIS_1 "marsh fever")
 AnnotationAssertion(oio:hasExactSynonym obo:DIS_1 "paludism")
-AnnotationAssertion(oio:hasRelatedSynonym obo:DIS_1 "ague")
+AnnotationAssertion(oio:hasExactSynonym obo:DIS_1 "ague")
+AnnotationAssertion(oio:hasRelatedSynonym obo:DIS_2 "brain fever")
+Declaration(Class(obo:DIS_20)) AnnotationAssertion(rdfs:label obo:DIS_20 "brain fever")
+AnnotationAssertion(owl:deprecated obo:DIS_20 "true"^^xsd:boolean)
+AnnotationAssertion(obo:IAO_0100001 obo:DIS_20 "DIS:2")
+AnnotationAssertion(oio:hasAlternativeId obo:DIS_3 "DIS:30")
+AnnotationAssertion(oio:hasAlternativeId obo:DIS_3 "DIS:31")
+Declaration(Class(obo:DIS_31)) AnnotationAssertion(owl:deprecated obo:DIS_31 "true"^^xsd:boolean)
+Declaration(Class(obo:DIS_32)) AnnotationAssertion(owl:deprecated obo:DIS_32 "true"^^xsd:boolean)
+AnnotationAssertion(obo:IAO_0000231 obo:DIS_32 obo:IAO_0000227)
+AnnotationAssertion(obo:IAO_0100001 obo:DIS_32 obo:DIS_31)
 AnnotationAssertion(owl:deprecated obo:DIS_8 "true"^^xsd:boolean)
 Declaration(ObjectProperty(obo:REL_1)) AnnotationAssertion(oio:shorthand obo:REL_1 "borne_by")
 Declaration(Class(:MosquitoNet)) Declaration(Class(:Eagle)) Declaration(NamedIndividual(:Eagle))
@@ -86,7 +102,7 @@ def test_a_term_resolves(terms, term, curie):
 
 def test_every_curie_that_a_reply_shows_resolves_back(terms):
     for entity_id in range(terms.ontology.entity_count):
-        assert entity_id in terms.resolve(curies(terms, [entity_id])).ids
+        assert entity_id in terms.resolve(curies(terms, [entity_id]), follow_merges=False).ids
 
 
 def test_a_punned_iri_gives_each_wanted_kind(terms):
@@ -107,7 +123,7 @@ def test_the_error_names_every_term_with_its_matches(terms):
         "cold": ("ambiguous", ["DIS:5", "DIS:6"]),
         "rdfs:label": ("wrong_kind", ["rdfs:label"]),
         "zzz": ("unknown", []),
-        "severe malaria": ("unknown", ["DIS:1", "DIS:3"]),
+        "severe malaria": ("unknown", ["DIS:1", "DIS:2"]),
     }
     assert all(f'"{term}"' in raised.value.detail for term in failures)
 
@@ -131,6 +147,14 @@ def test_force_goes_on_without_them(terms):
         ("net", ["t:MosquitoNet"]),
         ("eag", ["t:Eagle", "t:Eagle"]),
         ("%", []),
+        ("point", ["DIS:40"]),
+        ("рос", ["DIS:41"]),
+        ("腎臓", ["DIS:42"]),
+        ("punkt", ["DIS:43"]),
+        ("age", ["DIS:44"]),
+        ("liver of a mosquito", ["DIS:3", "t:MosquitoNet"]),
+        ("cerebral vitamin zzz", ["DIS:2", "DIS:10", "DIS:11"]),
+        ("DIS:999", []),
     ],
 )
 def test_search_puts_the_likeliest_first(terms, query, expected):
@@ -141,3 +165,52 @@ def test_an_empty_ontology_has_no_terms(tmp_path):
     terms = terms_of(tmp_path, "Ontology()")
     assert len(terms.search("a").entities) == len(terms.everything().entities) == 0
     assert terms.resolve(["a"], force=True).unresolved == ["a"]
+
+
+def test_a_related_synonym_does_not_beat_a_deprecated_label(terms):
+    with pytest.raises(InputError, match=r"ambiguous.*DIS:2\).*DIS:20\)"):
+        terms.resolve(["brain fever"])
+
+
+@pytest.mark.parametrize("former", ["DIS:31", "DIS:32"])
+def test_a_merged_id_means_its_successor(terms, former):
+    with collected_warnings() as warnings:
+        assert curies(terms, terms.resolve([former]).ids) == ["DIS:3"]
+    assert [*warnings] == [f"{former} was merged into malaria of the liver (DIS:3), which stands in for it."]
+    assert curies(terms, terms.resolve([former], follow_merges=False).ids) == [former]
+
+
+def test_an_alternative_id_that_is_no_entity_means_its_holder(terms):
+    with collected_warnings() as warnings:
+        assert curies(terms, terms.resolve(["DIS:30"]).ids) == ["DIS:3"]
+    assert [*warnings] == ["DIS:30 was merged into malaria of the liver (DIS:3), which stands in for it."]
+
+
+def test_a_replaced_term_stays_itself_with_a_warning(terms):
+    with collected_warnings() as warnings:
+        assert curies(terms, terms.resolve(["DIS:20"]).ids) == ["DIS:20"]
+    assert [*warnings] == ["brain fever (DIS:20) is deprecated, and replaced by cerebral malaria (DIS:2)."]
+
+
+def test_an_error_stays_short(terms):
+    with pytest.raises(InputError, match="There are others too") as raised:
+        terms.resolve(f"DIS:9{number:06}" for number in range(5000))
+    assert len(raised.value.fields["terms"]) == 1000
+    with pytest.raises(InputError, match="spreadsheet mangled"):
+        terms.resolve(["2.23E+07"])
+
+
+def test_a_huge_label_is_cut_and_a_huge_iri_refused(tmp_path):
+    terms = terms_of(
+        tmp_path, f'Ontology(Declaration(Class(<a:b>)) AnnotationAssertion(rdfs:label <a:b> "{"é" * 9000}"))'
+    )
+    assert terms.describe(Class("a:b"))["label"] == "é" * 1000 + "…"
+    with pytest.raises(InputError, match="over 10,000 characters"):
+        terms_of(tmp_path, f"Ontology(Declaration(Class(<a:{'b' * 10_000}>)))")
+
+
+def test_an_index_of_the_first_format_is_made_anew(tmp_path):
+    ontology = terms_of(tmp_path, SOURCE).ontology
+    save_arrays(tmp_path / "old", {"names": map_arrays(tmp_path / "names")[0]["names"][:1]}, {"format": 1})
+    terms = Terms(tmp_path / "old", ontology)
+    assert curies(terms, terms.search("age").entities) == ["DIS:44"]

@@ -14,7 +14,7 @@ from ontocarve.formats.obo.syntax import ClauseError, Qualifiers
 from ontocarve.formats.obo.tags import Implied
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.vocabulary import DEPRECATED, LABEL, REPLACED_BY
+from ontocarve.owl.vocabulary import DEPRECATED, LABEL, OBSOLESCENCE_REASON, REPLACED_BY, TERMS_MERGED
 
 _Operands = list[tuple[ex.ClassExpression, Annotations]]
 _CLASS_TAGS = frozenset(
@@ -45,7 +45,7 @@ def merged_into(entity: ex.Entity, former: str) -> list[ax.Axiom]:
         ax.Declaration(type(entity)(former)),
         ax.AnnotationAssertion(ex.AnnotationProperty(DEPRECATED), former, TRUE),
         ax.AnnotationAssertion(ex.AnnotationProperty(REPLACED_BY), former, entity.iri),
-        ax.AnnotationAssertion(ex.AnnotationProperty(tags.OBSOLESCENCE_REASON), former, tags.TERMS_MERGED),
+        ax.AnnotationAssertion(ex.AnnotationProperty(OBSOLESCENCE_REASON), former, TERMS_MERGED),
     ]
 
 

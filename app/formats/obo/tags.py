@@ -6,8 +6,6 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl.vocabulary import COMMENT, DEPRECATED, IN_SUBSET, LABEL, OBO, OBO_IN_OWL, REPLACED_BY
 
 DEFINITION = OBO + "IAO_0000115"
-OBSOLESCENCE_REASON = OBO + "IAO_0000231"
-TERMS_MERGED = OBO + "IAO_0000227"
 REVERSIBLE_CHAIN = OBO + "IAO_isReversiblePropertyChain"
 VIEW_TAG = "logical-definition-view-relation"
 
