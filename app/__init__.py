@@ -10,15 +10,17 @@ if TYPE_CHECKING:
     from ontocarve.library.local import load
     from ontocarve.library.ontology import Fragment, Ontology
     from ontocarve.library.remote import Service, connect
+    from ontocarve.operations.intake import TermFile
     from ontocarve.owl.errors import InputError, OntocarveWarning
 
 __version__ = "0.1.0"
-__all__ = ["Fragment", "InputError", "OntocarveWarning", "Ontology", "Service", "connect", "load"]
+__all__ = ["Fragment", "InputError", "OntocarveWarning", "Ontology", "Service", "TermFile", "connect", "load"]
 
 _HOMES = {
     "load": "library.local",
     "connect": "library.remote",
     "Service": "library.remote",
+    "TermFile": "operations.intake",
     "InputError": "owl.errors",
     "OntocarveWarning": "owl.errors",
 }

@@ -10,30 +10,27 @@ from typing import Any, get_args, get_origin
 import msgspec
 from fastapi import Request
 from pydantic import BaseModel
-from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
 from starlette.types import Message
 
-from ontocarve.formats.term_file import read_terms
+from ontocarve.operations.intake import main_list
 from ontocarve.owl.errors import InputError
 from ontocarve.settings import MEBIBYTE
 from ontocarve.store.errors import TooLarge
 
-_TERM_FILE_FIELDS = ("terms", "seeds", "individuals", "features")
+_FILES = "term_files"
 COLUMN = "column"
 
 
 async def as_json_request(request: Request, model: type[BaseModel]) -> Request:
     content = await bounded_body(request)
     media_type = request.headers.get("content-type", "").lower()
-    field = next((name for name in _TERM_FILE_FIELDS if name in model.model_fields), None)
     text = content.removeprefix(b"\xef\xbb\xbf").lstrip()
     if media_type.startswith("multipart/form-data"):
         fields = await _form_fields(_replayed(request, content, request.scope["headers"]), model)
-    elif text and field and "json" not in media_type and not text.startswith((b"{", b"[")):
+    elif text and main_list(model) and "json" not in media_type and not text.startswith((b"{", b"[")):
         options = [(name, value) for name, value in request.query_params.multi_items() if name != "wait"]
-        terms = await run_in_threadpool(read_terms, content, request.query_params.get(COLUMN))
-        fields = _fields(model, [(field, terms), *options])
+        fields = _fields(model, [(_FILES, [_file(content, request.query_params.get(COLUMN))]), *options])
     else:
         fields = _parsed(text or b"{}")
     if isinstance(fields, dict):
@@ -75,13 +72,18 @@ async def _form_fields(request: Request, model: type[BaseModel]) -> dict[str, An
         for name, value in form.multi_items():
             if isinstance(value, UploadFile):
                 chosen = column if isinstance(column, str) else None
-                pairs.append((name, await run_in_threadpool(read_terms, await value.read(), chosen)))
+                pairs.append((_FILES, [_file(await value.read(), chosen, name, value.filename)]))
             else:
                 pairs.append((name, value))
     return _fields(model, pairs)
 
 
-def _fields(model: type[BaseModel], pairs: Iterable[tuple[str, str | list[str]]]) -> dict[str, Any]:
+def _file(content: bytes, column: str | None, field: str | None = None, name: str | None = None) -> object:
+    """A `TermFile` that is yet to be validated."""
+    return {"content": content, "column": column, "field": field, "name": name or ""}
+
+
+def _fields(model: type[BaseModel], pairs: Iterable[tuple[str, str | list[object]]]) -> dict[str, Any]:
     """A list field gathers its repeats and files; an object field is written as JSON."""
     fields: dict[str, Any] = {}
     for name, value in pairs:

@@ -10,7 +10,7 @@ from fastapi import Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from ontocarve.api.downloads import attachment
-from ontocarve.formats.term_file import spreadsheet_cell
+from ontocarve.formats.tables import spreadsheet_cell
 from ontocarve.operations import embeddings, term_sets
 from ontocarve.operations.distances import Matrix
 from ontocarve.operations.ranking import ExtendedSignature

@@ -60,9 +60,11 @@ def extract(
         Literal["star", "bot", "top", "mireot", "subset"], _choice("--method", "-m", help="In any case.")
     ] = "star",
     individuals: Annotated[
-        Literal["include", "minimal", "definitions", "exclude"],
-        _choice("--individuals", "-n", help="Which assertions to keep."),
-    ] = "include",
+        Literal["include", "minimal", "definitions", "exclude"] | None,
+        _choice(
+            "--individuals", "-n", help="Which assertions to keep.", show_default="include; for SKOS, minimal"
+        ),
+    ] = None,
     imports: Annotated[
         Literal["include", "exclude"], _choice("--imports", "-M", help="Whether imported axioms count.")
     ] = "include",
@@ -97,13 +99,12 @@ def extract(
         _shorten_start_and_exit()
     module = source.open().module(
         type=method,
-        individuals=individuals,
         imports=imports,
         intermediates=intermediates,
         copy_ontology_annotations=copy_ontology_annotations,
         annotate_with_source=annotate_with_source,
         sources=dict(zip(topic.named(list(table)), table.values(), strict=True)),
-        **request | delivery.request(topic),
+        **request | delivery.request(topic) | options.given(individuals=individuals),
     )
     delivery.deliver(module, source)
 

@@ -1,12 +1,8 @@
 """The options that several commands share."""
 
-from pathlib import Path
 from typing import Annotated, Any
 
 import typer
-
-from ontocarve.formats.term_file import read_terms
-from ontocarve.owl.errors import InputError
 
 
 def file_option(*flags: str, help: str, panel: str | None = None) -> Any:
@@ -18,16 +14,6 @@ def term_option(*flags: str, help: str, panel: str | None = None) -> Any:
 
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON.")]
-
-
-def listed(terms: list[str] | None, files: list[Path] | None, column: str | None = None) -> list[str]:
-    found = list(terms or ())
-    for file in files or ():
-        try:
-            found += read_terms(file.read_bytes(), column)
-        except InputError as error:
-            raise InputError(error.code, f"{file}: {error.detail}") from None
-    return found
 
 
 def given(**fields: object) -> dict[str, Any]:

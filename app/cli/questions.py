@@ -124,8 +124,6 @@ def distance(
     answer = opened.neighbors(a, limit=limit, **request) if b is None else opened.distance(a, b, **request)
     if as_json:
         return print_json(answer.model_dump(mode="json"))
-    for warning in answer.warnings:
-        note(f"Warning: {warning}")
     if isinstance(answer, operations.distances.Neighbors):
         print_table(("term", "label", "distance"), ((identifier(t), t.label, t.distance) for t in answer))
         return _note_rest(answer)

@@ -1,16 +1,13 @@
 """ROBOT's ways on the command line: switches that take `true` or `false`, prefixes, and a sources table."""
 
-import csv
-import io
-import json
 import re
 from pathlib import Path
 from typing import Any
 
 from typer.core import TyperCommand
 
+from ontocarve.formats.tables import read_lines, split_rows
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.names import Namespaces
 
 _SWITCHES = ("--force", "-f", "--copy-ontology-annotations", "-c", "--annotate-with-source", "-a")
 _PREFIX = re.compile(r"\s*([^\s:]*):\s*<?([^\s<>]+)>?\s*")
@@ -31,27 +28,22 @@ class WithSwitches(TyperCommand):
         return super().parse_args(ctx, plain)
 
 
-def read_prefixes(declarations: list[str] | None) -> Namespaces:
+def read_prefixes(declarations: list[str] | None) -> dict[str, str]:
     starts = {}
     for declaration in declarations or ():
         if not (parts := _PREFIX.fullmatch(declaration)):
             raise InputError("usage", f'--prefix takes "ex: http://example.org/", not "{declaration}".')
         starts[parts[1]] = parts[2]
-    return Namespaces(starts)
+    return starts
 
 
 def read_sources(file: Path) -> dict[str, str]:
     """Each term's source, from two columns under an optional header."""
-    data = file.read_bytes()
-    text = data.decode(json.detect_encoding(data), "replace")
-    delimiter = next((mark for mark in "\t,;" if mark in text), ",")
-    try:
-        table = list(csv.reader(io.StringIO(text, newline=""), delimiter=delimiter))
-    except csv.Error as error:
-        raise InputError("bad_sources", f"{file}: {error}.") from None
+    lines = list(read_lines(file.read_bytes()))
+    delimiter = next((mark for mark in "\t,;" if any(mark in line for line in lines)), ",")
     sources: dict[str, str] = {}
-    for line, row in enumerate(table, 1):
-        term, source, *_ = (cell.strip() for cell in (*row, "", ""))
+    for line, row in split_rows(lines, delimiter):
+        term, source, *_ = *row, "", ""
         if term and ":" in source:
             sources[term] = source
         elif sources and (term or source):

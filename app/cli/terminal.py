@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
-from ontocarve.formats.term_file import spreadsheet_cell
+from ontocarve.formats.tables import spreadsheet_cell
 from ontocarve.owl.progress import Progress, unreported
 
 if TYPE_CHECKING:

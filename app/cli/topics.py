@@ -7,9 +7,11 @@ from typing import Annotated, Any, Literal
 
 import typer
 
+import ontocarve
 from ontocarve.cli import options
 from ontocarve.cli.robot import read_prefixes
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.names import Namespaces
 
 Names = list[str] | None
 Files = list[Path] | None
@@ -34,8 +36,9 @@ class Seeding:
         bool, typer.Option("--force", "-f", help="Go on without unknown or ambiguous terms.")
     ] = False
 
-    def named(self, terms: Names, files: Files = None) -> list[str]:
-        return options.listed(terms, files)
+    def named(self, terms: Names, files: Files = None) -> list[Any]:
+        """The terms, and the files for the ontology to read."""
+        return [*(terms or ()), *(files or ())]
 
     def ranking(self, **cut: object) -> dict[str, Any]:
         """The fields that say what to rank. There are none without a seed."""
@@ -62,8 +65,10 @@ class Topic(Seeding):
         str | None, _seed_option(metavar="N|auto", help="Or take this many terms.", show_default="auto")
     ] = None
 
-    def named(self, terms: Names, files: Files = None) -> list[str]:
-        return list(map(read_prefixes(self.prefix).expand, options.listed(terms, files, self.column)))
+    def named(self, terms: Names, files: Files = None) -> list[Any]:
+        prefixes = read_prefixes(self.prefix)
+        read = (ontocarve.TermFile.of(file, self.column, prefixes=prefixes) for file in files or ())
+        return [*map(Namespaces(prefixes).expand, terms or ()), *read]
 
     def request(self, more_terms: list[str], **lists: list[str]) -> dict[str, Any]:
         """`lists` are the command's own ways to name terms."""

@@ -1,279 +1,258 @@
-"""Lists of terms: one a line as ROBOT reads them, or a column of a CSV or TSV file."""
+"""Lists of terms: one a line as ROBOT reads them, or a table's column. The ontology decides what is one."""
 
-import csv
-import io
-import json
 import re
-from collections.abc import Iterable
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterator
+from functools import lru_cache
+from itertools import chain, islice, zip_longest
+from typing import NamedTuple
 
+from ontocarve.formats.tables import Line, is_workbook, plain_cell, read_lines, read_sheets, split_rows
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.names import Namespaces
+from ontocarve.owl.terms import MANGLED, MOST_TERMS, Terms, is_mangled, too_many_terms
 
-TITLE_ROWS = 20
-"""How far down a header row is looked for."""
-
-_TITLES_ABOVE_LABELS = 2
-"""More lines above a header word in a list of labels are terms, and so is the word."""
-_SAMPLED_ROWS = 100
-_SAMPLED_CHARACTERS = 10_000
-_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_SAMPLE = 100
+"""How many rows, and how many columns, tell a file's layout."""
+_LONGEST_TERM = 10_000
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_COMMENT_ROW = re.compile(r"#(?!\d|N/A|[A-Z/0]+[!?])")
-"""Neither a row number nor a spreadsheet's error value."""
-_IRI = re.compile(r"<?(?:[a-z][a-z0-9+.-]*://|urn:)\S+", re.IGNORECASE)
-# Narrower than a CURIE, since labels such as "sodium:proton antiporter" start like one.
-_NUMBERED_ID = re.compile(r"[A-Za-z][\w.-]*:[A-Z]*\d+|[A-Z][A-Za-z]*_[A-Z]*\d+|\d{6,18}")
-_CURIE = re.compile(r"(?:[A-Za-z][\w.-]*)?:[\w.-]+")
-_ROUNDED_NUMBER = re.compile(r"\d(?:[.,]\d+)?E\+[12]\d")
-_GUARDED_CELL = re.compile(r"""^'(?=[=+\-@\d])|^="(.*)"$""")
-
-# Headers are compared in lower case, with only their letters and digits.
-_ID_HEADER = re.compile(
-    r"(?:term|concept|class|entity|ontology|obo|seed|snomed(?:ct)?|sct|referencedcomponent)?"
-    r"(?:iri|uri|curie|id|identifier)s?|(?:term|seed)s?"
-)
-_LABEL_HEADER = re.compile(r"(?:term|concept|class|preferred|pref|rdfs)?labels?|(?:term|concept|class)names?")
-_VAGUE_HEADER = re.compile(r"names?|codes?|concepts?|class(?:es)?|entity|entities|iris|seeds?|identifiers?")
-"""These may be labels too, so they make a header only beside other headers or above ids."""
-_OTHER_TERM_HEADER = re.compile("parent|super|ancestor|xref|reference|source|replace|mapp|related")
+_NO_VALUE = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])")
+_SEPARATOR = re.compile(r"\s*[,;\t]\s*")
+_ID = re.compile(r"<?(?:\w+://|urn:)[^\s|]*[^\s|,;]|[A-Za-z][\w.-]*_[A-Z]*\d+|\d{6,18}|[\w.-]*:[\w.-]+")
+_ID_IN_TEXT = re.compile(rf"(?<![^\s,;|])({_ID.pattern})(?![^\s,;|])")
+# Header words never hide a term. They mark a header, and choose among columns that all hold terms.
+_ID_HEADER = re.compile(r"(?:term|concept|class|sct)?(?:iri|uri|curie|id|identifier|code)s?|(?:term|seed)s?")
+_LABEL_HEADER = re.compile(r"(?:term|concept|class|pref|preferred|rdfs)?(?:label|name)s?|concept|class")
+_OTHER_HEADER = re.compile("parent|super|ancestor|broader|xref|source|replace|mapp|related")
 
 
-@dataclass(frozen=True)
-class _Column:
-    number: int
-    header: str
-    cells: list[str]
-
-    @property
-    def holds_ids(self) -> bool:
-        return 2 * sum(map(_is_id, self.cells)) > len(self.cells)
-
-    @property
-    def is_headed_as_ids(self) -> bool:
-        """Row numbers are often headed "id" as well."""
-        numbered = not self.holds_ids and all(map(str.isdecimal, self.cells))
-        return bool(_ID_HEADER.fullmatch(_key(self.header))) and not numbered
+class Skipped(NamedTuple):
+    line: int
+    text: str
+    reason: str
 
 
-def read_terms(data: bytes, column: str | None = None) -> list[str]:
-    """The distinct IRIs, CURIEs or labels of a term file, in order. `column` is a header, or a number from 1.
+class TermReader:
+    """Reads one file. `column` is a header, or a number from 1."""
 
-    >>> read_terms(b"GO:0005634 # nucleus\\ndiabetes, type 2\\n")
-    ['GO:0005634', 'diabetes, type 2']
-    >>> read_terms(b"Name;ID\\nnucleus;GO:0005634\\n")
-    ['GO:0005634']
-    """
-    if data.startswith(_WORKBOOKS):
-        raise _bad_file("This is a workbook or an archive. Save the sheet as CSV.")
-    # JSON's rule for telling UTF-16 from UTF-8 fits here. A stray byte matters only in a cell that is used.
-    text = data.decode(json.detect_encoding(data), "replace").replace("\xa0", " ")
-    lines = [line for line in io.StringIO(text, newline=None) if not line.lower().startswith("sep=")]
-    entries = [entry for entry in map(_uncommented, lines) if entry]
-    delimiter = _delimiter(entries)
-    if column:
-        cells = _named_column(lines, delimiter or "\t", column)
-    elif delimiter:
-        cells = _term_column(_rows(lines, delimiter))
-    else:
-        cells = _below_header([cell for entry in entries if (cell := _lone_cell(entry))])
-    return list(dict.fromkeys(term for cell in cells for term in _terms_in(cell)))
+    def __init__(self, terms: Terms, column: str | None = None, prefixes: Namespaces | None = None) -> None:
+        self._terms, self._column, self._expand = (
+            terms,
+            _key(column or ""),
+            (prefixes or Namespaces({})).expand,
+        )
+        self._means = lru_cache(_SAMPLE**2)(self._meanings)
+        self.skipped: list[Skipped] = []
+        """Every line that gave no term, but for blank ones."""
+        self.warnings: list[str] = []
 
+    def read(self, data: bytes, *, force: bool = False) -> list[str]:
+        """Distinct and in order. Some may be unknown or ambiguous, which resolving them tells."""
+        found, faults = dict[str, None](), list[Skipped]()
+        for line, cell, label in self.cells(data):
+            entries = self._entries(cell)
+            if fault := next(filter(None, (self._fault(term, own or label) for term, own in entries)), None):
+                faults.append(Skipped(line.number, str(line), fault))
+            else:
+                found.update((self._expand(term), None) for term, _ in entries)
+        if faults and not force:
+            rows = " ".join(f'Row {line}, "{text}", {reason}' for line, text, reason in faults[:10])
+            detail = f'{rows} Mend such rows ({len(faults):,} in all), or set "force": true to skip them.'
+            raise InputError("bad_rows", detail, rows=[fault._asdict() for fault in faults[:1000]])
+        self.skipped = sorted(self.skipped + faults)
+        return list(found)
 
-def _bad_file(detail: str) -> InputError:
-    return InputError("bad_term_file", detail)
+    def cells(self, data: bytes) -> Iterator[tuple[Line, str, str]]:
+        """Each row with the cell of its term and that of its label."""
+        lines = (line for line in (self._sheet(data) if is_workbook(data) else self._text(data)) if str(line))
+        top = list(islice(lines, _SAMPLE))
+        start = self._start(top)
+        header = top[start - 1] if start else Line(0, [])
+        place, label = self._columns(header, [line for line in top[start:] if not self._is_comment(line)])
+        withdrawn = set[int]()
+        if header.is_rf2:
+            # Of each id the latest row counts, if it is active.
+            top += lines
+            latest = {line.cell(0): line for line in sorted(top[start:], key=lambda line: line.cells[1:3])}
+            withdrawn = {n.number for n in top[start:] if latest[n.cell(0)] is not n or n.cell(2) == "0"}
+        for line in chain(top, lines):
+            is_title = line.number < header.number
+            if line.number > MOST_TERMS:
+                raise too_many_terms()
+            if self._is_comment(line):
+                self.skipped.append(Skipped(line.number, str(line), "comment"))
+            elif (
+                line.cells == header.cells or line.number in withdrawn or (is_title and not self._names(line))
+            ):
+                reason = "title" if is_title else "inactive" if line.number in withdrawn else "header"
+                self.skipped.append(Skipped(line.number, str(line), reason))
+            elif is_title or place is None:
+                yield line, "\t".join(filter(self._means if is_title else None, line.cells)), ""
+            else:
+                yield line, line.cell(place), line.cell(label)
+
+    def _sheet(self, data: bytes) -> Iterator[Line]:
+        sheets = {name: (list(islice(rows, _SAMPLE)), rows) for name, rows in read_sheets(data)}
+        chosen = max(sheets, key=lambda name: any(map(self._names, sheets[name][0])), default="")
+        self.warnings += (f'The sheet "{name}" was not read.' for name in sheets if name != chosen)
+        return chain(*sheets.get(chosen, ()))
+
+    def _text(self, data: bytes) -> Iterator[Line]:
+        """Labels and IRIs hold commas too, so a file is a table only if it makes more sense as one."""
+        if max(data.count(b"\n"), data.count(b"\r")) > MOST_TERMS:
+            raise too_many_terms()
+        top = [text for line in islice(read_lines(data), _SAMPLE) if (text := _bare(line[:_LONGEST_TERM]))]
+        unread = [text for text in top if not self._means(text)]
+
+        def sense(delimiter: str) -> int:
+            rows = [row.cells for row in split_rows(unread, delimiter, strict=False) if row.cells[1:]]
+            cells = [cell for row in rows if len(row) <= _SAMPLE for cell in row]
+            marks = sum(_is_id(cell) or self._is_heading(cell) for cell in cells)
+            is_prose = len(rows) < 2 or (not marks and any(f"{delimiter} " in text for text in unread))
+            is_list = (is_prose and delimiter != "\t") or len(rows) < len(top) - len(unread)
+            return 0 if is_list else marks + sum(bool(self._means(cell)) for cell in cells)
+
+        if sense(delimiter := max("\t;,", key=sense)):
+            return split_rows(read_lines(data), delimiter)
+        return (Line(number, [line.strip().strip(",;")]) for number, line in enumerate(read_lines(data), 1))
+
+    def _start(self, top: list[Line]) -> int:
+        """How many lines are titles and a header."""
+        data = [line for line in top if not self._is_comment(line)]
+        first = next((line for line in data if self._names(line) or any(map(_is_id, line.cells))), None)
+        for place, line in enumerate(top):
+            below = next((each for each in data if each.number > line.number), line)
+            is_over_codes = any(
+                a and _is_code(b) > _is_code(a) for a, b in zip(line.cells, below.cells, strict=False)
+            )
+            if self._column and not self._column.isdecimal():
+                if self._column in map(_key, line.cells):
+                    return place + 1
+            elif any(map(self._is_heading, line.cells)) and not any(map(_is_id, line.cells)):
+                is_leading = is_over_codes or (line.number <= first.number if first else place < 3)
+                is_table = len(line.cells) > 1 and not any(map(_is_code, line.cells))
+                if (is_over_codes and is_table) or (is_leading and not self._names(line)):
+                    return place + 1
+                if not place:
+                    self.warnings.append(f'"{line}" names a term. If it is a header, give it as `column`.')
+        if not first or not (start := top.index(first)):
+            return 0
+        # Right above a list of labels, a line that names nothing is likelier a misspelt term than a title.
+        return start * (
+            first.number > top[start - 1].number + 1 or len(first.cells) > 1 or _is_id(str(first))
+        )
+
+    def _columns(self, header: Line, rows: list[Line]) -> tuple[int | None, int | None]:
+        """The places of the terms and of their labels. With no place, every cell is a term."""
+        table = list(zip_longest(*(line.cells[:_SAMPLE] for line in (header, *rows)), fillvalue=""))
+        keys, names = (
+            [_key(cells[0]) for cells in table],
+            [c[0][:60] or str(n) for n, c in enumerate(table, 1)],
+        )
+        known = [[cell for cell in cells[1:] if self._means(cell)] for cells in table]
+
+        def agreeing(a: int, b: int) -> int:
+            return sum(map(self._agree, table[a][1:], table[b][1:]))
+
+        def merit(n: int) -> tuple[bool, ...]:
+            has_ids = 2 * sum(_is_id(c) or (_is_code(c) and c in known[n]) for c in table[n][1:]) > len(rows)
+            is_headed = bool(_ID_HEADER.fullmatch(keys[n]))
+            has_terms = len(known[n]) > bool(header.cells) * max(map(len, known)) // 2
+            is_likely = has_terms or (has_ids and (is_headed or not keys[n] or not any(known)))
+            return is_likely, not _OTHER_HEADER.search(keys[n]), has_ids, is_headed, self._is_heading(keys[n])
+
+        wanted = self._column or "referencedcomponentid" * (header.is_rf2 and "referencedcomponentid" in keys)
+        best, all_places = max(map(merit, range(len(table))), default=()), range(len(table))
+        places = [n for n in all_places if (wanted in (keys[n], str(n + 1)) if wanted else merit(n) == best)]
+        if wanted and not places:
+            raise _refusal("unknown_column", "The file has no such column, but has", names)
+        place = max(places, key=lambda n: (len(known[n]), any(table[n])), default=0)
+        if any(len(known[other]) > agreeing(place, other) for other in places):
+            if not header.cells and (len(rows) == 1 or not all(all(table[n][1:]) for n in places)):
+                return None, None
+            raise _refusal(
+                "ambiguous_column", "The terms could be in the columns", [names[n] for n in places]
+            )
+        labels = [n for n in all_places if n != place and known[n] and merit(place)[2]]
+        label = max(labels, key=lambda n: (agreeing(place, n), self._is_heading(keys[n])), default=place)
+        is_label = labels and (_LABEL_HEADER.fullmatch(keys[label]) or not (header.cells or wanted))
+        return place, label if is_label or (
+            labels and 2 * agreeing(place, label) >= len(known[label])
+        ) else None
+
+    def _entries(self, cell: str) -> list[tuple[str, str]]:
+        """The terms in a cell, each with any label that follows it."""
+        text = next(filter(self._means, (plain_cell(cell), cell)), _bare(cell) or cell)
+        if self._means(text) and not text.endswith("|"):
+            return [(text, "")]
+        lead, *parts = _ID_IN_TEXT.split(text, MOST_TERMS)
+        pieces = _SEPARATOR.split(text, MOST_TERMS)
+        if max(len(parts) // 2, len(pieces)) >= MOST_TERMS:
+            raise too_many_terms()
+        if parts and not lead:
+            if self._agree(parts[0], text.removeprefix(parts[0]).strip(" \t,;|!")):
+                return [(parts[0], "")]
+            entries = [(id, rest.strip(" \t,;|!")) for id, rest in zip(parts[::2], parts[1::2], strict=True)]
+            if any(self._means(id) for id, _ in entries) or not any(label for _, label in entries):
+                return entries
+        return [(each, "") for each in (pieces if "\t" in text or all(map(self._means, pieces)) else [text])]
+
+    def _fault(self, term: str, label: str) -> str | None:
+        if not self._means(term):
+            if "\ufffd" in term or "\x00" in term:
+                raise InputError("bad_encoding", f"{term[:60]!r} is not UTF-8 text. Save the file as UTF-8.")
+            return "has no id." if not term or _NO_VALUE.match(term) else f"has {MANGLED}" * is_mangled(term)
+        other = label and next(filter(self._means, [label, *_SEPARATOR.split(label)]), None)
+        if not other or self._agree(term, label) or self._agree(term, other):
+            return None
+        own, others = (self._terms.title(min(self._means(each))) for each in (term, other))
+        return f"has the id of {own} but the name of {others}."
+
+    def _meanings(self, text: str) -> frozenset[int]:
+        found = self._terms.meanings(self._expand(text)) if 0 < len(text) <= _LONGEST_TERM else []
+        return frozenset(int(self._terms.ontology.subjects[each]) for each in found)
+
+    def _agree(self, term: str, label: str) -> bool:
+        own = self._means(term)
+        return bool(own & self._means(label)) or any(
+            n.subject in own for n in self._terms.alike(label[:_LONGEST_TERM])
+        )
+
+    def _names(self, line: Line) -> bool:
+        """Annotation properties do not count, since `id` and `label` are two in nearly every ontology."""
+        terms = (term for cell in line.cells[:_SAMPLE] for term, _ in self._entries(cell[:_LONGEST_TERM]))
+        entities = (self._terms.ontology.entity(each) for term in terms for each in self._means(term))
+        return any(entity.kind != "annotation_property" for entity in entities)
+
+    def _is_heading(self, cell: str) -> bool:
+        key = _key(cell)
+        return bool(_ID_HEADER.fullmatch(key) or _LABEL_HEADER.fullmatch(key)) or key == self._column != ""
+
+    def _is_comment(self, line: Line) -> bool:
+        first = line.cell(0)
+        is_value = _NO_VALUE.match(first) or (len(line.cells) > 1 and first[1:].isdecimal())
+        return first.startswith(("#", "sep=")) and not is_value and not self._means(first)
 
 
 def _key(header: str) -> str:
-    return "".join(filter(str.isalnum, header.casefold()))
+    return "".join(filter(str.isalnum, header[:_SAMPLE].casefold()))
 
 
-def _is_header(cell: str) -> bool:
-    key = _key(cell)
-    return bool(_ID_HEADER.fullmatch(key) or _LABEL_HEADER.fullmatch(key)) and not _VAGUE_HEADER.fullmatch(
-        key
+def _bare(line: str) -> str:
+    """ROBOT's rule: a comment starts a line or follows white space, so an IRI keeps its own `#`."""
+    return plain_cell(
+        (line if line.startswith('"') or _NO_VALUE.match(line) else _COMMENT.sub("", line)).strip()
     )
-
-
-def _may_be_header(cell: str) -> bool:
-    return _is_header(cell) or bool(_VAGUE_HEADER.fullmatch(_key(cell)))
 
 
 def _is_id(cell: str) -> bool:
-    return any(pattern.fullmatch(cell) for pattern in (_IRI, _CURIE, _NUMBERED_ID, _ROUNDED_NUMBER))
+    return bool(_ID.fullmatch(plain_cell(cell)) or _NO_VALUE.match(cell)) or is_mangled(cell)
 
 
-def _uncommented(line: str) -> str:
-    """ROBOT's rule: a comment starts a line or follows white space, so an IRI keeps its own `#`."""
-    start = line.rfind('"') + 1 if line.startswith('"') else 0
-    return (line[:start] + _COMMENT.sub("", line[start:])).strip()
+def _is_code(cell: str) -> bool:
+    return _is_id(cell) or bool(re.fullmatch(r"[-+]?\d[\d.,]*", cell))
 
 
-def _lone_cell(entry: str) -> str:
-    cell = entry.strip(",; \t")
-    quoted = len(cell) > 1 and cell[0] == cell[-1] == '"'
-    return _plain(cell[1:-1].replace('""', '"') if quoted else cell)
-
-
-def spreadsheet_cell(text: str) -> str:
-    """The text as a CSV cell that no spreadsheet takes for a formula."""
-    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text
-
-
-def _plain(cell: str) -> str:
-    """Without the marks that keep a spreadsheet from taking text for a formula or a number."""
-    return _GUARDED_CELL.sub(r"\1", cell.strip())
-
-
-def _parsed(lines: Iterable[str], delimiter: str) -> list[list[str]]:
-    try:
-        rows = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-        return [[_plain(cell) for cell in row] for row in rows]
-    except csv.Error as error:
-        raise _bad_file(f"The table cannot be read: {error}. A quote may not be closed.") from error
-
-
-def _rows(lines: list[str], delimiter: str) -> list[list[str]]:
-    """Without blank rows and comments. A header may start with `#`."""
-    *rows, end = _parsed([*lines, "\n"], delimiter)
-    if end:
-        raise _bad_file(f"The quote before {end[-1][:60]!r} is not closed.")
-    return [row for row in rows if any(row) and (not _COMMENT_ROW.match(row[0]) or any(map(_is_header, row)))]
-
-
-def _delimiter(entries: list[str]) -> str | None:
-    """None for a plain list. Labels and IRIs hold commas too, so it takes a header or an id beside one."""
-    sample = [
-        entry for entry in entries[:_SAMPLED_ROWS] if entry.count("//") > 1 or not _IRI.fullmatch(entry)
-    ]
-
-    def evidence(delimiter: str) -> tuple[int, int]:
-        rows = [list(filter(None, _parsed([entry[:_SAMPLED_CHARACTERS]], delimiter)[0])) for entry in sample]
-        split = [row for row in rows if len(row) > 1]
-        headed = sum(any(map(_is_header, row)) for row in split)
-        plausible = delimiter == "\t" or (split and split == rows and any(map(_may_be_header, rows[0])))
-        return headed, len(split) if plausible else sum(any(map(_is_id, row)) for row in split)
-
-    best = max("\t;,", key=evidence)
-    return best if any(evidence(best)) else None
-
-
-def _below_header(cells: list[str]) -> list[str]:
-    for place, cell in enumerate(cells[:TITLE_ROWS]):
-        if _is_id(cell):
-            break
-        below = cells[place + 1 :]
-        if (_is_header(cell) and (place <= _TITLES_ABOVE_LABELS or any(map(_is_id, below[:1])))) or (
-            below and _may_be_header(cell) and all(map(_is_id, below))
-        ):
-            return [other for other in below if other != cell]
-    return cells
-
-
-def _in_force(header: list[str], body: list[list[str]]) -> list[list[str]]:
-    """An RF2 file also lists what has been withdrawn. Of each id, the latest row counts, if it is active."""
-    if [_key(name) for name in header[:3]] != ["id", "effectivetime", "active"]:
-        return body
-    latest = {row[0]: row for row in sorted(body, key=lambda row: row[1:3])}
-    return [row for row in body if latest[row[0]] is row and row[2:3] != ["0"]]
-
-
-def _columns(header: list[str], body: list[list[str]]) -> list[_Column]:
-    cells: list[list[str]] = [[] for _ in range(max(map(len, [header, *body])))]
-    for row in _in_force(header, body):
-        if row != header:
-            for column, cell in zip(cells, row, strict=False):
-                if cell:
-                    column.append(cell)
-    names = header + [""] * (len(cells) - len(header))
-    return [_Column(place + 1, names[place], found) for place, found in enumerate(cells)]
-
-
-def _table(rows: list[list[str]]) -> list[_Column]:
-    """The header is the widest row that names a column, or else the row above the first id."""
-    top = rows[:TITLE_ROWS]
-    widths = [sum(map(bool, row)) for row in top]
-    # A title is narrower than its header. A row of data that holds "seed" or "name" is not the widest so far.
-    named = [
-        place
-        for place, row in enumerate(top)
-        if any(map(_is_header if widths[place] <= max(widths[:place], default=0) else _may_be_header, row))
-    ]
-    first_id = next((place for place, row in enumerate(top) if any(map(_is_id, row))), None)
-    if named:
-        place = max(named, key=lambda place: (widths[place], -place))
-        if first_id is None or place < first_id or not any(map(_is_id, top[place])):
-            return _columns(rows[place], rows[place + 1 :])
-    if first_id and widths[first_id - 1] > 1:
-        return _columns(rows[first_id - 1], rows[first_id:])
-    return _columns([], rows)
-
-
-def _term_column(rows: list[list[str]]) -> list[str]:
-    if len(rows) == 1 and all(map(_is_id, filter(None, rows[0]))):
-        return list(filter(None, rows[0]))
-    columns = [column for column in _table(rows) if column.cells]
-    ids = [column for column in columns if column.holds_ids]
-    headed = [column for column in columns if column.is_headed_as_ids]
-    candidates = (
-        [column for column in headed if column.holds_ids]
-        or [column for column in ids if not _OTHER_TERM_HEADER.search(_key(column.header))]
-        or headed
-        or [column for column in columns if _LABEL_HEADER.fullmatch(_key(column.header))]
-        or [column for column in columns if _VAGUE_HEADER.fullmatch(_key(column.header))]
-        or [column for column in columns if any(map(str.isalpha, column.cells[0]))]
-        or columns
+def _refusal(code: str, cause: str, names: list[str]) -> InputError:
+    return InputError(
+        code, f"{cause}: {', '.join(names[:20])}. Pass `column` to say which.", columns=names[:20]
     )
-    # An export may give each term as IRI, CURIE and local name. The IRI needs no prefix table.
-    candidates.sort(key=lambda column: not _IRI.fullmatch(column.cells[0]))
-    if len(candidates) <= 3 and all(_same_terms(candidates[0], other) for other in candidates[1:]):
-        return candidates[0].cells if candidates else []
-    names = [column.header or str(column.number) for column in sorted(candidates, key=lambda c: c.number)]
-    detail = f"Several columns could hold the terms: {_listed(names)}. Pass `column` to say which."
-    raise InputError("ambiguous_column", detail, columns=names[:TITLE_ROWS])
-
-
-def _same_terms(iris: _Column, curies: _Column) -> bool:
-    unused = (cell for cell in iris.cells if _IRI.fullmatch(cell))
-    return all(any(iri.endswith(curie.rpartition(":")[2]) for iri in unused) for curie in curies.cells)
-
-
-def _named_column(lines: list[str], likely: str, column: str) -> list[str]:
-    for delimiter in dict.fromkeys(likely + "\t;,"):
-        rows = _rows(lines, delimiter)
-        for place, row in enumerate(rows[:TITLE_ROWS]):
-            places = [n for n, cell in enumerate(row) if cell.casefold() == column.casefold()] or [
-                n for n, cell in enumerate(row) if _key(cell) == _key(column) != ""
-            ]
-            if len(places) > 1:
-                detail = f"{len(places)} columns are headed {column!r}. Pass `column` as a number from 1."
-                raise InputError("ambiguous_column", detail, columns=[str(n + 1) for n in places])
-            if places and not column.isdecimal():
-                return _columns(row, rows[place + 1 :])[places[0]].cells
-    columns = _table(_rows(lines, likely))
-    if numbered := next((found for found in columns if str(found.number) == column), None):
-        return numbered.cells
-    names = [found.header or str(found.number) for found in columns]
-    detail = f"The file has no column {column[:60]!r}. Its columns are: {_listed(names)}."
-    raise InputError("unknown_column", detail, columns=names[:TITLE_ROWS])
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join(name[:60] for name in islice(names, TITLE_ROWS))
-
-
-def _terms_in(cell: str) -> list[str]:
-    """The cell itself, or its id without the label that follows it, or each of several ids."""
-    if "\ufffd" in cell or "\x00" in cell:
-        raise InputError("bad_encoding", f"{cell[:60]!r} is not UTF-8 text. Save the file as UTF-8.")
-    if "\n" in cell:
-        raise _bad_file(f"The cell {cell[:60]!r} spans several lines. A quote may not be closed.")
-    if _ROUNDED_NUMBER.fullmatch(cell):
-        raise _bad_file(
-            f"A spreadsheet has rounded an id to {cell}. Format the column as text and fill it again."
-        )
-    words = [word.rstrip(",;") for word in re.split(r"[\s|]+", cell)]
-    ids = [word for word in words if _IRI.fullmatch(word) or _NUMBERED_ID.fullmatch(word)]
-    if len(words) == 1 or words[:1] != ids[:1]:
-        return [cell]
-    return ids if ids == words else ids[:1]

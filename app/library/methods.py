@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Callable
 from functools import cached_property
+from os import PathLike
 from types import MethodType
 from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar
 
 from pydantic import ValidationError
 
 from ontocarve.operations.errors import invalid_request
+from ontocarve.operations.intake import TermFile
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import Page, Result, Term
@@ -62,7 +64,9 @@ class Method(Generic[P, R]):
             handle = given.pop("self")
             id = _plain(given.pop(subject[0])) if subject else handle.id
             try:
-                request = operation.request(**{name: _plain(value) for name, value in given.items()})
+                request = operation.request(
+                    **_with_files({name: _plain(value) for name, value in given.items()})
+                )
             except ValidationError as error:
                 faults = error.errors()
                 raise invalid_request(each | {"loc": ("request", *each["loc"])} for each in faults) from None
@@ -72,6 +76,20 @@ class Method(Generic[P, R]):
         method.__doc__ = operation.run.__doc__
         method.__signature__ = signature.replace(return_annotation=operation.result)  # type: ignore[attr-defined]
         return method
+
+
+def _with_files(fields: dict[str, object]) -> dict[str, object]:
+    """A path or a `TermFile`, in a list of terms or in its place, is read as a term file."""
+    files = []
+    for name, value in fields.items():
+        items = value if isinstance(value, list) else [value]
+        if name != "term_files" and (
+            own := [each for each in items if isinstance(each, PathLike | TermFile)]
+        ):
+            fields[name] = [each for each in items if not isinstance(each, PathLike | TermFile)]
+            own = [each if isinstance(each, TermFile) else TermFile.of(each) for each in own]
+            files += [each.model_copy(update={"field": name}) for each in own]
+    return fields | {"term_files": files} if files else fields
 
 
 def _plain(value: Any) -> Any:

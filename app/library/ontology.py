@@ -3,7 +3,8 @@
 import os
 import warnings
 import weakref
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterator
 from io import BytesIO
 from pathlib import Path
 from typing import Any, BinaryIO, ClassVar, Concatenate, ParamSpec, TypeVar, cast
@@ -17,11 +18,13 @@ from ontocarve.operations import fragments
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.parsed import Parsed
 from ontocarve.operations.requests import Fields
-from ontocarve.operations.results import Result
+from ontocarve.operations.results import Noted, Result, SkippedLine
 from ontocarve.owl.errors import OntocarveWarning
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+_MOST_NOTICES = 20
 
 
 def _carves(find: Callable[[], Operation[P, Any]]) -> "Method[P, Fragment]":
@@ -76,12 +79,14 @@ class _Document(Result):
         return self._backend.write(fragment, format_of(None, format), out, left_out)
 
     def _call(self, operation: Operation[..., Any], id: str, request: Fields) -> Any:
-        if operation.result is not fragments.Fragment:
-            return self._backend.call(operation, id, request, operation.result)
-        fragment = self._backend.call(operation, id, request, Fragment)
-        fragment._backend, fragment._origin = self._backend, self
-        weakref.finalize(fragment, self._backend.release, fragment.id)
-        return fragment
+        is_fragment = operation.result is fragments.Fragment
+        result = self._backend.call(operation, id, request, Fragment if is_fragment else operation.result)
+        if is_fragment:
+            result._backend, result._origin = self._backend, self
+            weakref.finalize(result, self._backend.release, result.id)
+        for text in _notices(result) if isinstance(result, Noted) else ():
+            warnings.warn(text, OntocarveWarning, 3)
+        return result
 
 
 class Fragment(_Document, fragments.Fragment):
@@ -118,6 +123,7 @@ class Ontology(_Document, Parsed):
     """What `load` and `connect(url).ontology(name)` give. A method's keywords are its route's fields.
 
     Where a request takes a term, a `Term` will do, and where it takes an id, the result that has that id.
+    A list of terms may be or hold the `Path` of a term file, or a `TermFile`.
     """
 
     model_config = ConfigDict(extra="allow")
@@ -175,6 +181,22 @@ class Ontology(_Document, Parsed):
         for warning in self.warnings:
             sample = "".join(f", such as {sample}" for sample in warning.samples[:1])
             warnings.warn(f"{warning.detail} ({warning.count:,}{sample})", OntocarveWarning, 3)
+
+
+def _notices(result: Noted) -> Iterator[str]:
+    """Its warnings, and its skipped lines by file and reason."""
+    yield from result.warnings[:_MOST_NOTICES]
+    if rest := len(result.warnings[_MOST_NOTICES:]):
+        yield f"The result has {rest:,} more `warnings`."
+    groups: defaultdict[tuple[str | None, str], list[SkippedLine]] = defaultdict(list)
+    for line in result.skipped:
+        groups[line.file, line.reason].append(line)
+    for (file, reason), lines in groups.items():
+        numbers = ", ".join(str(each.line) for each in lines[:_MOST_NOTICES]) + ", …" * (
+            len(lines) > _MOST_NOTICES
+        )
+        which = f"lines {numbers}" if lines[1:] else f'line {numbers}, "{lines[0].text}"'
+        yield f"{file or 'A term file'}: skipped {which} ({reason.rstrip('.')})."
 
 
 def _warn_of_loss(format: str, count: int, where: str) -> None:

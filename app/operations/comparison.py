@@ -13,6 +13,7 @@ from ontocarve.operations.fragments import Fragment, open_fragment
 from ontocarve.operations.modules import module_plan
 from ontocarve.operations.ontology import Part, Plan
 from ontocarve.operations.operation import creation, operation
+from ontocarve.operations.products import NOTES
 from ontocarve.operations.requests import Fields, Id, Paged, examples
 from ontocarve.operations.results import Page, Result, Row, in_batches
 from ontocarve.owl.errors import InputError
@@ -110,7 +111,7 @@ def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
     """
     source, fragment = part.ontology, part.product
     ontology = source.other(request.ontology or source.ref.name or source.id)
-    parameters = fragment.parameters | {"previous": fragment.id}
+    parameters = fragment.parameters | {"previous": fragment.id, NOTES: {}}
     iris = {iri for name in TERM_LISTS for iri in parameters.get(name) or ()}
     # The lists stay whole, so a term that a later release brings back is found again.
     lost = {iri for iri in iris if not ontology.stored.iris.equal_to(iri)}

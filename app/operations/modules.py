@@ -14,7 +14,7 @@ from ontocarve.operations.ontology import Json, OpenOntology, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import examples
-from ontocarve.operations.results import Counts, OntologyRef, Result, Unresolved
+from ontocarve.operations.results import Counts, Noted, OntologyRef, Unresolved
 from ontocarve.owl.errors import InputError
 
 
@@ -25,7 +25,7 @@ class ModuleRequest(FragmentRequest, ModuleOptions):
     )
 
 
-class ModuleSize(Result):
+class ModuleSize(Noted):
     ontology: OntologyRef
     signature_size: int = Field(description="With the properties that joined it.")
     counts: Counts

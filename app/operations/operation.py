@@ -1,13 +1,17 @@
 """An operation, declared once. The service makes a route of it, and the library a method."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
 from inspect import get_annotations
 from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
+from ontocarve.operations.intake import take_in, with_intake
 from ontocarve.operations.ontology import OpenOntology, Part, Plan
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import NOTES, Made
 from ontocarve.operations.requests import Fields
+from ontocarve.operations.results import Noted, SkippedLine
+from ontocarve.owl.terms import collected_warnings
 
 P = ParamSpec("P")
 Q = TypeVar("Q", bound=Fields)
@@ -26,7 +30,8 @@ METHODS = {"lookup": "GET", "edit": "PATCH", "removal": "DELETE"} | dict.fromkey
 class Operation(Generic[P, R]):
     name: str
     effect: Effect
-    request: Any
+    fields: Any
+    """The model that `run` takes."""
     result: Any
     run: Callable[[Any, Any], Any]
     """Takes an `OpenOntology` or a `Part`, and the request. Its docstring ends with the library's example."""
@@ -35,9 +40,30 @@ class Operation(Generic[P, R]):
     derives: bool = False
     """It may first have to `obtain` derived data."""
 
+    @cached_property
+    def request(self) -> Any:
+        """The fields that a caller may give."""
+        return (
+            with_intake(self.fields, takes_set=self.on != "term-set")
+            if self.effect != "lookup"
+            else self.fields
+        )
+
     def __call__(self, subject: OpenOntology | Part, request: Fields) -> Any:
         """Every request passes through here, whichever door it came by."""
-        return self.run(subject, request)
+        skipped, warnings = list[SkippedLine](), list[str]()
+        if self.request is not self.fields:
+            ontology = subject.ontology if isinstance(subject, Part) else subject
+            request, skipped, warnings = take_in(ontology, request, self.fields)
+        with collected_warnings() as more:
+            result = self.run(subject, request)
+        warnings += more
+        if isinstance(result, Plan) and (skipped or warnings):
+            notes = Noted(skipped=skipped, warnings=warnings).model_dump(mode="json")
+            return replace(result, parameters=result.parameters | {NOTES: notes})
+        if isinstance(result, Noted) and (skipped or warnings):
+            return result.model_copy(update={"skipped": skipped, "warnings": [*warnings, *result.warnings]})
+        return result
 
 
 def operation(

@@ -12,13 +12,15 @@ import msgspec
 from pydantic_core import to_jsonable_python
 
 from ontocarve.operations.ontology import Json, OpenOntology, Product
-from ontocarve.operations.results import OntologyRef, Result
+from ontocarve.operations.results import Noted, OntologyRef, Result
 from ontocarve.owl.progress import Progress
 
 REPORT_FILE = "report.json"
+NOTES = "notes"
+"""The parameter that keeps what the request's terms gave rise to, as the fields of `Noted`."""
 
 
-class Echo(Result):
+class Echo(Noted):
     """What a result says of how it came about."""
 
     ontology: OntologyRef
@@ -41,7 +43,12 @@ class Made(Echo):
         """Must work in every status."""
         report = read_report(ontology, product) if cls.has_report and product.status == "ready" else {}
         own = {"id": product.id, "ontology": ontology.ref, "parameters": product.parameters}
-        return cls.model_validate(product.result | report | own | fields)
+        found = product.result | report | own | fields
+        found["parameters"] = {name: value for name, value in found["parameters"].items() if name != NOTES}
+        notes = {
+            name: [*more, *found.get(name, ())] for name, more in product.parameters.get(NOTES, {}).items()
+        }
+        return cls.model_validate(found | notes)
 
 
 @dataclass(frozen=True)

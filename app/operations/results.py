@@ -61,6 +61,22 @@ class Term(Row):
         return self.label or self.curie or self.iri
 
 
+class SkippedLine(Row):
+    file: str | None
+    line: int
+    text: str
+    reason: str = Field(
+        description="`title`, `header`, `comment`, `inactive`, or a fault that `force` let go."
+    )
+
+
+class Noted(Result):
+    """The result of a request with terms."""
+
+    skipped: list[SkippedLine] = Field(default=[], description="The lines of term files that gave no term.")
+    warnings: list[str] = Field(default=[], description="Such as that an id was merged into another.")
+
+
 class Counts(Row):
     classes: int
     individuals: int

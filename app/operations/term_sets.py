@@ -16,6 +16,7 @@ from ontocarve.operations.parsed import TERM_SETS_FILE
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
 from ontocarve.operations.results import (
     File,
+    Noted,
     OntologyRef,
     Page,
     Result,
@@ -112,13 +113,13 @@ class TermSetSummary(Result):
     updated_at: datetime
 
 
-class TermSet(TermSetSummary):
+class TermSet(Noted, TermSetSummary):
     ontology: OntologyRef
     terms: Streamed[Term] = Field(description="By IRI.")
     unresolved: Unresolved
 
 
-class CreatedSets(Result):
+class CreatedSets(Noted):
     items: list[TermSetSummary]
     total: int
     unresolved: Unresolved

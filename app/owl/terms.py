@@ -33,7 +33,7 @@ _WRAPPED = re.compile(r"""<(.*)>|'(.*)'|"(.*)"|(\d+)\s*\|.*\|""")
 _MANGLED = re.compile(
     r"\d{6,}[.,]0+|\d(?:[.,]\d+)?[Ee]\+?\d\d?|\d{1,3}(?:[,. ]\d{3}){2,}(?:[.,]0+)?|\d{15}0{1,3}"
 )
-MANGLED = "is an id that a spreadsheet mangled. Format the column as text, and fill it in again."
+MANGLED = "an id that a spreadsheet mangled. Format the column as text, and fill it in again."
 
 
 class Description(TypedDict):
@@ -271,6 +271,6 @@ def _sentence(entry: _Failure) -> str:
         case "wrong_kind":
             return f"{term} is of kind {matches[0]['kind']}, which cannot be used here."
         case "mangled":
-            return f"{term} {MANGLED}"
+            return f"{term} is {MANGLED}"
         case _:
             return f"{term} is unknown; near matches: {shown}." if matches else f"{term} is unknown."

@@ -12,7 +12,7 @@ import numpy as np
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.rf2.tables import Release, Table
-from ontocarve.formats.term_file import spreadsheet_cell
+from ontocarve.formats.tables import spreadsheet_cell
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.names import local_name
 from ontocarve.owl.stored import Column, StoredOntology

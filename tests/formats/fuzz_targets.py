@@ -11,11 +11,12 @@ from zipfile import ZipFile
 from benchmarks.snomed_like import write_release
 from ontocarve.formats import manchester
 from ontocarve.formats.context import Context
-from ontocarve.formats.term_file import read_terms
+from ontocarve.formats.term_file import TermReader
 from ontocarve.formats.writing import FORMATS
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.signature import parts, signature
 from tests.formats.round_trip import read_bytes, written, zipped
+from tests.formats.vocabulary import terms_with
 from tests.random_ontologies import random_ontology
 
 MODULES = {syntax: import_module(format.module) for syntax, format in FORMATS.items()}
@@ -76,7 +77,8 @@ def class_expression():
 
 
 def term_file():
-    return read_terms, [
+    terms = terms_with({"GO:0005634": "nucleus", "A:1": "a"})
+    return lambda data: TermReader(terms).read(data), [
         b"GO:1 # one\nhttp://x/a#b\n",
         b'Terms\n\nName;ID\n"a; b";GO:1\n',
         b"id\tlabel\nGO:1\tone\n",

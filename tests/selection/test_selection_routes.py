@@ -5,7 +5,6 @@ import numpy as np
 import pytest
 
 from ontocarve.example import EXAMPLE
-from ontocarve.formats.term_file import read_terms
 
 URL = "/v1/ontologies/example"
 LEISURE = "https://example.org/leisure#"
@@ -91,7 +90,7 @@ def test_a_signature_is_the_top_of_the_ranking(service):
     assert automatic == signature() == local(items[: len(automatic)])
     assert 5 < len(automatic) < 50
     file = service.post(f"{URL}/signature?size=4", content="football\n", headers={"Accept": "text/plain"})
-    assert read_terms(file.content) == [item["iri"] for item in items[:4]]
+    assert [line.partition(" ")[0] for line in file.text.splitlines()] == [item["iri"] for item in items[:4]]
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,9 @@ import pytest
 
 MODULES = "/v1/ontologies/example/modules"
 WANTED = [":Football", ":MentholSpray"]
-SPREADSHEET = "\ufeffMy terms;\r\n;\r\nLabel;CURIE\r\nball;:Football\r\n;\r\nspray;:MentholSpray\r\n"
+SPREADSHEET = (
+    "\ufeffMy terms;\r\n;\r\nLabel;CURIE\r\nsoccer;:Football\r\n;\r\nmenthol spray;:MentholSpray\r\n"
+)
 
 
 @pytest.mark.parametrize(
