@@ -15,9 +15,10 @@ from ontocarve.owl.hierarchy import Hierarchy, told_links
 from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import StoredOntology
 
-# A release that went through a reasoner states a superclass for each defined class. SNOMED CT's axioms and
-# editors' files do not, and above this share of such classes the told hierarchy misses too much.
-_UNCLASSIFIED = 0.02
+# A large release that went through a reasoner states a superclass for each defined class, and need not wait
+# for ours. SNOMED CT's axioms and editors' files have many defined classes with none.
+_SMALL = 5_000
+_UNPLACED_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -47,7 +48,7 @@ class Outline:
 def entailed_kinds(ontology: StoredOntology) -> Ragged:
     """`told_kinds`, and the reasoner's too if the ontology does not already state them."""
     told = told_kinds(ontology)
-    if _unplaced_share(ontology) < _UNCLASSIFIED:
+    if not _seems_unclassified(ontology):
         return told
     from ontocarve.reasoning.el.classifying import classify
 
@@ -58,11 +59,12 @@ def entailed_kinds(ontology: StoredOntology) -> Ragged:
     return Ragged.grouped(parents, children, ontology.entity_count)
 
 
-def _unplaced_share(ontology: StoredOntology) -> float:
-    """Of the classes, those that have a definition and no plain superclass."""
-    shapes = Shapes.of(ontology)
-    unplaced = np.setdiff1d(shapes.matches(_defined, 1)[:, 1], shapes.matches(_placed, 1)[:, 1])
-    return len(unplaced) / max(len(ontology.ids_of(ex.Class)), 1)
+def _seems_unclassified(ontology: StoredOntology) -> bool:
+    shapes, classes = Shapes.of(ontology), len(ontology.ids_of(ex.Class))
+    defined = shapes.matches(_defined, 1)[:, 1]
+    if classes < _SMALL:
+        return bool(len(defined))
+    return len(np.setdiff1d(defined, shapes.matches(_placed, 1)[:, 1])) > _UNPLACED_SHARE * classes
 
 
 def _defined(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity]]:

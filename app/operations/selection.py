@@ -147,7 +147,7 @@ class Selection:
             roots = self.resolve("branches")
             relations = self.resolve("relations", [ObjectProperty])
             if not stored.built_in[roots].any():
-                candidates &= filters.in_branches(stored, roots, relations)
+                candidates &= filters.in_branches(stored, self.ranker.kinds, roots, relations)
         if self._request.namespaces:
             candidates &= np.logical_or.reduce([self._namespace(name) for name in self._request.namespaces])
         return candidates

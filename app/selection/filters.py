@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 
 from ontocarve.embedding.branches import reached
-from ontocarve.embedding.outline import told_kinds, told_sources
+from ontocarve.embedding.outline import told_sources
 from ontocarve.embedding.part_whole import with_subproperties
-from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.arrays import Array, Ragged, distinct
 from ontocarve.owl.expressions import Class, Entity
 from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
 from ontocarve.owl.vocabulary import OBO_IN_OWL
@@ -19,10 +19,10 @@ def live(ontology: StoredOntology, kinds: Iterable[type[Entity]] = (Class,)) -> 
     return wanted & ~ontology.deprecated & ~ontology.built_in
 
 
-def in_branches(ontology: StoredOntology, heads: Array, relations: Array) -> Array:
+def in_branches(ontology: StoredOntology, kinds: Ragged, heads: Array, relations: Array) -> Array:
     """The heads and what is below them, through the hierarchy and the relations with their subproperties."""
     linked = told_sources(ontology, with_subproperties(ontology, relations.tolist()))
-    return reached(heads, told_kinds(ontology), linked)
+    return reached(heads, kinds, linked)
 
 
 def in_namespace(ontology: StoredOntology, starts: Iterable[str], obo_namespace: str) -> Array:

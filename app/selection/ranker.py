@@ -15,7 +15,7 @@ from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.outline import Outline, told_kinds
 from ontocarve.embedding.part_whole import with_subproperties
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.selection import meta_svdd
@@ -76,6 +76,12 @@ class Ranker:
             raise InputError("no_embedding", "This needs an embedding of the ontology, and none is ready.")
         return self.vectors
 
+    @property
+    def kinds(self) -> Ragged:
+        """Those that the embedding's job found, or else the told ones."""
+        outline = None if self.vectors is None else self.vectors.context.outline
+        return outline.branches.kinds if outline else told_kinds(self.ontology)
+
     @cached_property
     def outline(self) -> Outline:
         context = self.embedding.context
@@ -86,8 +92,7 @@ class Ranker:
             part_whole = (
                 None if self.part_whole is None else with_subproperties(self.ontology, self.part_whole)
             )
-            kinds = context.outline.branches.kinds if context.outline else told_kinds(self.ontology)
-            outline = Outline.of(self.ontology, context.namespaces, kinds, part_whole)
+            outline = Outline.of(self.ontology, context.namespaces, self.kinds, part_whole)
             if len(built) >= _OUTLINES_KEPT:
                 built.clear()
             built[self.part_whole] = outline

@@ -9,6 +9,7 @@ from sklearn.metrics import ndcg_score, roc_auc_score
 from benchmarks.topics import Topics, baselines
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.owl.arrays import NO_IDS
+from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.hermit import Verdict
 from ontocarve.selection import evaluation
 from ontocarve.selection.evaluation import evaluate, random_trials, summary
@@ -61,10 +62,20 @@ def test_questions_reach_past_the_told_axioms_and_keep_to_the_topic():
     source = stored(
         "SubClassOf(:A :B) SubClassOf(:B ObjectSomeValuesFrom(:r :C)) SubClassOf(:B :D) SubClassOf(:E :A)"
     )
-    questions = generate_questions(source, ids(source, "A C"), 9)
+    questions = generate_questions(classify(source), ids(source, "A C"), 9)
     assert questions.on_topic == stored("SubClassOf(:A ObjectSomeValuesFrom(:r :C))").axioms()
     assert {question.sub.iri[-1] for question in questions.off_topic} == {"B", "E"}
     assert len(questions.off_topic) == 6
+
+
+def test_questions_include_what_only_a_reasoner_finds():
+    source = stored(
+        """TransitiveObjectProperty(:r) SubClassOf(:A ObjectSomeValuesFrom(:r :B))
+        SubClassOf(:B ObjectSomeValuesFrom(:r :C)) SubClassOf(ObjectSomeValuesFrom(:r :C) :D)"""
+    )
+    above = ("ObjectSomeValuesFrom(:r :C)", "ObjectSomeValuesFrom(:r :D)", ":D")
+    expected = stored(" ".join(f"SubClassOf(:A {each})" for each in above)).axioms()
+    assert set(generate_questions(classify(source), ids(source, "A C D"), 9).on_topic) == set(expected)
 
 
 def test_hermit_answers_every_question_from_the_source():
@@ -72,7 +83,7 @@ def test_hermit_answers_every_question_from_the_source():
     for seed in range(10):
         document = random_ontology(seed, "ALC" if seed % 2 else "EL")
         source, theory = stored(document), shared_reasoner().load(document.axioms)
-        questions = generate_questions(source, np.arange(0, source.entity_count, 2), 10)
+        questions = generate_questions(classify(source), np.arange(0, source.entity_count, 2), 10)
         for question in questions.on_topic + questions.off_topic:
             assert theory.entails(question) is Verdict.PROVED
             asked += 1

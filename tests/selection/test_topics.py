@@ -92,7 +92,7 @@ def test_a_branch_follows_only_the_relations_that_are_named():
     ontology = body().ontology
 
     def branch(relations):
-        found = in_branches(ontology, ids(ontology, "Kidney"), ids(ontology, relations))
+        found = in_branches(ontology, body().kinds, ids(ontology, "Kidney"), ids(ontology, relations))
         return set(names(ontology, np.flatnonzero(found)))
 
     assert branch("") == {"Kidney", "LeftKidney", "RightKidney"}

@@ -2,6 +2,7 @@
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.operations.builds.classification import classification_for
 from ontocarve.operations.fragments import open_fragment
 from ontocarve.operations.ontology import Part
 from ontocarve.operations.products import Work
@@ -17,7 +18,9 @@ def build(work: Work) -> QuizFindings:
     source, parameters = work.ontology.stored, work.product.parameters
     named = parameters["terms"]
     topic = source.find_all(fragment.signature) if named is None else ids_of_iris(source, named)
-    questions = generate_questions(source, topic, parameters["questions"], parameters["random_seed"])
+    questions = generate_questions(
+        classification_for(work), topic, parameters["questions"], parameters["random_seed"]
+    )
     with Reasoner.within(parameters["time_limit"], work.ontology.settings.job_memory_mb) as reasoner:
         side = Side(LocalityIndex.build(fragment.stored), reasoner)
         work.progress(0.2, "asking on the topic")
