@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection, update
 
+from ontocarve.operations.classifications import PARAMETERS, Classified
 from ontocarve.operations.ontology import Json
 from ontocarve.owl.errors import InputError
 from ontocarve.store.files import new_id
@@ -71,7 +72,13 @@ class Run:
         def name_folder(connection: Connection) -> None:
             self._set(connection, result=result, folder=self.id, hashes=hashes, ticket=None, run=None)
             if self.resource.parameters.get("embed"):
-                await_embedding(self.store, connection, replace(self.resource, result=result))
+                parsed = replace(self.resource, result=result)
+                await_embedding(self.store, connection, parsed)
+                # Nothing waits for this one. Without it, the first question that reasons would.
+                kind = Classified.kind
+                enqueue(
+                    self.store, connection, Order(kind, kind, parsed, PARAMETERS, heavy=True, shared=True)
+                )
             else:
                 end(connection, self.resource.id, "ready")
 

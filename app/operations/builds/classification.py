@@ -10,8 +10,8 @@ from ontocarve.operations.classifications import (
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
+from ontocarve.reasoning.completion import classify_fully
 from ontocarve.reasoning.el.classification import Classification
-from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.hermit import Reasoner
 from ontocarve.verification.explanation import CONTRADICTION, explain
 
@@ -20,7 +20,7 @@ _SECONDS_FOR_A_CLASH = 60
 
 def build(work: Work) -> ClassificationFindings:
     work.progress(0, "classifying")
-    classification = classify(work.ontology.stored)
+    classification = classify_fully(work.ontology.stored, work.ontology.settings.job_memory_mb)
     classification.save(work.folder / FILE)
     return ClassificationFindings(
         consistent=classification.consistent,
@@ -35,7 +35,7 @@ def classification_for(work: Work) -> Classification:
     """For another build, which cannot wait: the stored one, or else the same one made in memory."""
     ontology = work.ontology
     classification = ready_classification(ontology)
-    classification = classification or classify(ontology.stored)
+    classification = classification or classify_fully(ontology.stored, ontology.settings.job_memory_mb)
     require_consistent(classification.consistent, [] if classification.consistent else _clash(ontology))
     return classification
 

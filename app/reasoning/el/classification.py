@@ -29,6 +29,7 @@ class Header(TypedDict):
     format: int
     consistent: bool
     has_negation: bool
+    hierarchy_complete: bool
     role_inclusions: list[Inclusion]
 
 
@@ -37,7 +38,7 @@ class Classification:
         self.stored = stored
         self.consistent = header["consistent"]
         """If not, everything is entailed, and the rest of this means nothing."""
-        self.hierarchy_complete = not len(arrays["outside"])
+        self.hierarchy_complete = header["hierarchy_complete"]
         """No subsumption between named classes is missing, as the ontology is in EL or HermiT found them."""
         self.has_negation = header["has_negation"]
         """Whether any axiom could make a class empty."""

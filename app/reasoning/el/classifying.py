@@ -1,11 +1,12 @@
-"""Classifies a stored ontology, and writes what `Classification` maps."""
+"""Classifies a stored ontology."""
 
-from pathlib import Path
+from collections.abc import Sequence
 
 import numpy as np
 
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, save_arrays
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.axioms import Axiom
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.classification import FORMAT_VERSION, Classification, Header
 from ontocarve.reasoning.el.graph import Direction
@@ -16,17 +17,11 @@ from ontocarve.reasoning.el.saturation import saturate
 from ontocarve.reasoning.el.taxonomy import ANONYMOUS, CLASS, EXISTENTIAL, NOMINAL, taxonomy
 
 
-def classify(stored: StoredOntology, axiom_ids: Array | None = None) -> Classification:
-    """Of those axioms alone, if some are given."""
-    return Classification(stored, *_classified(stored, axiom_ids))
-
-
-def store_classification(path: Path, stored: StoredOntology) -> None:
-    save_arrays(path, *_classified(stored))
-
-
-def _classified(stored: StoredOntology, axiom_ids: Array | None = None) -> tuple[dict[str, Array], Header]:
-    nodes = Nodes(stored, axiom_ids, ())
+def classify(
+    stored: StoredOntology, axiom_ids: Array | None = None, hierarchy: Sequence[Axiom] | None = None
+) -> Classification:
+    """Of those axioms alone, if some are given. `hierarchy` is the whole of it, from a complete reasoner."""
+    nodes = Nodes(stored, axiom_ids, hierarchy or ())
     form = NormalForm(nodes, len(nodes.roots))
     literals, anonymous = nodes.of_type(ex.Literal), nodes.of_type(ex.AnonymousIndividual)
     found = index(form, np.concatenate((literals, anonymous)))
@@ -49,12 +44,13 @@ def _classified(stored: StoredOntology, axiom_ids: Array | None = None) -> tuple
     upper = np.concatenate((parents.values, leaders[members], members, others.values[~is_link]))
     is_a = vertex[lower], vertex[upper]
     links = vertex[owners[is_link]], vertex[rules.fillers[existentials]], rules.roles[existentials]
+    outside = np.flatnonzero(form.outside)
     arrays = {
         **Direction.of(True, count, is_a, links).arrays(),
         **Direction.of(False, count, is_a, links).arrays(),
         "leaders": leaders[: nodes.bottom + 1],
         "empty": empty[: nodes.entity_count],
-        "outside": np.flatnonzero(form.outside) if axiom_ids is None else axiom_ids[form.outside],
+        "outside": outside if axiom_ids is None else axiom_ids[outside],
         "role_nodes": found.role_nodes,
         "literals": np.column_stack(
             (vertex[found.atoms[literals]], *(nodes.field(literals, place) for place in range(3)))
@@ -62,9 +58,11 @@ def _classified(stored: StoredOntology, axiom_ids: Array | None = None) -> tuple
     }
     consistent = not (empty[nodes.top] or empty[individuals].any())
     has_negation = bool(len(rules.groups) or rules.bottom in rules.told or is_filler[rules.bottom])
-    return arrays, Header(
+    header = Header(
         format=FORMAT_VERSION,
         consistent=consistent,
         has_negation=has_negation,
+        hierarchy_complete=hierarchy is not None or not len(outside),
         role_inclusions=found.role_box.inclusions,
     )
+    return Classification(stored, arrays, header)

@@ -1,6 +1,6 @@
 """Axioms as a graph in which equal expressions are one node."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cache
 
 import numpy as np
@@ -13,6 +13,7 @@ from ontocarve.reasoning.el.compiled import compiled, ints
 
 _ARITIES = ints(np.array([len(node_type.__struct_fields__) for node_type in NODE_TYPES]))
 _NAMED = -1
+_BOUNDS = (ex.THING, ex.TOP_DATATYPE, ex.NOTHING)
 
 
 class Nodes:
@@ -24,20 +25,26 @@ class Nodes:
     def __init__(self, source: StoredOntology | None, axiom_ids: Array | None, values: Sequence[ex.Node]):
         self._source = source
         self._known = source.entity_count if source else 0
-        self._new: dict[ex.Entity, int] = {}
-        logic = Ragged.of([]) if source is None else source.logic
-        logic = logic if axiom_ids is None else logic.take(axiom_ids)
-        code, self._text = self._encoded(logic.values, values)
-        self._entities = list(self._new)
+        encoder = Encoder()
+        more = np.array([token for value in values for token in encoder.encode(value)], np.int32)
+        found = {entity: source.find(entity) if source else None for entity in [*encoder.entities, *_BOUNDS]}
+        self._entities = [entity for entity, at in found.items() if at is None and entity not in _BOUNDS]
+        self._new = {entity: node for node, entity in enumerate(self._entities, self._known)}
         self.entity_count = self._known + len(self._new)
         self.top, self.bottom = self.entity_count, self.entity_count + 1
         """The nodes that stand for owl:Thing and owl:Nothing, whether or not the axioms name those."""
         new_kinds = np.array([KIND_CODES[type(entity)] for entity in self._new], np.uint8)
         self.entity_kinds = np.concatenate((source.kinds, new_kinds)) if source else new_kinds
 
-        entity_nodes = np.arange(self.entity_count)
-        for entity, node in ((ex.THING, self.top), (ex.TOP_DATATYPE, self.top), (ex.NOTHING, self.bottom)):
-            entity_nodes[self.named(entity)] = node
+        entity_nodes, numbers = np.arange(self.bottom + 1), found | self._new
+        for entity, node in zip(_BOUNDS, (self.top, self.top, self.bottom), strict=True):
+            entity_nodes[self.named(entity)] = numbers[entity] = node
+        logic = Ragged.of([]) if source is None else source.logic
+        code = (logic if axiom_ids is None else logic.take(axiom_ids)).values
+        self._first_text, self._texts = len(source.texts) if source else 0, list(encoder.texts)
+        _renumber(more, more & SORT_MASK == ENTITY, [numbers[entity] for entity in encoder.entities])
+        _renumber(more, _is_text(more), self._text_numbers(code))
+        code = np.concatenate((code, more))
         tokens, offsets, parts, self.roots = _share(ints(code), ints(entity_nodes), _ARITIES)
         self._tokens = np.concatenate((np.full(self.bottom + 1, _NAMED, np.int32), tokens))
         self._parts = Ragged(np.concatenate((np.zeros(self.bottom + 1, np.int32), offsets)), parts)
@@ -90,30 +97,20 @@ class Nodes:
     def literals(self, nodes: Array) -> list[ex.Literal]:
         return list(map(ex.Literal, *(self.texts(nodes, place) for place in range(3))))
 
-    def _encoded(self, code: Array, values: Sequence[ex.Node]) -> tuple[Array, Callable[[int], str]]:
-        """The code with that of the values, which shares its numbers for entities and texts."""
-        source = self._source
-        first_new = len(source.texts) if source else 0
-        encoder = Encoder()
-        more = np.array([token for value in values for token in encoder.encode(value)], np.int32)
-        texts = list(encoder.texts)
+    def _text(self, number: int) -> str:
+        if self._source and number < self._first_text:
+            return self._source.texts[number]
+        return self._texts[number - self._first_text]
 
-        def text(number: int) -> str:
-            return source.texts[number] if source and number < first_new else texts[number - first_new]
+    def _text_numbers(self, code: Array) -> list[int]:
+        """For the texts of the values. One that the source's code has too keeps its number there."""
+        used = np.unique(code[_is_text(code)] >> SORT_BITS).tolist() if self._texts else []
+        stated = {self._text(number): number for number in used}
+        return [stated.get(text, number) for number, text in enumerate(self._texts, self._first_text)]
 
-        def entity_number(entity: ex.Entity) -> int:
-            found = self.find(entity)
-            return self._new.setdefault(entity, self._known + len(self._new)) if found is None else found
 
-        used = np.unique(code[_is_text(code)] >> SORT_BITS).tolist() if texts else []
-        stated = {text(number): number for number in used}
-        for where, numbers in (
-            (more & SORT_MASK == ENTITY, [entity_number(entity) for entity in encoder.entities]),
-            (_is_text(more), [stated.get(each, first_new + place) for place, each in enumerate(texts)]),
-        ):
-            renumbered = np.array(numbers, np.int32)[more[where] >> SORT_BITS]
-            more[where] = renumbered << SORT_BITS | more[where] & SORT_MASK
-        return np.concatenate((code, more)), text
+def _renumber(code: Array, where: Array, numbers: Sequence[int | None]) -> None:
+    code[where] = np.array(numbers, np.int32)[code[where] >> SORT_BITS] << SORT_BITS | code[where] & SORT_MASK
 
 
 def _is_text(code: Array) -> Array:
@@ -165,7 +162,7 @@ def _intern(
                 for i in range(arity):
                     parts[offsets[count] + i] = stack[height + i]
                 count += 1
-            value = len(entity_nodes) + 2 + table[slot]
+            value = len(entity_nodes) + table[slot]
         stack[height] = value
         height += 1
     return count, height
