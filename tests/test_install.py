@@ -22,8 +22,12 @@ LIBRARY = """
 import sys, ontocarve
 from ontocarve.example import EXAMPLE
 leisure = ontocarve.load(EXAMPLE)
-assert leisure.module(terms=["Football", "BallGame"]).counts.logical_axioms
-assert not {"fastapi", "uvicorn", "dbos", "app", "workers"} & set(sys.modules)
+assert [term.label for term in leisure.rank(seeds=["football"], limit=20)][0] == "football"
+for make in (leisure.carve, leisure.module):
+    fragment = make(seeds=["football"], size=20)
+    assert fragment.counts.classes and fragment.guarantee
+    fragment.save("football.owl")
+assert not {"fastapi", "uvicorn", "dbos", "sqlalchemy", "app", "workers"} & set(sys.modules)
 """
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
 from types import MethodType
-from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar
+from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar, get_type_hints
 
 from pydantic import ValidationError
 
@@ -47,13 +47,15 @@ class Method(Generic[P, R]):
     def _function(self) -> Any:
         operation, parameter = self.find(), inspect.Parameter
         subject = [] if operation.on == self._owner.kind else [operation.on.replace("-", "_")]
+        # Without Pydantic's constraints, which would fill the screen.
+        types = get_type_hints(operation.request)
         leading = [parameter(name, parameter.POSITIONAL_ONLY) for name in ("self", *subject)]
         fields = [
             parameter(
                 name,
                 parameter.POSITIONAL_OR_KEYWORD if field.kw_only is False else parameter.KEYWORD_ONLY,
                 default=parameter.empty if field.is_required() else field.default,
-                annotation=field.annotation,
+                annotation=types[name],
             )
             for name, field in operation.request.model_fields.items()
         ]
@@ -73,9 +75,15 @@ class Method(Generic[P, R]):
             return handle._call(operation, id, request)
 
         method.__name__, method.__qualname__ = self._name, f"{self._owner.__name__}.{self._name}"
-        method.__doc__ = operation.run.__doc__
+        method.__doc__ = _documented(operation)
         method.__signature__ = signature.replace(return_annotation=operation.result)  # type: ignore[attr-defined]
         return method
+
+
+def _documented(operation: Operation[..., Any]) -> str:
+    fields = operation.request.model_fields.items()
+    keywords = "".join(f"\n{name}: {field.description}" for name, field in fields if field.description)
+    return f"{inspect.getdoc(operation.run)}\n{keywords}"
 
 
 def _with_files(fields: dict[str, object]) -> dict[str, object]:
@@ -87,8 +95,8 @@ def _with_files(fields: dict[str, object]) -> dict[str, object]:
             own := [each for each in items if isinstance(each, PathLike | TermFile)]
         ):
             fields[name] = [each for each in items if not isinstance(each, PathLike | TermFile)]
-            own = [each if isinstance(each, TermFile) else TermFile.of(each) for each in own]
-            files += [each.model_copy(update={"field": name}) for each in own]
+            read = (each if isinstance(each, TermFile) else TermFile.of(each) for each in own)
+            files += [each.model_copy(update={"field": name}) for each in read]
     return fields | {"term_files": files} if files else fields
 
 

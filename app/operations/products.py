@@ -43,7 +43,7 @@ class Made(Echo):
         """Must work in every status."""
         report = read_report(ontology, product) if cls.has_report and product.status == "ready" else {}
         own = {"id": product.id, "ontology": ontology.ref, "parameters": product.parameters}
-        found = product.result | report | own | fields
+        found: Any = product.result | report | own | fields
         found["parameters"] = {name: value for name, value in found["parameters"].items() if name != NOTES}
         notes = {
             name: [*more, *found.get(name, ())] for name, more in product.parameters.get(NOTES, {}).items()
