@@ -21,10 +21,15 @@ MOST_GROWTH = 15
 
 
 def document(shape, size):
-    numbers = range(1, size)
+    numbers = range(1, 1 if shape in ("labelled", "few") else size)
     classes, individuals = (" ".join(f":{letter}{n}" for n in numbers) for letter in "Ci")
     axioms = {
         "chain": [f"SubClassOf(:C{n} :C{n - 1})" for n in numbers],
+        "labelled": [
+            *(f"SubClassOf(:C{n} :C0)" for n in range(1, 20)),
+            f'AnnotationAssertion(rdfs:label :C0 "{"word " * (size // 5)}")',
+        ],
+        "few": ["SubClassOf(:C1 :C0)"],
         "equivalent": ["SubClassOf(:C1 :C0)", f"EquivalentClasses({classes})"],
         "disjoint": [*(f"SubClassOf(:C{n} :C0)" for n in numbers), f"DisjointClasses({classes})"],
         "different": [
@@ -50,6 +55,22 @@ def committee(service, path, size):
     assert (made["individuals"], made["undetermined"]) == (size - 1, 0)
 
 
+def term_file(row, status, **query):
+    def run(service, path, size):
+        content = "id,label\n" + "".join(row.format(number) for number in range(size))
+        reply = service.post(f"{path}/module-size", content=content, params=query)
+        assert reply.status_code == status, reply.text
+        assert query or len(reply.content) < 100_000
+
+    return run
+
+
+def ranking(service, path, size):
+    service.create(f"{path}/embeddings")
+    reply = service.post(f"{path}/rank", json={"seeds": ["C0"]})
+    assert reply.status_code == 200 and len(reply.content) < 200_000
+
+
 class Case(NamedTuple):
     shape: str
     size: int
@@ -67,6 +88,11 @@ CASES = {
     "equivalent-interpolant": Case("equivalent", 5_000, fragment("interpolants", pair, 1, verified=True)),
     "disjoint-interpolant": Case("disjoint", 5_000, fragment("interpolants", pair, 1, verified=True)),
     "different-committee": Case("different", 5_000, committee),
+    "repeated-id": Case("few", 700_000, term_file(":C1,a label\n", 200)),
+    "unknown-ids": Case("few", 700_000, term_file("X:{},a label\n", 422)),
+    "unknown-ids-forced": Case("few", 700_000, term_file("X:{},a label\n", 200, force=True)),
+    "too-many-terms": Case("few", 8_000_000, term_file(":C1,\n", 422)),
+    "long-label": Case("labelled", 10_000_000, ranking),
 }
 
 

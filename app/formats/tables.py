@@ -16,6 +16,7 @@ _MOST_CELLS = 20_000_000
 _MOST_UNPACKED = 400 << 20
 _CELL_ADDRESS = re.compile(rb'<(?:\w+:)?c r="([A-Z]+)(\d+)"')
 _GUARDED_CELL = re.compile(r"""^'(?=[=+\-@\d])|^="(.*)"$""")
+_QUOTED = re.compile('(?:"[^"]*")+')
 _EXACT_DIGITS = 15
 
 
@@ -82,7 +83,7 @@ def spreadsheet_cell(text: str) -> str:
 
 def plain_cell(cell: str) -> str:
     """Without quotes, or the marks that keep a spreadsheet from taking text for a formula or a number."""
-    if len(cell) > 1 and cell[0] == cell[-1] == '"':
+    if _QUOTED.fullmatch(cell):
         cell = cell[1:-1].replace('""', '"')
     return _GUARDED_CELL.sub(r"\1", cell)
 

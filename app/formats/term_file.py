@@ -16,7 +16,7 @@ _SAMPLE = 100
 _LONGEST_TERM = 10_000
 _COMMENT = re.compile(r"(?:^|\s)#.*")
 _NO_VALUE = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])")
-_SEPARATOR = re.compile(r"\s*[,;\t]\s*")
+_SEPARATOR = re.compile("[,;\t]")
 _ID = re.compile(r"<?(?:\w+://|urn:)[^\s|]*[^\s|,;]|[A-Za-z][\w.-]*_[A-Z]*\d+|\d{6,18}|[\w.-]*:[\w.-]+")
 _ID_IN_TEXT = re.compile(rf"(?<![^\s,;|])({_ID.pattern})(?![^\s,;|])")
 # Header words never hide a term. They mark a header, and choose among columns that all hold terms.
@@ -100,15 +100,25 @@ class TermReader:
         """Labels and IRIs hold commas too, so a file is a table only if it makes more sense as one."""
         if max(data.count(b"\n"), data.count(b"\r")) > MOST_TERMS:
             raise too_many_terms()
-        top = [text for line in islice(read_lines(data), _SAMPLE) if (text := _bare(line[:_LONGEST_TERM]))]
-        unread = [text for text in top if not self._means(text)]
+        lines = (line[:_LONGEST_TERM].strip(" \n") for line in islice(read_lines(data), _SAMPLE))
+        top = [line for line in lines if _bare(line)]
+        unread = [line for line in top if not self._means(_bare(line)) or line.endswith("\t")]
 
         def sense(delimiter: str) -> int:
-            rows = [row.cells for row in split_rows(unread, delimiter, strict=False) if row.cells[1:]]
+            rows = [
+                row.cells
+                for row in split_rows(map(_uncommented, unread), delimiter, strict=False)
+                if row.cells[1:]
+            ]
             cells = [cell for row in rows if len(row) <= _SAMPLE for cell in row]
             marks = sum(_is_id(cell) or self._is_heading(cell) for cell in cells)
             is_prose = len(rows) < 2 or (not marks and any(f"{delimiter} " in text for text in unread))
-            is_list = (is_prose and delimiter != "\t") or len(rows) < len(top) - len(unread)
+            is_headed = (
+                rows and top[0].startswith(f"{rows[0][0]}{delimiter}") and self._is_heading(rows[0][0])
+            )
+            is_list = not is_headed and (
+                (is_prose and delimiter != "\t") or len(rows) < len(top) - len(unread)
+            )
             return 0 if is_list else marks + sum(bool(self._means(cell)) for cell in cells)
 
         if sense(delimiter := max("\t;,", key=sense)):
@@ -181,13 +191,14 @@ class TermReader:
 
     def _entries(self, cell: str) -> list[tuple[str, str]]:
         """The terms in a cell, each with any label that follows it."""
+        if _is_id(cell) and "," not in cell:
+            return [(plain_cell(cell), "")]
+        if sum(map(cell.count, ",;\t| ")) > MOST_TERMS:
+            raise too_many_terms()
         text = next(filter(self._means, (plain_cell(cell), cell)), _bare(cell) or cell)
         if self._means(text) and not text.endswith("|"):
             return [(text, "")]
-        lead, *parts = _ID_IN_TEXT.split(text, MOST_TERMS)
-        pieces = _SEPARATOR.split(text, MOST_TERMS)
-        if max(len(parts) // 2, len(pieces)) >= MOST_TERMS:
-            raise too_many_terms()
+        (lead, *parts), pieces = _ID_IN_TEXT.split(text), _pieces(text) or [text]
         if parts and not lead:
             if self._agree(parts[0], text.removeprefix(parts[0]).strip(" \t,;|!")):
                 return [(parts[0], "")]
@@ -197,12 +208,12 @@ class TermReader:
         return [(each, "") for each in (pieces if "\t" in text or all(map(self._means, pieces)) else [text])]
 
     def _fault(self, term: str, label: str) -> str | None:
-        if not self._means(term):
-            if "\ufffd" in term or "\x00" in term:
-                raise InputError("bad_encoding", f"{term[:60]!r} is not UTF-8 text. Save the file as UTF-8.")
-            return "has no id." if not term or _NO_VALUE.match(term) else f"has {MANGLED}" * is_mangled(term)
-        other = label and next(filter(self._means, [label, *_SEPARATOR.split(label)]), None)
-        if not other or self._agree(term, label) or self._agree(term, other):
+        if ("\ufffd" in term or "\x00" in term) and not self._means(term):
+            raise InputError("bad_encoding", f"{term[:60]!r} is not UTF-8 text. Save the file as UTF-8.")
+        if (not term or _NO_VALUE.match(term) or is_mangled(term)) and not self._means(term):
+            return f"has {MANGLED}" if is_mangled(term) else "has no id."
+        other = label and next(filter(self._means, [label, *_pieces(label)]), None)
+        if not (other and self._means(term)) or self._agree(term, label) or self._agree(term, other):
             return None
         own, others = (self._terms.title(min(self._means(each))) for each in (term, other))
         return f"has the id of {own} but the name of {others}."
@@ -237,15 +248,22 @@ def _key(header: str) -> str:
     return "".join(filter(str.isalnum, header[:_SAMPLE].casefold()))
 
 
-def _bare(line: str) -> str:
+def _uncommented(line: str) -> str:
     """ROBOT's rule: a comment starts a line or follows white space, so an IRI keeps its own `#`."""
-    return plain_cell(
-        (line if line.startswith('"') or _NO_VALUE.match(line) else _COMMENT.sub("", line)).strip()
-    )
+    return line if line.startswith('"') or _NO_VALUE.match(line) else _COMMENT.sub("", line)
+
+
+def _bare(line: str) -> str:
+    return plain_cell(_uncommented(line).strip())
+
+
+def _pieces(text: str) -> list[str]:
+    return [piece for each in _SEPARATOR.split(text) if (piece := each.strip())]
 
 
 def _is_id(cell: str) -> bool:
-    return bool(_ID.fullmatch(plain_cell(cell)) or _NO_VALUE.match(cell)) or is_mangled(cell)
+    found = len(cell) <= _LONGEST_TERM and (_ID.fullmatch(plain_cell(cell)) or _NO_VALUE.match(cell))
+    return bool(found) or is_mangled(cell)
 
 
 def _is_code(cell: str) -> bool:

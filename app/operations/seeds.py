@@ -27,7 +27,9 @@ class RankingFields(Fields):
     method: Method = Field(default=DEFAULT_METHOD, description="`nn-rank` is the paper's.")
     distance: Distance = Field(default="cosine", description="Any other than `cosine` needs `nn-rank`.")
     depth: int = Field(default=1, ge=1, le=100, description="The rounds of `sig-ext`.")
-    kinds: list[RankedKind] = Field(default=["class"], min_length=1, description="What to rank.")
+    kinds: list[RankedKind] | None = Field(
+        default=None, min_length=1, description="What to rank. By default, classes or else the seeds' kinds."
+    )
     branches: TermList = Field(default=[], description="Rank only these terms and what is below them.")
     relations: TermList = Field(
         default=[], description="Object properties, such as `part of`, by which `branches` also goes down."

@@ -15,8 +15,10 @@ from ontocarve.operations.results import Row, Term, Unresolved
 from ontocarve.operations.seeds import RankingFields, SignatureFields
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import ObjectProperty
+from ontocarve.owl.expressions import Class, NamedIndividual, ObjectProperty
 from ontocarve.owl.search import Kinds
+from ontocarve.owl.skos import is_concept
+from ontocarve.owl.stored import KIND_CODES
 from ontocarve.selection import filters
 from ontocarve.selection.methods import LEARNING_METHODS
 from ontocarve.selection.phrases import terms_for
@@ -50,10 +52,13 @@ class Selection:
         self, ontology: OpenOntology, request: RankingFields, force: bool, with_sets: bool = False
     ) -> None:
         self.ontology, self._request, self._force = ontology, request, force
-        self._kinds = [ENTITY_TYPE_OF[kind] for kind in request.kinds]
+        self._kinds = [ENTITY_TYPE_OF[kind] for kind in request.kinds or ["class"]]
         self._resolved: dict[str, Array] = {}
         self.unresolved: list[str] = []
         seeds, accepted, rejected = map(self._embedded, ("seeds", "accepted", "rejected"))
+        self._among = (
+            self._like(seeds) if request.kinds is None else filters.live(ontology.stored, self._kinds)
+        )
         self.ranker, self._embedding = open_ranker(
             ontology, request.embedding, request.method, with_sets or request.method in LEARNING_METHODS
         )
@@ -95,7 +100,7 @@ class Selection:
         return (
             self._request.model_dump(include=set(SignatureFields.model_fields))
             | resolved
-            | {"embedding": embedding}
+            | {"embedding": embedding, "kinds": [kind.kind for kind in self._kinds]}
         )
 
     def echo(self) -> Selected:
@@ -140,9 +145,23 @@ class Selection:
         self._resolved[field] = np.array(list(chosen.values()), np.int64)
         return self._resolved[field]
 
+    def _like(self, seeds: Array) -> Array:
+        """The terms to rank by default: a thesaurus's concepts, or classes, or else the seeds' kinds."""
+        stored = self.ontology.stored
+        kinds = [kind for kind in EMBEDDED_KINDS if KIND_CODES[kind] in stored.kinds[seeds]]
+        # A phrase has no kind, so the ontology's own tells.
+        concepts = (
+            is_concept(stored) if kinds in ([], [NamedIndividual]) else np.zeros(stored.entity_count, bool)
+        )
+        if concepts[seeds].any() if kinds else np.count_nonzero(concepts) > len(stored.ids_of(Class)):
+            self._kinds = [NamedIndividual]
+            return filters.live(stored, self._kinds) & concepts
+        self._kinds = kinds if kinds and Class not in kinds else [Class]
+        return filters.live(stored, self._kinds)
+
     def _candidates(self) -> Array:
         stored = self.ontology.stored
-        candidates = filters.live(stored, self._kinds)
+        candidates = self._among.copy()
         if any(map(str.strip, self._request.branches)):
             roots = self.resolve("branches")
             relations = self.resolve("relations", [ObjectProperty])

@@ -4,6 +4,7 @@ from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
+from ontocarve.extraction import thesauri
 from ontocarve.extraction.fragment import Content
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -24,7 +25,10 @@ class Subontology(NamedTuple):
 
 def outline(stored: StoredOntology, signature: Array) -> tuple[Array, Array]:
     """The ids of the axioms that are stated again, and of all the entities. This needs no reasoning."""
+    signature = thesauri.with_relatives(stored, signature, "star")
     axiom_ids = own_axioms(stored, signature[~stored.built_in[signature]])
+    stated = distinct(stored.mentions.take(thesauri.concepts_among(stored, signature)).values)
+    axiom_ids = thesauri.without_other_concepts(stored, distinct(axiom_ids, stated), signature)
     entity_ids = distinct(signature, stored.signatures.take(axiom_ids).values)
     axiom_ids = distinct(axiom_ids, property_axioms(stored, entity_ids))
     return axiom_ids, distinct(entity_ids, stored.signatures.take(axiom_ids).values)

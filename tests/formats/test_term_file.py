@@ -66,6 +66,8 @@ def workbook(**sheets):
         "GO:0005634 nucleus\nGO:0005739 ! mitochondrion, inner\n",
         "GO:0005634, GO:0005739\n",
         "GO:0005634 GO:0005739\n",
+        '"id","label"\n"GO:0005634","nucleus"\n"GO:0005739","mitochondrion"\n',
+        "id,note\nGO:0005634\nGO:0005739\n",
         "GO:0005634 nucleus, GO:0005739 mitochondrion\n",
         "GO:0005634\tGO:0005739\n",
         "GO:0005634\nGO:0005634,GO:0005739\nGO:0005739;GO:0005634\n",

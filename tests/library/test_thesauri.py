@@ -85,3 +85,10 @@ def test_synonym_nodes_of_classes(opened, tmp_path):
     text = bones.module(terms=["kneecap", "shinbone"], individuals="exclude").text()
     assert 'hasRelatedSynonym :B1 "kneecap"' in text
     assert 'prefLabel :B3 "shinbone"@en' in text
+
+
+def test_a_concept_ranks_concepts_and_is_cut_at_its_branch(thesaurus):
+    ranked = [term.label for term in thesaurus.rank(seeds=["fruit"])]
+    assert (ranked[0], set(ranked[1:3]), len(ranked)) == ("fruit", {"apple", "pear"}, 7)
+    assert tree(thesaurus.module(seeds=["fruit"], size=3)) == {"fruit": {"apple": {}, "pear": {}}}
+    assert tree(thesaurus.carve(seeds=["fruit"], size=3)) == {"fruit": {"apple": {}, "pear": {}}}
