@@ -9,16 +9,28 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from ontocarve.library.local import load
     from ontocarve.library.ontology import Fragment, Ontology
+    from ontocarve.library.refreshing import refresh
     from ontocarve.library.remote import Service, connect
     from ontocarve.operations.intake import TermFile
     from ontocarve.owl.errors import InputError, OntocarveWarning
 
 __version__ = "0.1.0"
-__all__ = ["Fragment", "InputError", "OntocarveWarning", "Ontology", "Service", "TermFile", "connect", "load"]
+__all__ = [
+    "Fragment",
+    "InputError",
+    "OntocarveWarning",
+    "Ontology",
+    "Service",
+    "TermFile",
+    "connect",
+    "load",
+    "refresh",
+]
 
 _HOMES = {
     "load": "library.local",
     "connect": "library.remote",
+    "refresh": "library.refreshing",
     "Service": "library.remote",
     "TermFile": "operations.intake",
     "InputError": "owl.errors",

@@ -11,6 +11,7 @@ class Exit(IntEnum):
     UNRESOLVED = 3
     UNAVAILABLE = 4
     INEXACT = 5
+    STALE = 6
 
 
 _EXITS = {
@@ -21,11 +22,14 @@ _EXITS = {
         *("unauthorized", "read_only", "foreign_host"),
     ),
     Exit.INEXACT: ("inexact",),
+    Exit.STALE: ("stale",),
 }
 # The service's messages name its own fields, which the command spells otherwise.
 _FLAGS = {
     "`url`": "--url",
     "the option `root`": "--root",
+    "with `force`": "with --force",
+    "`output_iri`": "--output-iri",
     "`root`": "--root",
     "`pin`": "--pin",
     "The service fetches nothing. Upload each one first, or zip them with this file and its": (

@@ -1,8 +1,5 @@
 """The commands that write a fragment. Their flags are those of `robot extract`, where it has them."""
 
-import atexit
-import gc
-import os
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Literal
@@ -15,6 +12,7 @@ from ontocarve.cli.options import given
 from ontocarve.cli.outputs import Delivery, result_option
 from ontocarve.cli.robot import WithSwitches, read_sources
 from ontocarve.cli.sources import Source
+from ontocarve.cli.terminal import shorten_start_and_exit
 from ontocarve.cli.topics import Files, Names, Topic, file_option, term_option
 from ontocarve.owl.errors import InputError
 
@@ -45,7 +43,7 @@ def carve(
     subontology = source.open().carve(
         copy_ontology_annotations=copy_ontology_annotations,
         annotate_with_source=annotate_with_source,
-        **topic.request([]) | delivery.request(topic),
+        **topic.request([]) | delivery.request(topic, source),
     )
     delivery.deliver(subontology, source)
 
@@ -94,9 +92,9 @@ def extract(
         upper=topic.named(upper, upper_files),
         branch_from=topic.named(branch, branch_files),
     )
-    table = read_sources(sources) if sources else {}
+    table = read_sources(sources, topic.declared_prefixes) if sources else {}
     if source.is_local and request.keys().isdisjoint(("seeds", "phrases")):
-        _shorten_start_and_exit()
+        shorten_start_and_exit()
     module = source.open().module(
         type=method,
         imports=imports,
@@ -104,7 +102,7 @@ def extract(
         copy_ontology_annotations=copy_ontology_annotations,
         annotate_with_source=annotate_with_source,
         sources=dict(zip(topic.named(list(table)), table.values(), strict=True)),
-        **request | delivery.request(topic) | options.given(individuals=individuals),
+        **request | delivery.request(topic, source) | options.given(individuals=individuals),
     )
     delivery.deliver(module, source)
 
@@ -127,16 +125,9 @@ def interpolate(
     forget_files: Annotated[Files, file_option("--forget-file", help="A term file of those.")] = None,
 ) -> None:
     """Compute a uniform interpolant: what follows about some terms, in those terms alone."""
-    request = topic.request([], forget=topic.named(forget, forget_files)) | delivery.request(topic)
+    request = topic.request([], forget=topic.named(forget, forget_files)) | delivery.request(topic, source)
     request |= given(helpers=helpers or ("forbid" if exact else None), time_limit=time_limit)
     fragment = source.open().interpolant(**request)
     if exact and not fragment.exact:
         raise InputError("inexact", f"The result is not exact, and was not written. {fragment.preserves}")
     delivery.deliver(fragment, source)
-
-
-def _shorten_start_and_exit() -> None:
-    """Spares a process that lasts a second the set-up and tidying that would take a third of it."""
-    gc.disable()
-    atexit.register(gc.freeze)
-    os.environ.update(OPENBLAS_NUM_THREADS="1", PYDANTIC_DISABLE_PLUGINS="__all__")

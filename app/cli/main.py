@@ -1,20 +1,30 @@
 """The entry point of the `ontocarve` command. Commands import their work late, so that each starts fast."""
 
+import logging
 import sys
+import traceback
 import warnings
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated
 
 import typer
 
 from ontocarve import __version__
-from ontocarve.cli import fragments, questions, reasoning, service
+from ontocarve.cli import fragments, questions, reasoning, refreshing, service
+from ontocarve.cli.arguments import rearranged, verbosity, with_standard_input
 from ontocarve.cli.exits import Exit, exit_code, message
 from ontocarve.cli.terminal import note
 from ontocarve.owl.errors import InputError, OntocarveWarning
 
 # Typer's own tracebacks can show local variables, and so a token.
-cli = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
-for group in (questions, reasoning, fragments, service):
+cli = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for group in (questions, reasoning, fragments, refreshing, service):
     cli.add_typer(group.commands)
 
 
@@ -27,20 +37,35 @@ def _show_version(wanted: bool) -> None:
 @cli.callback()
 def ontocarve(
     version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version.")
+        bool, typer.Option("--version", "-V", callback=_show_version, help="Show the version.")
     ] = False,
 ) -> None:
-    """Carve a topic out of a large OWL ontology."""
+    """Carve a topic out of a large OWL ontology.
+
+    With any command, -v shows each step and its time, -vv all logs, and -vvv also the trace of an error.
+    """
 
 
 def main() -> None:
+    level = verbosity(sys.argv[1:])
+    if level:
+        logging.basicConfig(format="%(message)s", level=logging.DEBUG if level > 1 else logging.WARNING)
+        logging.getLogger("ontocarve").setLevel(logging.DEBUG if level > 1 else logging.INFO)
     try:
-        with warnings.catch_warnings(action="always", category=OntocarveWarning):
+        with (
+            warnings.catch_warnings(action="always", category=OntocarveWarning),
+            TemporaryDirectory() as folder,
+        ):
             warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
-            cli(prog_name="ontocarve")
-    except InputError as error:
-        note(f"ontocarve: {message(error)}")
-        sys.exit(exit_code(error))
-    except OSError as error:
-        note(f"ontocarve: {error}")
-        sys.exit(Exit.FAILED)
+            cli(with_standard_input(rearranged(sys.argv[1:], _command_names()), Path(folder)), "ontocarve")
+    except (InputError, OSError) as error:
+        if level > 2:
+            traceback.print_exc()
+        note(f"ontocarve: {message(error) if isinstance(error, InputError) else error}")
+        sys.exit(exit_code(error) if isinstance(error, InputError) else Exit.FAILED)
+
+
+def _command_names() -> set[str]:
+    groups = (group.typer_instance for group in cli.registered_groups)
+    commands = (command for group in groups if group for command in group.registered_commands)
+    return {command.name or command.callback.__name__ for command in commands if command.callback}

@@ -4,6 +4,7 @@ import sys
 from contextlib import nullcontext
 from dataclasses import dataclass
 from functools import partial
+from io import BytesIO
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -13,6 +14,7 @@ from ontocarve.cli import options
 from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import counted, identifier, note, print_json
 from ontocarve.cli.topics import Topic
+from ontocarve.formats.rdf.entities import with_xml_entities
 from ontocarve.formats.writing import FORMATS
 from ontocarve.library.files import format_of, replacing
 from ontocarve.owl.errors import InputError
@@ -36,6 +38,16 @@ class Delivery:
         str | None, result_option(help=f"One of: {', '.join(FORMATS)}.", show_default="the output's suffix")
     ] = None
     output_iri: Annotated[str | None, result_option("--output-iri", "-O", help="Its ontology IRI.")] = None
+    version_iri: Annotated[str | None, result_option(help="Its version IRI.")] = None
+    cite_sources: Annotated[
+        bool | None,
+        result_option(
+            help="Name the sources' versions in its header.", show_default="with several, or --version-iri"
+        ),
+    ] = None
+    xml_entities: Annotated[
+        bool, result_option("--xml-entities", "-x", help="Shorten the IRIs of RDF/XML.")
+    ] = False
     annotation_properties: Annotated[
         list[str] | None,
         options.term_option("--annotation-property", help="Keep only these.", panel="The result"),
@@ -55,19 +67,29 @@ class Delivery:
                 raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
         self._formats = {path: format_of(path, self.format) for path in targets}
 
-    def request(self, topic: Topic) -> dict[str, Any]:
+    def request(self, topic: Topic, source: Source) -> dict[str, Any]:
         properties = topic.named(self.annotation_properties)
         return options.given(
-            output_iri=self.output_iri, annotation_properties=properties, languages=self.languages
+            output_iri=self.output_iri,
+            version_iri=self.version_iri,
+            cite_sources=self.cite_sources,
+            prefixes=topic.added_prefixes or None,
+            annotation_properties=properties,
+            languages=self.languages,
+            terms_from=[source.open_alone(file) for file in topic.terms_from or ()],
         )
 
     def deliver(self, fragment: "Fragment", source: Source) -> None:
         for path, format in self._formats.items():
-            if path and (path.is_file() or not path.exists()):
+            is_shortened = self.xml_entities and format == "owl"
+            if path and (path.is_file() or not path.exists()) and not is_shortened:
                 fragment.save(path, format)
                 continue
             with replacing(path) if path else nullcontext(sys.stdout.buffer) as out:
-                count = fragment.write(out, format)
+                plain = BytesIO()
+                count = fragment.write(plain if is_shortened else out, format)
+                if is_shortened:
+                    out.write(with_xml_entities(plain.getvalue()))
             if count:
                 lost = f"{format} cannot hold {count:,} of the axioms."
                 raise InputError("inexact", f"{lost} Choose another --format, or give --output a file.")

@@ -11,9 +11,12 @@ import typer
 import ontocarve
 from ontocarve.cli.options import file_option
 from ontocarve.cli.terminal import progress_bar
+from ontocarve.library.files import format_of
 from ontocarve.owl.errors import InputError
 
 DEFAULT_URL = "http://127.0.0.1:8000"
+
+_HARMLESS = ("missing_import", "unused_file", "unread_file", "unread_refset", "unfinished_line")
 
 _option = partial(typer.Option, rich_help_panel="The ontology")
 _file = partial(file_option, panel="The ontology")
@@ -74,7 +77,15 @@ class Source(Sending):
         _option(metavar="IRI", help="Keep only the axioms about IRIs that start so. May be repeated."),
     ] = None
 
+    input_format: Annotated[
+        str | None, _option(help="Refuse a file in another syntax. It is told from the content.")
+    ] = None
+    strict: Annotated[
+        bool, _option("--strict", help="Refuse a file that cannot be read without a warning.")
+    ] = False
+
     def __post_init__(self) -> None:
+        self._others: list[ontocarve.Ontology] = []
         if bool(self.ontology) == bool(self.input):
             raise InputError("usage", "Give either --input FILE or --ontology NAME.")
         if self.pin and not (self.input and self.url):
@@ -88,6 +99,33 @@ class Source(Sending):
         return not (self.url or self.ontology)
 
     def open(self) -> "ontocarve.Ontology":
+        ontology = self._opened()
+        expected = self.input_format and format_of(None, self.input_format)
+        if (
+            expected
+            and ontology.syntax not in (expected, "merged")
+            and {expected, ontology.syntax} != {"ttl", "nt"}
+        ):
+            raise InputError("wrong_syntax", f"The file's syntax is {ontology.syntax}, not {expected}.")
+        doubts = [each for each in ontology.warnings if each.code not in _HARMLESS]
+        if self.strict and doubts:
+            causes = " ".join(
+                f"{each.detail} ({', '.join(each.samples[:1]) or each.count})" for each in doubts
+            )
+            raise InputError("syntax_error", f"--strict refuses the file. {causes}")
+        return ontology
+
+    def open_alone(self, file: Path) -> "ontocarve.Ontology":
+        """Another file, without its imports, where the ontology is."""
+        if not self.is_local:
+            return self.service().upload(file, file.name, embed=False, ignore_missing_imports=True)
+        from ontocarve.library.local import opened
+        from ontocarve.library.sources import parse_file
+
+        self._others.append(opened(parse_file(file, file.name, None, progress_bar), progress_bar))
+        return self._others[-1]
+
+    def _opened(self) -> "ontocarve.Ontology":
         files, names = self.input or [], self.ontology or []
         cut: Any = {"exclude": self.exclude or (), "base_iris": self.base_iri}
         cut["ignore_missing_imports"] = self.ignore_missing_imports

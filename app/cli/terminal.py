@@ -1,9 +1,14 @@
 """What the commands print. Results go to standard output, and everything else to standard error."""
 
+import atexit
 import csv
+import gc
 import json
+import logging
+import os
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -63,6 +68,14 @@ def counted(counts: Mapping[str, int]) -> str:
 
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
+    start = time.perf_counter()
+    with _bar(title) as progress:
+        yield progress
+    logging.getLogger("ontocarve").info("%s: %.2f s", plain(title), time.perf_counter() - start)
+
+
+@contextmanager
+def _bar(title: str) -> Iterator[Progress]:
     if not sys.stderr.isatty():
         yield unreported
         return
@@ -86,3 +99,10 @@ def _cell(value: str | float | None) -> str:
 
 def _exported(value: str | float | None) -> str:
     return spreadsheet_cell(_cell(value)) if isinstance(value, str) else _cell(value)
+
+
+def shorten_start_and_exit() -> None:
+    """Spares a process that lasts a second the set-up and tidying that would take a third of it."""
+    gc.disable()
+    atexit.register(gc.freeze)
+    os.environ.update(OPENBLAS_NUM_THREADS="1", PYDANTIC_DISABLE_PLUGINS="__all__")

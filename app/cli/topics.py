@@ -54,8 +54,18 @@ class Seeding:
 class Topic(Seeding):
     terms: Annotated[Names, term_option("--term", "-t", help="An IRI, CURIE or label.")] = None
     term_files: Annotated[Files, file_option("--term-file", "-T", help="A term a line, or a table.")] = None
+    terms_from: Annotated[
+        Files, file_option("--terms-from", help="An edit file, whose foreign terms are taken.")
+    ] = None
     column: Annotated[str | None, _option(help="The header or number of a table's column of terms.")] = None
     prefix: Annotated[Names, _option("--prefix", "-p", help='As in "ex: http://example.org/".')] = None
+    prefix_files: Annotated[Files, file_option("--prefixes", "-P", help="A JSON-LD context of prefixes.")] = (
+        None
+    )
+    add_prefix: Annotated[Names, _option(help="As --prefix, and the result declares it.")] = None
+    add_prefix_files: Annotated[Files, file_option("--add-prefixes", help="As --prefixes, and so too.")] = (
+        None
+    )
     properties: Annotated[
         Literal["none", "connecting", "all"] | None,
         _option(help="Which properties join it.", show_default="none; with seeds, connecting"),
@@ -65,8 +75,16 @@ class Topic(Seeding):
         str | None, _seed_option(metavar="N|auto", help="Or take this many terms.", show_default="auto")
     ] = None
 
+    @property
+    def added_prefixes(self) -> dict[str, str]:
+        return read_prefixes(self.add_prefix, self.add_prefix_files)
+
+    @property
+    def declared_prefixes(self) -> dict[str, str]:
+        return self.added_prefixes | read_prefixes(self.prefix, self.prefix_files)
+
     def named(self, terms: Names, files: Files = None) -> list[Any]:
-        prefixes = read_prefixes(self.prefix)
+        prefixes = self.declared_prefixes
         read = (ontocarve.TermFile.of(file, self.column, prefixes=prefixes) for file in files or ())
         return [*map(Namespaces(prefixes).expand, terms or ()), *read]
 
@@ -74,7 +92,7 @@ class Topic(Seeding):
         """`lists` are the command's own ways to name terms."""
         ranking = self.ranking(threshold=self.threshold, size=self.size and self.size.lower())
         named = options.given(terms=self.named(self.terms, self.term_files) + more_terms, **lists)
-        if not (named or ranking or self.force):
+        if not (named or ranking or self.terms_from or self.force):
             raise InputError(
                 "usage", "No term was named. Give --term, --seed or a --term-file that holds some."
             )

@@ -84,13 +84,17 @@ def _owned(source: Terms, bases: Sequence[str]) -> Share:
     subjects = Shapes.of(stored).matches(lambda axiom: ((entity,) for entity in _subjects(axiom)), 1)
     axioms = np.zeros(stored.axiom_count, np.bool_)
     axioms[subjects[own[subjects[:, 1]], 0]] = True
+    # Annotation properties hold no logic, and among them are the subsets and synonym types.
+    tags = stored.ids_of(ex.AnnotationProperty)
+    own[tags] = own[stored.subjects[tags]] = True
+    kept = {"", *(stored.iris[i] for i in tags.tolist())}
     owners = stored.other_owners(np.arange(len(stored.others)))
     return replace(
         share,
         declarations=own[: stored.entity_count],
         axioms=axioms,
         assertions=own[stored.assertions.values[:, Column.SUBJECT]],
-        others=np.array([not owner or owner.startswith(starts) for owner in owners], np.bool_),
+        others=np.array([owner in kept or owner.startswith(starts) for owner in owners], np.bool_),
     )
 
 

@@ -11,7 +11,7 @@ import msgspec
 
 from ontocarve.extraction import metrics
 from ontocarve.extraction.comparison import Listing, listings
-from ontocarve.extraction.fragment import Content, store_fragment, with_provenance
+from ontocarve.extraction.fragment import Content, cited_sources, store_fragment, with_provenance
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract, guarantee_of
 from ontocarve.extraction.options import ModuleOptions, Presentation
@@ -131,7 +131,7 @@ def prepare_module(
     content = extract(index, signature_ids(index.stored, parameters), options, budget)
     if content.effort(index.stored, options) > budget:
         raise OverBudget
-    stated = dict(guarantee_of(index.stored, options).fields())
+    stated = dict(guarantee_of(index.stored, options, content.trims).fields())
     return lambda folder: save_fragment(folder, source, parameters, content, content.entity_ids) | stated
 
 
@@ -146,7 +146,10 @@ def save_fragment(
 ) -> dict[str, Any]:
     """Fills the folder, and returns the `counts` and `metrics` of a result."""
     terms = source.terms
-    store_fragment(folder / AXIOMS_FILE, terms.ontology, content, Presentation.model_validate(parameters))
+    presentation = Presentation.model_validate(parameters)
+    store_fragment(folder / AXIOMS_FILE, terms.ontology, content, presentation)
+    if cited := cited_sources(terms.ontology, presentation):
+        parameters = parameters | {"cited": cited}
     fragment = StoredOntology(folder / AXIOMS_FILE)
     deprecated = signature[terms.ontology.deprecated[signature]]
     record = Record(

@@ -13,14 +13,23 @@ from ontocarve.extraction.options import Presentation
 from ontocarve.extraction.origins import source_annotations
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom
-from ontocarve.owl.excerpt import Excerpt, entities_in, iri_values_in, store_excerpt, with_anonymous_annotated
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.excerpt import (
+    Excerpt,
+    entities_in,
+    iri_values_in,
+    store_excerpt,
+    with_anonymous_annotated,
+    with_axiom_annotations,
+)
 from ontocarve.owl.expressions import AnnotationProperty, Literal
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import COUNTED_TYPES, signature
 from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
 from ontocarve.owl.storing import store_ontology
-from ontocarve.owl.vocabulary import COMMENT, LABEL_PROPERTIES, OBO_IN_OWL
+from ontocarve.owl.vocabulary import COMMENT, DC, LABEL_PROPERTIES, OBO_IN_OWL
 
+_SOURCE = AnnotationProperty(DC + "source")
 _OPTIONS_NOTE = "Ontocarve options: "
 _SOURCE_NOTE = "Ontocarve source: sha256 "
 _DEFINING_PROPERTIES = (*LABEL_PROPERTIES, COMMENT, OBO_IN_OWL + "hasScope")
@@ -40,6 +49,8 @@ class Content:
     """Take no annotation from an imported document."""
     referenced_ids: Array = field(default_factory=lambda: NO_IDS)
     """Only declared and labelled, since an annotation's value names them."""
+    trims: Sequence[str] = ()
+    """The options that took something out of a module."""
     redact: Callable[[Ontology], Ontology] | None = None
     """Applied to all that comes from the source."""
 
@@ -66,6 +77,11 @@ class Content:
 
 def store_fragment(path: Path, source: StoredOntology, content: Content, presentation: Presentation) -> None:
     """Writes a file that `StoredOntology` opens and that needs nothing else."""
+    if presentation.version_iri and not (presentation.output_iri or source.documents[0].iri):
+        raise InputError(
+            "no_output_iri",
+            "A version IRI needs an ontology IRI, and the source has none. Give `output_iri`.",
+        )
     excerpt = _excerpt(source, content, presentation)
     store_excerpt(path, source, excerpt, presentation.output_iri or source.documents[0].iri)
     texts = _attached_texts(source, excerpt.entity_ids, presentation)
@@ -100,7 +116,21 @@ def with_provenance(
         _SOURCE_NOTE + sha256,
     )
     added = tuple(Annotation(AnnotationProperty(COMMENT), Literal(note)) for note in notes)
-    return replace(fragment, annotations=fragment.annotations + added)
+    cited = tuple(Annotation(_SOURCE, iri) for iri in options.get("cited", ()))
+    return replace(
+        fragment,
+        version_iri=options.get("version_iri"),
+        annotations=fragment.annotations + added + cited,
+        axioms=fragment.axioms + [Declaration(_SOURCE)] * bool(cited),
+        prefixes=fragment.prefixes | options.get("prefixes", {}),
+    )
+
+
+def cited_sources(source: StoredOntology, chosen: Presentation) -> list[str]:
+    """The version IRI, or else the ontology IRI, of each source that the header is to name."""
+    roots = source.documents[: source.root_count]
+    is_wanted = bool(roots[1:] or chosen.version_iri) if chosen.cite_sources is None else chosen.cite_sources
+    return sorted({iri for root in roots if (iri := root.version_iri or root.iri) and is_wanted})
 
 
 def has_its_sources_iri(document: Ontology) -> bool:
@@ -123,6 +153,9 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
         """Adds entities, and those annotations of the ones that have none yet."""
         new = about[~np.isin(source.subjects[about], source.subjects[excerpt.entity_ids])]
         rows = assertions(new, wanted)
+        if properties is not None:
+            rows[:, Column.ANNOTATIONS] = rows[:, Column.ORIGIN] = 0
+            rows = np.unique(rows, axis=0)
         places = excerpt.assertions[:, Column.SUBJECT].searchsorted(rows[:, Column.SUBJECT])
         return excerpt._replace(
             entity_ids=distinct(excerpt.entity_ids, about),
@@ -136,10 +169,14 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
         assertions(entity_ids, properties),
         _other_ids(source, entity_ids, properties, content.root_only),
         source.header_set if chosen.copy_ontology_annotations else 0,
+        source.annotation_sets,
     )
+    if properties is not None:
+        # A synonym's type is part of the synonym.
+        excerpt = with_axiom_annotations(source, excerpt, {*properties, OBO_IN_OWL + "hasSynonymType"})
     # Subsets and synonym types are annotation properties that only values name.
     values = excerpt.assertions[excerpt.assertions[:, Column.FORM] == 0, Column.TEXT]
-    named = _entities_named(source, values, iri_values_in(source.annotation_sets.take(excerpt.set_ids)))
+    named = _entities_named(source, values, iri_values_in(excerpt.annotation_sets.take(excerpt.set_ids)))
     tags = named[source.kinds[named] == KIND_CODES[AnnotationProperty]]
     other_ids = distinct(excerpt.other_ids, _other_ids(source, tags, [], content.root_only))
     excerpt = with_more(excerpt._replace(other_ids=other_ids), tags, _DEFINING_PROPERTIES)
@@ -147,7 +184,7 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
     # The annotation properties in use get their labels, or an editor would show "IAO_0000115".
     labels = [iri for iri in LABEL_PROPERTIES if properties is None or iri in properties]
     excerpt = with_more(excerpt, content.referenced_ids, labels)
-    codes = source.annotation_sets.take(excerpt.set_ids), source.others.take(excerpt.other_ids)
+    codes = excerpt.annotation_sets.take(excerpt.set_ids), source.others.take(excerpt.other_ids)
     return with_more(excerpt, distinct(excerpt.assertions[:, Column.PROPERTY], entities_in(*codes)), labels)
 
 

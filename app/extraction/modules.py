@@ -63,20 +63,23 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
                 trim = _TRIMS[options.intermediates]
                 stated, derived = _split(scope, trim(scope.decoded(stated), scope.entities(terms)))
     content = Content(stated, requested, derived, root_only)
-    if options.locality is None or options.trims:
-        # These promise which terms the result has.
+    # These promise which terms the result has.
+    if options.locality is None:
         return content
+    if options.trims:
+        whole = scope.module(terms, options.locality).axiom_ids
+        return content if np.isin(whole, stated).all() else replace(content, trims=options.trims)
     return replace(content, referenced_ids=referenced_entities(index.stored, content, options))
 
 
-def guarantee_of(stored: StoredOntology, options: ModuleOptions) -> Guarantee:
+def guarantee_of(stored: StoredOntology, options: ModuleOptions, trims: Sequence[str] = ()) -> Guarantee:
     match options.type:
         case "mireot":
             guarantee = Guarantee("hierarchy")
         case "subset":
             guarantee = Guarantee("relations")
         case _:
-            guarantee = Guarantee("consequence-exact").despite(*options.trims)
+            guarantee = Guarantee("consequence-exact").despite(*trims)
     return guarantee.on(stored, root_only=options.imports == "exclude")
 
 

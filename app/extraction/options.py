@@ -15,7 +15,7 @@ class Presentation(BaseModel):
     """What a fragment says besides its logic."""
 
     annotation_properties: list[str] | None = Field(
-        None, description="Keep only the terms' annotations with these properties. By default, all."
+        None, description="Keep only annotations with these properties. By default, all."
     )
     languages: list[Language] | None = Field(
         None, description="Keep only untagged text and these languages; `en` covers `en-GB`. By default, all."
@@ -24,6 +24,13 @@ class Presentation(BaseModel):
     sources: dict[str, Iri] = Field({}, description="A term's rdfs:isDefinedBy, where its IRI does not tell.")
     copy_ontology_annotations: bool = False
     output_iri: Iri | None = Field(None, description="The fragment's ontology IRI. By default, the source's.")
+    version_iri: Iri | None = None
+    cite_sources: bool | None = Field(
+        None,
+        description="Name each source's version in the header, with dc:source. By default, if there are "
+        "several or the fragment has a `version_iri`.",
+    )
+    prefixes: dict[str, Iri] = Field({}, description="More prefixes for the file to declare.")
 
 
 class ModuleOptions(Presentation):

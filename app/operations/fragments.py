@@ -6,11 +6,12 @@ import msgspec
 from pydantic import Field
 
 from ontocarve.extraction.folder import OpenFragment, map_record
+from ontocarve.extraction.foreign import foreign_terms
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.request import TermRequest, parameters_of
 from ontocarve.operations.ontology import Json, OpenOntology, Part, Product
 from ontocarve.operations.products import Made
-from ontocarve.operations.requests import Fields
+from ontocarve.operations.requests import Fields, Id
 from ontocarve.operations.results import Counts, Findings, Row, Streamed, Term, Unresolved
 from ontocarve.operations.seeds import SignatureFields
 
@@ -21,6 +22,11 @@ class FragmentRequest(SignatureFields, TermRequest):
     """Σ is the `terms` together with the signature that the `seeds` extend to."""
 
     model_config = Fields.model_config
+
+    terms_from: list[Id] = Field(
+        default=[],
+        description="Edit files, by id or name. The foreign terms that they use join `terms`.",
+    )
 
 
 class BasicMetrics(Row):
@@ -112,11 +118,16 @@ def open_fragment(fragment: Part) -> OpenFragment:
 def fragment_parameters(ontology: OpenOntology, request: FragmentRequest) -> Json:
     """The request as a fragment records it. How its seeds were extended is under `selection`."""
     fields = set(SignatureFields.model_fields)
+    if request.terms_from:
+        used = foreign_terms(ontology.other(reference).stored for reference in request.terms_from)
+        terms = [*request.terms, *used.in_source(ontology.stored), *used.missing_from(ontology.stored)]
+        request = request.model_copy(update={"terms": terms})
+    leave = {*fields, "terms_from"}
     if not request.model_dump(include=fields, exclude_defaults=True):
-        return parameters_of(ontology.terms, request, leave=fields)
+        return parameters_of(ontology.terms, request, leave=leave)
     from ontocarve.operations.selection import select_signature
 
     extended = select_signature(ontology, request, request.force)
-    parameters = parameters_of(ontology.terms, request, extended.ids.tolist(), leave=fields)
+    parameters = parameters_of(ontology.terms, request, extended.ids.tolist(), leave=leave)
     parameters["unresolved"] += extended.selection.unresolved
     return parameters | {"selection": extended.selection.parameters}

@@ -1,13 +1,28 @@
 """Cuts part of a stored ontology into a stored ontology of its own, without decoding any axiom."""
 
+from collections import defaultdict
+from collections.abc import Container
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from msgspec.structs import replace
 
 from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, save_arrays
-from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT
-from ontocarve.owl.expressions import AnonymousIndividual
+from ontocarve.owl.axioms import Annotation
+from ontocarve.owl.code import (
+    ENTITY,
+    NODE_CODES,
+    NUMBER,
+    SORT_BITS,
+    SORT_MASK,
+    TEXT,
+    Encoder,
+    decode,
+    numbering,
+)
+from ontocarve.owl.expressions import AnonymousIndividual, Entity
 from ontocarve.owl.stored import FORMAT_VERSION, UNDECLARED, Column, StoredOntology
 
 
@@ -24,6 +39,8 @@ class Excerpt(NamedTuple):
     """Rows of `StoredOntology.others`, about those entities or about anonymous individuals."""
     header_set: int
     """The annotation set of the ontology itself."""
+    annotation_sets: Ragged
+    """The source's table, or one that holds less."""
 
     @property
     def set_ids(self) -> Array:
@@ -43,6 +60,45 @@ def iri_values_in(code: Ragged) -> Array:
     return code.values[at[code.values[at + 1] != NODE_CODES[AnonymousIndividual]]] >> SORT_BITS
 
 
+def with_axiom_annotations(
+    source: StoredOntology, excerpt: Excerpt, property_iris: Container[str]
+) -> Excerpt:
+    """Keeps, of the annotations on its axioms, those with the properties. The axioms all stay."""
+    # It writes the numbers that it has read, so the new code is in the source's terms.
+    encoder = Encoder()
+
+    def entity(number: int) -> Entity:
+        encoder.entities[found := source.entity(number)] = number
+        return found
+
+    def text(number: int) -> str:
+        encoder.texts[found := source.texts[number]] = number
+        return found
+
+    def chosen(notes: tuple[Annotation, ...]) -> tuple[Annotation, ...]:
+        return tuple(
+            replace(n, annotations=chosen(n.annotations)) for n in notes if n.property.iri in property_iris
+        )
+
+    old_ids = excerpt.set_ids
+    sets = decode(source.annotation_sets.take(old_ids).values.tolist(), cache(entity), cache(text))
+    kept: defaultdict[tuple[Annotation, ...], int] = numbering([()])
+    new_ids = np.array([kept[chosen(notes)] for notes in sets], np.int32)
+    header_set = kept[sets[old_ids.searchsorted(excerpt.header_set)]]
+
+    def renumbered(rows: Array, column: int) -> Array:
+        rows = rows.copy()
+        rows[:, column], rows[:, -1] = new_ids[old_ids.searchsorted(rows[:, column])], 0
+        return np.unique(rows, axis=0)
+
+    return excerpt._replace(
+        statements=renumbered(excerpt.statements, 1),
+        assertions=renumbered(excerpt.assertions, Column.ANNOTATIONS),
+        header_set=header_set,
+        annotation_sets=Ragged.of(list(map(encoder.encode, kept))),
+    )
+
+
 def with_anonymous_annotated(source: StoredOntology, excerpt: Excerpt) -> Excerpt:
     """Adds the annotations of its anonymous individuals, such as the text of a structured definition."""
     candidates = source.others_by_subject[len(source.others_by_subject) - 1]
@@ -52,7 +108,7 @@ def with_anonymous_annotated(source: StoredOntology, excerpt: Excerpt) -> Excerp
     subjects = source.others.values[source.others.offsets[candidates] + 1]
     codes = [
         source.logic.take(distinct(excerpt.statements[:, 0])),
-        source.annotation_sets.take(excerpt.set_ids),
+        excerpt.annotation_sets.take(excerpt.set_ids),
         source.others.take(excerpt.other_ids),
     ]
     found = [excerpt.other_ids]
@@ -68,7 +124,7 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
     axiom_ids, set_ids = distinct(excerpt.statements[:, 0]), excerpt.set_ids
     codes = {
         "logic": source.logic.take(axiom_ids),
-        "annotation_sets": source.annotation_sets.take(set_ids),
+        "annotation_sets": excerpt.annotation_sets.take(set_ids),
         "others": source.others.take(excerpt.other_ids),
     }
     assertions = excerpt.assertions.copy()

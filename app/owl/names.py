@@ -9,8 +9,16 @@ from ontocarve.owl.vocabulary import DC, DCTERMS, OBO, OBO_IN_OWL, SKOS, SNOMED,
 
 _WELL_KNOWN = STANDARD_PREFIXES | {
     "skos": SKOS,
-    "dc": DC,
+    # These are ROBOT's, in which dc is not the older of Dublin Core's two namespaces.
     "dcterms": DCTERMS,
+    "dc": DCTERMS,
+    "dc11": DC,
+    "foaf": "http://xmlns.com/foaf/0.1/",
+    "prov": "http://www.w3.org/ns/prov#",
+    "schema": "http://schema.org/",
+    "void": "http://rdfs.org/ns/void#",
+    "cc": "http://creativecommons.org/ns#",
+    "rdfa": "http://www.w3.org/ns/rdfa#",
     "obo": OBO,
     "oboInOwl": OBO_IN_OWL,
     "SCTID": SNOMED,
@@ -80,5 +88,6 @@ class Prefixes(Namespaces):
             return []
         namespaces = [self._namespaces[prefix]] if prefix in self._namespaces else []
         namespaces += [iri for name, iri in self._namespaces.items() if name.lower() == prefix.lower()]
+        namespaces += [DCTERMS, DC] if prefix == "dc" else []
         namespaces += [f"{OBO}{prefix}_", f"{OBO}{prefix.upper()}_"]
         return [namespace + local for namespace in dict.fromkeys(namespaces)]

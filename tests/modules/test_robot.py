@@ -151,14 +151,17 @@ def test_a_subset_has_just_the_relations_that_hermit_finds(tmp_path):
         ({"imports": "exclude"}, "root-exact"),
         ({"individuals": "minimal"}, "approximate"),
         ({"intermediates": "none", "imports": "exclude"}, "approximate"),
+        ({"individuals": "exclude", "imports": "exclude"}, "root-exact"),
         ({"type": "mireot"}, "hierarchy"),
         ({"type": "subset"}, "relations"),
         ({"type": "subset", "individuals": "exclude"}, "relations"),
     ],
 )
 def test_an_option_that_gives_up_the_guarantee_changes_it(tmp_path, options, word):
-    stored = indexed(tmp_path / "source", ontology(TREE), ontology(PEOPLE)).stored
-    assert guarantee_of(stored, ModuleOptions(**options)).word == word
+    index = indexed(tmp_path / "source", ontology(TREE), ontology(PEOPLE))
+    chosen = ModuleOptions(**{"type": "bot"} | options)
+    content = extract(index, ids_of_iris(index.stored, iris("Kitten")), chosen)
+    assert guarantee_of(index.stored, chosen, content.trims).word == word
 
 
 def test_mireot_terms_are_refused_elsewhere(logic):
