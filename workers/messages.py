@@ -11,7 +11,7 @@ class Progressed(Struct, frozen=True, tag=True):
 
 
 class Finished(Struct, frozen=True, tag=True):
-    result: Json
+    result: dict[str, object]
     hashes: dict[str, str]
 
 

@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self
 import msgspec
 from pydantic_core import to_jsonable_python
 
-from ontocarve.operations.ontology import Json, OpenOntology, Product
+from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.results import Noted, OntologyRef, Result
 from ontocarve.owl.progress import Progress
 
@@ -24,7 +24,7 @@ class Echo(Noted):
     """What a result says of how it came about."""
 
     ontology: OntologyRef
-    parameters: Json
+    parameters: dict[str, object]
 
 
 class Made(Echo):

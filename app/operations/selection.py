@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ontocarve.embedding.text import EMBEDDED_KINDS
-from ontocarve.operations.ontology import Json, OpenOntology
+from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.products import Echo
 from ontocarve.operations.rankers import open_ranker
 from ontocarve.operations.requests import ENTITY_TYPE_OF
@@ -93,7 +93,7 @@ class Selection:
         return self.ranker.topic(self.query) if self.query.method == "blend" else None
 
     @property
-    def parameters(self) -> Json:
+    def parameters(self) -> dict[str, object]:
         iris = self.ontology.stored.iris
         resolved = {name: list(dict.fromkeys(iris[i] for i in ids)) for name, ids in self._resolved.items()}
         embedding = self._embedding and self._embedding.id

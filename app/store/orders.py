@@ -13,7 +13,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.operations.errors import NotYet
-from ontocarve.operations.ontology import Json, Product
+from ontocarve.operations.ontology import Product
 from ontocarve.store.errors import NotFound, is_disk_full
 from ontocarve.store.files import new_id, seal
 from ontocarve.store.lifecycle import require_room, retry
@@ -41,7 +41,7 @@ class Order:
     job: str
     """`ontology`, `export`, or a module of `operations.builds`."""
     ontology: Resource | None
-    parameters: Json
+    parameters: dict[str, object]
     name: str | None = None
     parent: Product | None = None
     heavy: bool = False

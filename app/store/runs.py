@@ -9,7 +9,6 @@ from dataclasses import dataclass, replace
 from sqlalchemy import Connection, update
 
 from ontocarve.operations.classifications import PARAMETERS, Classified
-from ontocarve.operations.ontology import Json
 from ontocarve.owl.errors import InputError
 from ontocarve.store.files import new_id
 from ontocarve.store.lifecycle import end, requeue
@@ -66,7 +65,7 @@ class Run:
                     {"progress": OWN_SHARE + (1 - OWN_SHARE) * done, "stage": stage},
                 )
 
-    def succeed(self, result: Json, hashes: dict[str, str]) -> None:
+    def succeed(self, result: dict[str, object], hashes: dict[str, str]) -> None:
         """Names the published folder. An upload that asked for an embedding ends only when that has."""
 
         def name_folder(connection: Connection) -> None:

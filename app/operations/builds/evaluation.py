@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontocarve.operations.evaluations import EvaluationFindings, EvaluationReport, Figure, Scores, SetScores
-from ontocarve.operations.ontology import Json
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
 from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedding, open_embedding
@@ -27,7 +26,7 @@ def build(work: Work) -> EvaluationFindings:
     on_trial = {each.id for each in chosen}
     every = chosen + [each for each in chosen_sets(ontology, None) if each.id not in on_trial]
     sets = as_known_sets(ontology, every)
-    trials = _trials(ranker, sets, chosen, parameters)
+    trials = _trials(ranker, sets, chosen, work)
     outcomes = list(
         evaluate(ranker, sets, trials, parameters["methods"], scratch=work.folder, progress=work.progress)
     )
@@ -43,7 +42,8 @@ def build(work: Work) -> EvaluationFindings:
     )
 
 
-def _trials(ranker: Ranker, sets: KnownSets, chosen: Sequence[StoredSet], parameters: Json) -> list[Trial]:
+def _trials(ranker: Ranker, sets: KnownSets, chosen: Sequence[StoredSet], work: Work) -> list[Trial]:
+    parameters = work.product.parameters
     if parameters["seeds"] is None:
         draws = (parameters[name] for name in ("seed_counts", "draws", "random_seed"))
         trials = random_trials(ranker, sets, range(len(chosen)), *draws)
