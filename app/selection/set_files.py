@@ -43,7 +43,7 @@ def read_refsets(content: bytes) -> dict[str, list[str]]:
     # The release reader knows which version of a row is in force, and it reads from a zip.
     with ZipFile(io.BytesIO(), "w") as archive:
         archive.writestr("der2_Refset_SimpleSnapshot.txt", content)
-        rows = Release(archive, Context()).rows(Table.SIMPLE_REFSETS)
+        rows = Release([archive], Context()).rows(Table.SIMPLE_REFSETS)
         members: defaultdict[str, list[str]] = defaultdict(list)
         for _, _, (*_, refset, component) in rows:
             members[refset].append(SNOMED + component)
