@@ -52,7 +52,7 @@ def do_the_main_job(service):
     module = service.create(f"{EXAMPLE}/modules", seeds=["Football"])
     assert "FootballPlayer" in service.get(f"/v1/fragments/{module['id']}/content?format=ttl").text
     assert service.create(f"{EXAMPLE}/interpolants", seeds=["Football"])["counts"]["logical_axioms"]
-    assert service.create(f"{EXAMPLE}/committees", features=["Person"])["features"][0]["members"]
+    assert service.create(f"{EXAMPLE}/committees", features=["City"])["features"][0]["members"]
 
 
 def use_every_door(folder, programs):
@@ -91,8 +91,13 @@ def test_a_git_url_works_on_the_newest_python_but_for_gensims_models(tmp_path):
 def test_the_image_serves_as_a_user_other_than_root(tmp_path, request):
     if not (shutil.which("buildah") and shutil.which("mmdebstrap") and os.geteuid() == 0):
         pytest.skip("needs buildah, mmdebstrap and root")
-    request.addfinalizer(lambda: shutil.rmtree(tmp_path / "images", ignore_errors=True))
-    buildah = ["buildah", "--storage-driver=vfs", f"--root={tmp_path}/images", f"--runroot={tmp_path}/run"]
+    buildah = [
+        "buildah",
+        "--storage-driver=overlay",
+        f"--root={tmp_path}/images",
+        f"--runroot={tmp_path}/run",
+    ]
+    request.addfinalizer(lambda: (run(*buildah, "rm", "--all"), run(*buildah, "rmi", "--all")))
 
     # A base like the official one, made of Debian's packages so that no image registry is needed.
     packages = "--include=python3-venv,python-is-python3,passwd,ca-certificates"

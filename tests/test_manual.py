@@ -26,9 +26,7 @@ LINK = re.compile(r"\]\(([^)\s]+)\)")
 # A failure is also noted in a file, since the shell overlooks one inside `$(…)` or before `&&`.
 STRICT_CURL = """
 curl() {
-    local arguments=() argument
-    for argument; do [[ $argument == --fail* ]] || arguments+=("$argument"); done
-    command curl --fail --silent --show-error "${arguments[@]}" || {
+    command curl --fail --silent --show-error "$@" || {
         echo "curl $*" >> "$FAILED_REQUESTS"
         return 22
     }
@@ -148,3 +146,9 @@ def test_every_link_resolves(page):
             if not target.exists() or (anchor and anchor not in anchors(target)):
                 broken.append(link)
     assert not broken
+
+
+@pytest.mark.parametrize("page", PAGES, ids=name)
+def test_the_examples_need_no_curl_newer_than_7_68(page):
+    newer = r"--fail-with-body|--url-query|%header\{|%\{(?:json|header_json)|curl [^|\n]*--json"
+    assert not re.findall(newer, page.read_text())

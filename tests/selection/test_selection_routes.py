@@ -161,6 +161,7 @@ def test_next_seeds_are_new_terms(service):
     assert all(each["coverage"] >= len(each["covers"]) > 0 for each in suggestions)
 
 
+@pytest.mark.gensim
 def test_an_embedding_is_created_used_exported_and_deleted(service):
     own = service.upload(EXAMPLE, name="embedded later")
     url = f"/v1/ontologies/{own['id']}"
