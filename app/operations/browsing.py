@@ -1,5 +1,6 @@
 """Looking inside a fragment: its axioms, its hierarchy, and why they are there."""
 
+from functools import cache
 from typing import Annotated, Literal
 
 import numpy as np
@@ -31,6 +32,9 @@ class AxiomsRequest(Paged):
 class HierarchyRequest(Paged):
     parent: TermName | None = None
     kind: Kind | None = Field(default=None, description="Of the roots. By default, classes or SKOS concepts.")
+    order: Literal["label", "requested"] = Field(
+        default="label", description="`requested` puts first those with the most requested terms below them."
+    )
 
 
 class WhyRequest(Fields):
@@ -45,6 +49,7 @@ class NumberedAxiom(ShownAxiom):
 class Branch(Term):
     children: int
     requested: bool
+    requested_below: int = Field(description="How many requested terms are its descendants.")
 
 
 class ChainLink(Row):
@@ -102,11 +107,20 @@ def browse_fragment_hierarchy(part: Part, request: HierarchyRequest) -> Page[Bra
         ids = ids[tree.is_root[ids]]
     else:
         ids = tree.children.take(_find(part, request.parent)).values
-    return Page[Branch].over(
-        request,
-        sorted(ids.tolist(), key=lambda i: (stored.label(i) or stored.iris[i]).casefold()),
-        lambda i: Branch(**fragment.describe(i), children=len(tree.children[i]), requested=i in requested),
-    )
+    below = cache(lambda i: len(requested.intersection(tree.descendants([i]).tolist()) - {i}))
+    ordered = sorted(ids.tolist(), key=lambda i: (stored.label(i) or stored.iris[i]).casefold())
+    if request.order == "requested":
+        ordered.sort(key=lambda i: below(i) + (i in requested), reverse=True)
+
+    def branch(i: int) -> Branch:
+        return Branch(
+            **fragment.describe(i),
+            children=len(tree.children[i]),
+            requested=i in requested,
+            requested_below=below(i),
+        )
+
+    return Page[Branch].over(request, ordered, branch)
 
 
 @operation("lookup", "why", WhyRequest, on=Fragment.kind)

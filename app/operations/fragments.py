@@ -9,6 +9,7 @@ from ontocarve.extraction.folder import OpenFragment, map_record
 from ontocarve.extraction.foreign import foreign_terms
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.request import TermRequest, parameters_of
+from ontocarve.operations.errors import LINE_PATTERN
 from ontocarve.operations.ontology import Json, OpenOntology, Part, Product
 from ontocarve.operations.products import Made
 from ontocarve.operations.requests import Fields, Id
@@ -22,6 +23,10 @@ class FragmentRequest(SignatureFields, TermRequest):
     """Σ is the `terms` together with the signature that the `seeds` extend to."""
 
     model_config = Fields.model_config
+
+    name: str | None = Field(
+        default=None, max_length=200, pattern=LINE_PATTERN, description="What the workbench lists it as."
+    )
 
     terms_from: list[Id] = Field(
         default=[],

@@ -99,3 +99,20 @@ def test_a_fine_tuned_embedding_is_not_deleted_unasked(service):
     refusal = service.delete(path)
     assert (refusal.status_code, refusal.json()["dependants"]) == (409, {"embedding": 1})
     assert service.delete(path, params={"cascade": True}).status_code == 204
+
+
+def test_a_stored_file_is_read_again_with_other_options(service):
+    failed = service.post(
+        "/v1/ontologies?wait=120&embed=false", content=PETS.replace("pets>\n", "pets> Import(<urn:x>)\n")
+    )
+    assert failed.json()["code"] == "missing_import"
+    again = service.post(f"{failed.headers['location']}/reread?imports=ignore&wait=120").json()
+    assert (again["status"], again["missing_imports"]) == ("ready", ["urn:x"])
+    assert service.get(failed.headers["location"]).json()["status"] == "failed"
+
+
+def test_a_named_fragment_counts_the_requested_terms_below_each_branch(service):
+    made = service.create(f"{EXAMPLE}/modules", terms=["Football", "Futsal"], type="bot", name="kick")
+    assert made["parameters"]["name"] == "kick"
+    roots = service.get(f"/v1/fragments/{made['id']}/hierarchy?order=requested").json()["items"]
+    assert [each["requested_below"] for each in roots[:2]] == [2, 0]

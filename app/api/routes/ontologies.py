@@ -1,6 +1,7 @@
 """Uploading, listing, downloading and deleting ontologies."""
 
 import json
+import shutil
 from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
@@ -10,7 +11,7 @@ from starlette.concurrency import run_in_threadpool
 
 from ontocarve.api.downloads import DOWNLOAD, WantedFile, download
 from ontocarve.api.models import served, state_of
-from ontocarve.api.parameters import TheOntology, TheStore, Wait
+from ontocarve.api.parameters import OntologyPath, TheOntology, TheStore, Wait
 from ontocarve.api.routing import Router
 from ontocarve.api.slow import SlowKind
 from ontocarve.api.uploads import receive_upload
@@ -21,7 +22,14 @@ from ontocarve.operations.requests import Fields, Id, examples
 from ontocarve.owl.errors import InputError
 from ontocarve.store.imports import LOOKED_UP
 from ontocarve.store.lifecycle import require_room
-from ontocarve.store.ontologies import KIND, accept_upload, open_ontology, retry_upload
+from ontocarve.store.ontologies import (
+    KIND,
+    accept_upload,
+    find_ontology,
+    open_ontology,
+    retry_upload,
+    source_file,
+)
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
@@ -130,6 +138,27 @@ def merge_ontologies(store: TheStore, request: MergeRequest, wait: Wait = 0) -> 
         resource = accept_upload(
             store, draft / "recipe", request.name, model, request.imports == "ignore", merge=recipe
         )
+    return ontologies.created(store, resource, wait)
+
+
+@router.post("/v1/ontologies/{o}/reread", **ontologies.creation)
+def reread_ontology(
+    store: TheStore,
+    o: OntologyPath,
+    imports: Literal["require", "ignore"] | None = None,
+    root: Annotated[str | None, Query(max_length=1000)] = None,
+    wait: Wait = 0,
+) -> Response:
+    """Makes another upload of the same stored file, with other options. The first stays as it is."""
+    first = find_ontology(store, o)
+    kept = {name: first.parameters.get(name) for name in ("root", "pin", "merge")} | (
+        {"root": root} if root else {}
+    )
+    ignore_imports = (imports or first.parameters["imports"]) == "ignore"
+    require_room(store)
+    with store.files.drafting() as draft:
+        copy = shutil.copyfile(source_file(store, first), draft / "upload")
+        resource = accept_upload(store, copy, first.name, first.parameters["embed"], ignore_imports, **kept)
     return ontologies.created(store, resource, wait)
 
 

@@ -1,4 +1,4 @@
-"""Probes and metrics."""
+"""Probes, metrics and the caller's rights."""
 
 from typing import Literal
 
@@ -8,6 +8,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4, generate_latest
 from pydantic import BaseModel
 
 from ontocarve import __version__
+from ontocarve.api.access import Access
 from ontocarve.api.parameters import TheStore
 from ontocarve.api.problems import RETRY_AFTER, problem, problem_response, unavailable
 from ontocarve.api.routing import Router
@@ -48,3 +49,13 @@ def _readiness(store: Store, example_id: str) -> Health | Response:
 def get_metrics(request: Request) -> Response:
     """Prometheus metrics: this process's requests and memory, and the whole catalogue's jobs and workers."""
     return Response(generate_latest(request.app.state.metrics), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+class Rights(BaseModel):
+    access: Access
+
+
+@router.get("/v1/access")
+async def get_access(request: Request) -> Rights:
+    """Whether the caller's token may change things, or only read."""
+    return Rights(access=request.state.access)
