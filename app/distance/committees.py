@@ -1,27 +1,33 @@
 """Building a committee's table. This is the only part of the package that runs the reasoner."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 
+from ontocarve.distance.drawing import MOST_FEATURES, balanced_weights, draw, telling
+from ontocarve.distance.facts import Facts
 from ontocarve.distance.features import feature_of, key_of, shown
 from ontocarve.distance.optimisation import Options, Search
 from ontocarve.distance.refinement import Refiner
+from ontocarve.distance.simplification import Simplifier
 from ontocarve.distance.table import Table, projections
+from ontocarve.distance.values import as_numbers, is_calendar
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
 from ontocarve.formats.functional import render
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array
-from ontocarve.owl.axioms import Declaration
+from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.axioms import Declaration, LogicalAxiom
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import ClassExpression
 from ontocarve.owl.progress import Progress, unreported, within
-from ontocarve.owl.signature import signature
+from ontocarve.owl.signature import parts, signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
 from ontocarve.reasoning.hermit import Reasoner, Theory, Undetermined
+from ontocarve.reasoning.hermit.cells import Column
 from ontocarve.reasoning.hermit.child import Refused
 from ontocarve.reasoning.hermit.clashes import find_clash
 from ontocarve.reasoning.hermit.membership import Memberships
@@ -34,7 +40,7 @@ def named_classes(stored: StoredOntology) -> list[ClassExpression]:
 
 
 class Projector:
-    """Columns over one ontology. The reasoner starts only for one that `stored_column` does not have."""
+    """Columns over one ontology. HermiT starts only for cells that nothing quicker decides."""
 
     def __init__(
         self,
@@ -45,14 +51,13 @@ class Projector:
     ) -> None:
         self._terms, self._index, self._reasoner = terms, index, reasoner
         self._stored_column = stored_column
-        self._individuals = [
-            ex.NamedIndividual(index.stored.iris[i]) for i in index.stored.ids_of(ex.NamedIndividual).tolist()
-        ]
-        self._signature: set[ex.Entity] = set(self._individuals)
+        self._individual_ids = index.stored.ids_of(ex.NamedIndividual)
+        self._individuals = [ex.NamedIndividual(index.stored.iris[i]) for i in self._individual_ids.tolist()]
+        self._signature: set[ex.Entity] = set()
         self._columns: dict[ClassExpression, Array] = {}
         self.reused = 0
         self.theory: Theory | None = None
-        """Set once the reasoner has started."""
+        """Set once HermiT has started."""
 
     def table(
         self, features: Sequence[ClassExpression], same: Array, progress: Progress = unreported
@@ -60,27 +65,48 @@ class Projector:
         cells = self.cells(features, progress)
         return Table.of([feature_of(self._terms, feature) for feature in features], cells, same)
 
+    def drawn_table(self, features: Sequence[ClassExpression], same: Array, progress: Progress) -> Table:
+        """Of the `drawn` features, those that turn out to tell individuals apart, with their weights."""
+        kept = [features[place] for place in telling(self.cells(features, progress))]
+        table = self.table(kept, same)
+        return replace(table, weights=balanced_weights(kept, table.cells))
+
     def will_need(self, concepts: Sequence[ex.Node]) -> None:
-        """The reasoner gets the module for these and the individuals, so name them before any column."""
+        """The reasoners get the module for these and the individuals, so name them before any column."""
         self._signature |= signature(concepts)
 
     def cells(self, features: Sequence[ClassExpression], progress: Progress = unreported) -> Array:
-        for feature in features:
-            if feature not in self._columns and (column := self._stored_column(key_of(feature))) is not None:
-                self._columns[feature] = column
-                self.reused += 1
-        if missing := [feature for feature in dict.fromkeys(features) if feature not in self._columns]:
+        left: dict[ClassExpression, Column] = {}
+        for feature in dict.fromkeys(feature for feature in features if feature not in self._columns):
+            stored = self._stored_column(key_of(feature))
+            column = self._facts.column(feature) if stored is None else Column.of(stored)
+            if column.is_open.any() or (stored is None and not self._facts.is_plain):
+                left[feature] = column
+            else:
+                self._columns[feature] = column.cells
+                self.reused += stored is not None
+        of_dates = {feature: left.pop(feature) for feature in list(left) if _has_date_range(feature)}
+        if left:
             progress(0, "checking consistency")
-            for feature in missing:
-                self._require_support(feature)
-            found = self._memberships.columns(missing, within(progress, 0.2, 1))
-            self._columns.update(zip(missing, found, strict=True))
+            self._complete(self._memberships, left, list(left), within(progress, 0.2, 1))
+        if of_dates:
+            self._complete(self._with_numbered_dates, of_dates, list(map(as_numbers, of_dates)), unreported)
         return np.array([self._columns[feature] for feature in features], np.int8)
 
     def equals(self) -> tuple[Array, bool]:
+        if self._facts.is_plain:
+            return np.arange(len(self._individuals), dtype=np.int32), True
         memberships = self._memberships
         with self._reasoner.share_of_time(0.2):
             return memberships.equals()
+
+    def drawn(self, most_cells: int) -> list[ClassExpression]:
+        """Features from the names that the individuals' assertions lead up to."""
+        stored = self._index.stored
+        module = extract_module(self._index, self._individual_ids, "bot")
+        ids = distinct(stored.signatures.take(module.axiom_ids).values)
+        self._signature.update(map(stored.entity, np.setdiff1d(ids, self._individual_ids).tolist()))
+        return draw(self._facts, self._signature, min(MOST_FEATURES, most_cells // len(self._individuals)))
 
     def optimised(self, options: Options, progress: Progress = unreported) -> list[ClassExpression]:
         stored = self._index.stored
@@ -88,27 +114,55 @@ class Projector:
         roles = [ex.ObjectProperty(stored.iris[i]) for i in stored.ids_of(ex.ObjectProperty).tolist()]
         self.will_need([*named, *roles])
         self.cells(named, within(progress, 0, 0.4))
-        links = {role: pairs for role in roles if len((pairs := self._memberships.links(role))[0])}
+        count = len(self._individuals)
+        links = {r: pairs for r in roles if len((pairs := self._facts.links(r)[:count, :count].nonzero())[0])}
         atoms = [*named, *(ex.ObjectSomeValuesFrom(role, ex.THING) for role in links)]
         exact = dict(zip(atoms, projections(self.cells(atoms, within(progress, 0.4, 0.5))), strict=True))
         most = options.max_features or min(max(len(named) // 2, 8), 100)
-        search = Search(Refiner(exact, links), options, most)
+        search = Search(Refiner(exact, links, Simplifier(stored)), options, most)
         found = search.run(lambda features: projections(self.cells(features)), within(progress, 0.5, 1))
         return sorted(found, key=repr)
 
-    def _require_support(self, feature: ClassExpression) -> None:
-        try:
-            self._memberships.require_support(feature)
-        except Refused as refusal:
-            detail = f"The reasoner does not support {shown(self._terms, feature)}: {refusal}"
-            raise InputError("unsupported_concept", detail) from None
+    def _complete(
+        self,
+        memberships: Memberships,
+        known: dict[ClassExpression, Column],
+        asked: Sequence[ClassExpression],
+        progress: Progress,
+    ) -> None:
+        for feature, question in zip(known, asked, strict=True):
+            try:
+                memberships.require_support(question)
+            except Refused as refusal:
+                detail = f"The reasoner does not support {shown(self._terms, feature)}: {refusal}"
+                raise InputError("unsupported_concept", detail) from None
+        found = memberships.columns(asked, progress, known=list(known.values()))
+        self._columns.update(zip(known, found, strict=True))
+
+    @cached_property
+    def _module(self) -> list[LogicalAxiom]:
+        stored = self._index.stored
+        ids = distinct(self._individual_ids, stored.find_all(self._signature))
+        return stored.axioms(extract_module(self._index, ids).axiom_ids)
+
+    @cached_property
+    def _facts(self) -> Facts:
+        from ontocarve.reasoning.el.classifying import classify
+
+        return Facts(self._module, self._individuals, classify(self._index.stored))
 
     @cached_property
     def _memberships(self) -> Memberships:
-        stored = self._index.stored
-        ids = [found for entity in self._signature if (found := stored.find(entity)) is not None]
-        module = stored.axioms(extract_module(self._index, ids).axiom_ids)
-        self.theory = theory = self._reasoner.load([*module, *map(Declaration, self._individuals)])
+        memberships = self._started(self._module)
+        self.theory = memberships.theory
+        return memberships
+
+    @cached_property
+    def _with_numbered_dates(self) -> Memberships:
+        return self._started(map(as_numbers, self._module))
+
+    def _started(self, axioms: Iterable[LogicalAxiom]) -> Memberships:
+        theory = self._reasoner.load([*axioms, *map(Declaration, self._individuals)])
         if theory.supported_part_consistent is False:
             raise self._inconsistency(theory)
         try:
@@ -128,3 +182,9 @@ class Projector:
         detail = f"The ontology is inconsistent, so it has no distances. These axioms clash: {quoted}{more}."
         axioms = [render(axiom) for axiom in clash.axioms[:1000]]
         return InputError("inconsistent_ontology", detail, axioms=axioms, minimal=clash.minimal)
+
+
+def _has_date_range(feature: ClassExpression) -> bool:
+    return any(
+        isinstance(part, ex.DatatypeRestriction) and is_calendar(part.datatype) for part in parts(feature)
+    )

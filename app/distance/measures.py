@@ -15,14 +15,14 @@ from ontocarve.owl.errors import InputError
 from ontocarve.reasoning.hermit.cells import Cell
 
 MeasureName = Literal["minkowski", "evidence", "pignistic"]
-Weighting = Literal["uniform", "entropy", "extension"]
+Weighting = Literal["committee", "uniform", "entropy", "extension"]
 
 
 @dataclass(frozen=True)
 class Measure:
     name: MeasureName = "minkowski"
     p: float = 1
-    weights: Weighting | Sequence[float] = "uniform"
+    weights: Weighting | Sequence[float] = "committee"
     unique_names: bool = False
     masses: Sequence[tuple[float, float] | None] | None = None
     """Prior (m⁺, m⁻) for each feature. None stands for the counted shares."""
@@ -71,7 +71,7 @@ def weights_of(counts: Array, weighting: Weighting | Sequence[float]) -> Array:
     """Weights that sum to 1."""
     inside, outside, everyone = counts[:, Cell.IN], counts[:, Cell.OUT], counts.sum(axis=1)
     match weighting:
-        case "uniform":
+        case "committee" | "uniform":
             weights = np.ones(len(counts))
         case "entropy":
             weights = entropy(np.stack([inside, outside, everyone - inside - outside], axis=1))

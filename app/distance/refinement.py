@@ -1,6 +1,6 @@
 """Candidate features: named classes and their refinements, with columns that cost no reasoning."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 from random import Random
 
@@ -24,11 +24,14 @@ def length(feature: ClassExpression) -> int:
 
 class Refiner:
     def __init__(
-        self, exact: dict[ClassExpression, Array], links: Mapping[ex.ObjectProperty, tuple[Array, Array]]
+        self,
+        exact: dict[ClassExpression, Array],
+        links: Mapping[ex.ObjectProperty, tuple[Array, Array]],
+        simplified: Callable[[ClassExpression], ClassExpression],
     ) -> None:
         """`exact` holds 2π for the named classes and for ∃r.⊤. `links` holds who has r to whom."""
         self.exact = exact
-        self._links = links
+        self._links, self._simplified = links, simplified
         self._roles = list(links)
         distinct: dict[bytes, ClassExpression] = {}
         for feature, column in exact.items():
@@ -50,16 +53,14 @@ class Refiner:
         other = complement(other) if random.random() < 0.25 else other
         options: list[ClassExpression] = [complement(feature)]
         if other != feature:
-            options += [
-                _joined(kind, feature, other) for kind in (ex.ObjectIntersectionOf, ex.ObjectUnionOf)
-            ] * 2
+            options += [ex.ObjectIntersectionOf((feature, other)), ex.ObjectUnionOf((feature, other))] * 2
         if self._roles:
             role = random.choice(self._roles)
             options += [ex.ObjectSomeValuesFrom(role, feature)] * 2 + [ex.ObjectAllValuesFrom(role, feature)]
         if inner := [part for part in parts(feature) if isinstance(part, ClassExpression)][1:]:
             options.append(random.choice(inner))
-        refined = random.choice(options)
-        return refined if length(refined) <= LONGEST and refined != ex.THING else other
+        refined = self._simplified(random.choice(options))
+        return refined if length(refined) <= LONGEST and refined not in (ex.THING, ex.NOTHING) else other
 
     def _by_structure(self, feature: ClassExpression) -> Array:
         """Kleene's logic, with ∃r.C read off the stated links."""
@@ -79,13 +80,5 @@ class Refiner:
                 )
                 column[subjects[self.column(filler)[values] == Cell.IN]] = Cell.IN
                 return column
-        assert feature == ex.THING
-        return np.full_like(self.exact[self.atoms[0]], Cell.IN)
-
-
-def _joined(
-    kind: type[ex.ObjectIntersectionOf | ex.ObjectUnionOf], *features: ClassExpression
-) -> ClassExpression:
-    return kind(
-        tuple(part for each in features for part in (each.operands if isinstance(each, kind) else [each]))
-    )
+        assert feature in (ex.THING, ex.NOTHING)
+        return np.full_like(self.exact[self.atoms[0]], Cell.IN if feature == ex.THING else Cell.OUT)

@@ -29,7 +29,8 @@ class Space:
         self.measure = measure
         self.masses = masses_of(table.counts, measure.masses)
         self.delta = DISCERNIBILITY[measure.name](*self.masses)
-        self.weights = weights_of(table.counts, measure.weights)
+        own = table.weights if measure.weights == "committee" else None
+        self.weights = weights_of(table.counts, measure.weights if own is None else own.tolist())
         if without:
             self.weights[without] = 0
             self.weights = weights_of(table.counts, self.weights.tolist())

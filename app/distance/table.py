@@ -41,6 +41,8 @@ class Table:
     profile_of: Array
     gaps: Array
     """By individual, how many of its cells are undetermined."""
+    weights: Array | None = None
+    """By feature, if the committee has weights of its own."""
 
     @classmethod
     def of(cls, features: Sequence[Feature], cells: Array, same: Array | None = None) -> Table:
@@ -64,7 +66,7 @@ class Table:
         return cls([Feature(*feature) for feature in header["features"]], **arrays)
 
     def save(self, path: Path) -> None:
-        arrays = {field.name: getattr(self, field.name) for field in fields(self)[1:]}
+        arrays = {f.name: array for f in fields(self)[1:] if (array := getattr(self, f.name)) is not None}
         features = [(feature.key, feature.expression, feature.iri) for feature in self.features]
         save_arrays(path, arrays, {"version": FORMAT_VERSION, "features": features})
 

@@ -8,18 +8,33 @@ from pydantic import Field, model_validator
 from ontocarve.distance.matching import joined, match_concepts, shared_individuals
 from ontocarve.distance.objectives import discernibility, separation
 from ontocarve.distance.table import projections
-from ontocarve.operations.inquiry import Answer, Question, ShownFeature, echo, shown_feature
+from ontocarve.operations.inquiry import (
+    Answer,
+    Question,
+    ShownFeature,
+    Timed,
+    echo,
+    measure_warnings,
+    shown_feature,
+)
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Id, Paged, examples
 from ontocarve.operations.results import OntologyRef, Page, Row
-from ontocarve.operations.tables import KIND, find_columns, find_committee, table_of
+from ontocarve.operations.tables import (
+    KIND,
+    committee_plan,
+    default_plan,
+    find_columns,
+    find_committee,
+    table_of,
+)
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.reasoning.hermit.cells import Cell
 
 
-class DriftQuestion(Paged):
+class DriftQuestion(Timed, Paged):
     model_config = examples({"since": "example"})
 
     since: Id | None = Field(
@@ -65,6 +80,7 @@ class Drift(Answer, Page[Shift]):
 class MatchQuestion(Question, Paged):
     model_config = examples({"other": "example", "limit": 5})
 
+    committee: Id | None = Field(default=None, description="The concepts to match; by default all named.")
     other: Id = Field(description="The other upload's id or name.")
     other_committee: Id | None = Field(
         default=None, description="The concepts to match with; by default all named."
@@ -92,9 +108,9 @@ def measure_drift(ontology: OpenOntology, request: DriftQuestion) -> Drift:
     False
     """
     older = ontology.other(request.since or ontology.product(KIND, request.committee or "").ontology_id or "")
-    committee = find_committee(older, request.committee)
+    committee = find_committee(older, request.committee or default_plan(older), request.asked_at)
     table = table_of(older, committee)
-    cells = np.array(find_columns(ontology, [feature.key for feature in table.features]))
+    cells = np.array(find_columns(ontology, [feature.key for feature in table.features], request.asked_at))
     old, new = projections(table.cells), projections(cells)
     ours, theirs = shared_individuals(ontology.stored, older.stored)
     old_shares, new_shares = _shares(old), _shares(new)
@@ -135,9 +151,14 @@ def match_ontologies(ontology: OpenOntology, request: MatchQuestion) -> Matches:
     if not len(shared[0]):
         detail = "The two uploads share no individual's IRI, so their concepts cannot be matched by medoids."
         raise InputError("no_shared_individuals", detail)
-    committees = [find_committee(ontology, request.committee), find_committee(other, request.other_committee)]
+    committees = [
+        find_committee(each, id or committee_plan(each), request.asked_at)
+        for each, id in ((ontology, request.committee), (other, request.other_committee))
+    ]
     ours, theirs = map(table_of, (ontology, other), committees)
     table = joined(ours, theirs, shared)
+    answer = echo(ontology, committees, request, int(table.gaps.sum()), [])
+    answer.warnings.extend(measure_warnings(table, request.as_measure()))
     return Matches.over(
         request,
         match_concepts(table, len(ours.features), request.as_measure()),
@@ -150,7 +171,7 @@ def match_ontologies(ontology: OpenOntology, request: MatchQuestion) -> Matches:
         other=other.ref,
         other_committee=committees[1].id,
         shared_individuals=table.size,
-        **vars(echo(ontology, committees, request, int(table.gaps.sum()), [])),
+        **vars(answer),
     )
 
 

@@ -7,8 +7,10 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ontocarve.distance.features import key_of, read_concepts
+from ontocarve.distance.measures import Measure
 from ontocarve.distance.objectives import Objective
 from ontocarve.distance.optimisation import Method, Options
+from ontocarve.distance.space import Space
 from ontocarve.operations.inquiry import MEMBERSHIPS, Membership, ShownFeature, shown_feature
 from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
 from ontocarve.operations.operation import creation, operation
@@ -69,6 +71,7 @@ class CountedFeature(ShownFeature):
     non_members: int
     unknown: int = Field(description="Neither is entailed.")
     undetermined: int = Field(description="The reasoner did not finish.")
+    weight: float = Field(description="Under the default `weights`.")
 
 
 class TableFindings(Findings):
@@ -105,9 +108,12 @@ class Committee(CommitteeSummary):
     def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
         if product.status == "ready":
             table, names = table_of(ontology, product), ("non_members", "unknown", "members", "undetermined")
+            weights = Space(table, Measure()).weights
             fields["features"] = [
                 CountedFeature(
-                    **vars(shown_feature(ontology, table, place)), **dict(zip(names, counts, strict=True))
+                    **vars(shown_feature(ontology, table, place)),
+                    **dict(zip(names, counts, strict=True)),
+                    weight=weights[place],
                 )
                 for place, counts in enumerate(table.counts.tolist())
             ]

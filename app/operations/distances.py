@@ -1,6 +1,7 @@
 """How alike two individuals or concepts are, which member is typical, and what is near what."""
 
-from functools import partial
+from collections import Counter
+from collections.abc import Callable
 from typing import Literal
 
 import numpy as np
@@ -26,6 +27,7 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Paged, examples
 from ontocarve.operations.results import Page, Row, Streamed, Term, lazily
+from ontocarve.operations.tables import committee_plan, find_committee, table_of
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Class, NamedIndividual
@@ -89,7 +91,7 @@ class NeighborsQuestion(Question, Paged):
     of: IndividualOrConcept = Field(kw_only=False)
     among: Literal["individuals", "classes"] = Field(
         default="individuals",
-        description="`classes` are the committee's named classes that have an instance.",
+        description="`classes` are the named classes with an instance, or those of `committee`.",
     )
     linkage: Linkage = Field(default="medoid", description=_LINKAGE)
 
@@ -103,6 +105,7 @@ class MatchmakingQuestion(Question, Paged):
 
 class Neighbor(Term):
     distance: float
+    tied: int = Field(description="How many in the whole list are at this distance, itself included.")
     membership: Membership | None = Field(
         default=None, description="An individual's, in the concept asked about."
     )
@@ -190,16 +193,20 @@ def find_neighbors(ontology: OpenOntology, request: NeighborsQuestion) -> Neighb
         group = inquiry.instances(subject, column)
     medoid = inquiry.term(inquiry.space.medoid(group)) if own_key and request.linkage == "medoid" else None
     if request.among == "classes":
+        near = _near_classes(inquiry, group, own_key, request.linkage)
+        ties = Counter(distance for distance, _ in near)
         return Neighbors.over(
             request,
-            _near_classes(inquiry, group, own_key, request.linkage),
-            lambda pair: Neighbor(**ontology.terms.describe(Class(pair[1])), distance=pair[0]),
+            near,
+            lambda pair: Neighbor(
+                **ontology.terms.describe(Class(pair[1])), distance=pair[0], tied=ties[pair[0]]
+            ),
             medoid=medoid,
             **vars(inquiry.echo()),
         )
     others = np.delete(inquiry.everyone, group) if column is None else inquiry.everyone
     distances, _ = inquiry.space.to_group(others, group, request.linkage)
-    view = partial(_neighbor, inquiry, others, distances, column)
+    view = _neighbor(inquiry, others, distances, column)
     return Neighbors.over(
         request, distances.argsort(kind="stable"), view, medoid=medoid, **vars(inquiry.echo())
     )
@@ -218,7 +225,7 @@ def match_individuals(ontology: OpenOntology, request: MatchmakingQuestion) -> N
     distances, _ = inquiry.space.to_group(possible, group, request.linkage)
     order = np.lexsort((distances, column[possible] != Cell.IN))
     medoid = inquiry.term(inquiry.space.medoid(group)) if request.linkage == "medoid" else None
-    view = partial(_neighbor, inquiry, possible, distances, column)
+    view = _neighbor(inquiry, possible, distances, column)
     return Neighbors.over(request, order, view, medoid=medoid, **vars(inquiry.echo()))
 
 
@@ -267,15 +274,27 @@ def _differences(inquiry: Inquiry, a: int, b: int) -> list[FeatureDifference]:
     ]
 
 
-def _neighbor(inquiry: Inquiry, places: Array, distances: Array, column: Array | None, rank: int) -> Neighbor:
-    membership = None if column is None else MEMBERSHIPS[column[places[rank]]]
-    return Neighbor(**vars(inquiry.term(places[rank])), distance=distances[rank], membership=membership)
+def _neighbor(
+    inquiry: Inquiry, places: Array, distances: Array, column: Array | None
+) -> Callable[[int], Neighbor]:
+    _, level_of, sizes = np.unique(distances, return_inverse=True, return_counts=True)
+    return lambda i: Neighbor(
+        **vars(inquiry.term(places[i])),
+        distance=distances[i],
+        tied=sizes[level_of[i]],
+        membership=None if column is None else MEMBERSHIPS[column[places[i]]],
+    )
 
 
 def _near_classes(
     inquiry: Inquiry, group: Array, own_key: str | None, linkage: Linkage
 ) -> list[tuple[float, str]]:
-    space, table = inquiry.space, inquiry.table
+    space, table, ontology = inquiry.space, inquiry.table, inquiry.ontology
+    if "drawn" in inquiry.committee.parameters:
+        # A drawn committee lacks the classes that repeat another feature.
+        table = table_of(
+            ontology, find_committee(ontology, committee_plan(ontology), inquiry.question.asked_at)
+        )
     if linkage == "medoid":
         group = np.array([space.medoid(group)])
     return sorted(

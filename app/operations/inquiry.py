@@ -1,22 +1,23 @@
 """What the questions about distances share: the measure's fields, the table, and the echo."""
 
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Literal, Self
 
 import numpy as np
-from pydantic import Field, model_validator
+from pydantic import Field, PrivateAttr, model_validator
 
 from ontocarve.distance.features import key_of, read_concept, shown
-from ontocarve.distance.measures import Measure, MeasureName, Weighting
+from ontocarve.distance.measures import Measure, MeasureName, Weighting, masses_of
 from ontocarve.distance.space import Space
 from ontocarve.distance.table import Table, members
 from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.products import Echo
 from ontocarve.operations.requests import Fields, Force, Id, TermList
 from ontocarve.operations.results import Row, Term, Unresolved
-from ontocarve.operations.tables import find_columns, find_committee, table_of
+from ontocarve.operations.tables import default_plan, find_columns, find_committee, table_of
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Class, ClassExpression, NamedIndividual
@@ -47,11 +48,22 @@ class Masses(Fields):
         return self
 
 
-class MeasureFields(Fields):
+class Timed(Fields):
+    _asked_at: float = PrivateAttr(default_factory=time.time)
+
+    @property
+    def asked_at(self) -> float:
+        """It stays the same while the question waits for a table."""
+        return self._asked_at
+
+
+class MeasureFields(Timed):
     measure: MeasureName = "minkowski"
     p: float = Field(default=1, ge=0.05, le=1e6, description="For `minkowski`. Below 1 it is no metric.")
     weights: Weighting | list[Annotated[float, Field(ge=0, le=1e100)]] = Field(
-        default="uniform", description="A weighting, or a number for each feature in the committee's order."
+        default="committee",
+        description="A weighting, or a number for each feature in the committee's order. `committee` is the "
+        "default committee's own weights, and `uniform` for any other.",
     )
     unique_names: bool = Field(
         default=False, description="Adds a feature that tells any two individuals apart."
@@ -76,7 +88,7 @@ class MeasureFields(Fields):
 
 
 class Question(MeasureFields):
-    committee: Id | None = Field(default=None, description="By default, the one of all named classes.")
+    committee: Id | None = Field(default=None, description="By default, one drawn from the data.")
 
 
 class GroupQuestion(Question):
@@ -126,7 +138,9 @@ class Inquiry:
 
     @cached_property
     def committee(self) -> Product:
-        return find_committee(self.ontology, self.question.committee)
+        return find_committee(
+            self.ontology, self.question.committee or default_plan(self.ontology), self.question.asked_at
+        )
 
     @cached_property
     def table(self) -> Table:
@@ -157,7 +171,9 @@ class Inquiry:
         return np.searchsorted(self.entity_ids, resolved.ids)
 
     def columns(self, concepts: Sequence[ClassExpression]) -> list[Array]:
-        columns = find_columns(self.ontology, [key_of(concept) for concept in concepts], self.table)
+        columns = find_columns(
+            self.ontology, [key_of(concept) for concept in concepts], self.question.asked_at, self.table
+        )
         self.open_cells += int(np.count_nonzero(np.equal(columns, Cell.UNDETERMINED)))
         return columns
 
@@ -197,7 +213,19 @@ class Inquiry:
         whole = not groups or self.question.as_measure().counts_the_table
         gaps = self.table.gaps if whole else self.table.gaps[np.unique(np.concatenate(groups))]
         undetermined = int(gaps.sum() + self.open_cells)
-        return echo(self.ontology, [self.committee], self.question, undetermined, self.unresolved)
+        answer = echo(self.ontology, [self.committee], self.question, undetermined, self.unresolved)
+        answer.warnings.extend(measure_warnings(self.table, self.question.as_measure()))
+        return answer
+
+
+def measure_warnings(table: Table, measure: Measure) -> list[str]:
+    if measure.name != "evidence" or masses_of(table.counts, measure.masses)[1].any():
+        return []
+    return [
+        "`evidence` finds no difference here: it needs individuals that are provably outside a feature, "
+        "and no negation or disjointness in the ontology gives any. Use `minkowski` or `pignistic`, or "
+        "supply `masses`."
+    ]
 
 
 def echo(

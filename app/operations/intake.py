@@ -82,9 +82,12 @@ def take_in(
         skipped += lines
         warnings += doubts
     try:
-        return plain.model_validate(fields), skipped, warnings
+        taken = plain.model_validate(fields)
     except ValidationError as error:
         raise invalid_request(each | {"loc": ("request", *each["loc"])} for each in error.errors()) from None
+    # A question keeps the time at which it was asked.
+    object.__setattr__(taken, "__pydantic_private__", request.__pydantic_private__)
+    return taken, skipped, warnings
 
 
 def _read(

@@ -9,6 +9,7 @@ from pydantic import Field, model_validator
 from ontocarve.distance import clustering, voting
 from ontocarve.distance.features import concepts_of, key_of, read_concept, shown
 from ontocarve.distance.matching import shared_individuals
+from ontocarve.distance.simplification import Simplifier
 from ontocarve.distance.space import Space
 from ontocarve.operations.inquiry import Answer, Concept, GroupQuestion, Inquiry, Question
 from ontocarve.operations.ontology import OpenOntology
@@ -206,7 +207,7 @@ def _shown_cluster(inquiry: Inquiry, group: Array, cluster: clustering.Cluster, 
     conjuncts = [
         f if holds else complement(f) for f, (_, holds) in zip(features, description.conjuncts, strict=True)
     ]
-    concept = ObjectIntersectionOf(tuple(conjuncts)) if conjuncts[1:] else next(iter(conjuncts), THING)
+    concept = Simplifier(inquiry.ontology.stored)(ObjectIntersectionOf((THING, THING, *conjuncts)))
     distances = inquiry.space.distances(cluster.medoid, cluster.members)
     order = np.lexsort((cluster.members != cluster.medoid, distances))[: 0 if cluster.children else listed]
     expression = shown(inquiry.ontology.terms, concept)

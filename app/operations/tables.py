@@ -1,7 +1,10 @@
 """Committees and their columns on disk, and the plans for the missing ones."""
 
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import asdict
+from contextlib import suppress
+from dataclasses import asdict, replace
+from itertools import count
 from pathlib import Path
 
 import numpy as np
@@ -21,6 +24,8 @@ COLUMNS_KIND = "projection"
 TABLE_FILE = "table.bin"
 DEFAULT_TIME_LIMIT = 600.0
 MOST_CELLS = 200_000_000
+DRAWING_VERSION = 1
+"""Raise it to have every default committee drawn anew."""
 
 
 def open_table(folder: Path) -> Table:
@@ -47,11 +52,23 @@ def committee_plan(
     return Plan(ontology, kind, "committee", parameters, users_data=not derived, shared=derived)
 
 
-def find_committee(ontology: OpenOntology, committee_id: str | None) -> Product:
-    """A ready committee of this ontology; by default the one of all named classes, built on first use."""
-    if committee_id is None:
-        return ontology.obtain(committee_plan(ontology))
-    committee = ontology.product(KIND, committee_id)
+def default_plan(ontology: OpenOntology) -> Plan:
+    """The committee whose features are drawn from the data."""
+    _require_table(ontology, 1)
+    parameters = {
+        "features": None,
+        "optimize": None,
+        "time_limit": DEFAULT_TIME_LIMIT,
+        "drawn": DRAWING_VERSION,
+    }
+    return Plan(ontology, KIND, "committee", parameters | {"version": FORMAT_VERSION}, shared=True)
+
+
+def find_committee(ontology: OpenOntology, wanted: str | Plan, asked_at: float) -> Product:
+    """A ready committee of this ontology, by its id or by the plan that builds it on first use."""
+    if isinstance(wanted, Plan):
+        return _resumed(wanted, asked_at)
+    committee = ontology.product(KIND, wanted)
     if committee.ontology_id != ontology.id:
         detail = (
             f"The committee {committee.id} was made for the upload {committee.ontology_id}, not for "
@@ -61,24 +78,29 @@ def find_committee(ontology: OpenOntology, committee_id: str | None) -> Product:
     return ontology.obtain(committee)
 
 
-def find_columns(ontology: OpenOntology, keys: Sequence[str], first: Table | None = None) -> list[Array]:
+def find_columns(
+    ontology: OpenOntology, keys: Sequence[str], asked_at: float, first: Table | None = None
+) -> list[Array]:
     """Each concept's cells: from `first`, from any other committee, or else from one build for the rest."""
     found = {key: column for key in keys if first and (column := first.column(key)) is not None}
-    unsure = [key for key in keys if key not in found or (found[key] == Cell.UNDETERMINED).any()]
+    unsure = [key for key in keys if key not in found or _gaps(found[key])]
     if unsure:
         stored = stored_columns(ontology)
-        found |= {key: column for key in unsure if (column := stored(key)) is not None}
+        found |= {key: column for key in unsure if (column := stored(key)) is not None and not _gaps(column)}
     if missing := sorted(set(keys) - found.keys()):
-        projection = ontology.obtain(committee_plan(ontology, missing, kind=COLUMNS_KIND))
+        projection = _resumed(committee_plan(ontology, missing, kind=COLUMNS_KIND), asked_at)
         found.update(zip(missing, table_of(ontology, projection).cells, strict=True))
     return [found[key] for key in keys]
 
 
 def stored_columns(ontology: OpenOntology) -> Callable[[str], Array | None]:
-    """Looks up a feature's key among the ontology's tables, for a column with no undetermined cell."""
+    """Looks up a feature's key among the ontology's tables, for the column with the fewest gaps."""
     holders: dict[str, list[Product]] = {}
     of_named_classes = []
     for product in ready_tables(ontology):
+        # Tables from before `timed_out` took some equal literals for different ones.
+        if "timed_out" not in product.result and product.result["limitations"]:
+            continue
         keys = product.result["chosen"] or product.parameters["features"]
         if keys is None:
             of_named_classes.append(product)
@@ -86,20 +108,36 @@ def stored_columns(ontology: OpenOntology) -> Callable[[str], Array | None]:
             holders.setdefault(key, []).append(product)
 
     def column(key: str) -> Array | None:
+        found = []
         for product in holders.get(key, []) + of_named_classes:
-            try:
-                cells = table_of(ontology, product).column(key)
-            except NotFound:
-                continue
-            if cells is not None and not np.any(cells == Cell.UNDETERMINED):
-                return cells
-        return None
+            with suppress(NotFound):
+                if (cells := table_of(ontology, product).column(key)) is not None:
+                    found.append(cells)
+                    if not _gaps(cells):
+                        break
+        return min(found, key=_gaps, default=None)
 
     return column
 
 
 def ready_tables(ontology: OpenOntology) -> list[Product]:
     return ontology.products(KIND) + ontology.products(COLUMNS_KIND)
+
+
+def _resumed(plan: Plan, asked_at: float) -> Product:
+    """A table that ran out of time goes on for each later question, as long as that decides more cells."""
+    product, gaps = plan.ontology.obtain(plan), math.inf
+    for attempt in count(2):
+        found = product.result
+        if not found.get("timed_out") or found["undetermined"] >= gaps or found["built_at"] >= asked_at:
+            break
+        gaps = found["undetermined"]
+        product = plan.ontology.obtain(replace(plan, parameters=plan.parameters | {"attempt": attempt}))
+    return product
+
+
+def _gaps(column: Array) -> int:
+    return int(np.count_nonzero(column == Cell.UNDETERMINED))
 
 
 def _require_table(ontology: OpenOntology, features: int) -> None:

@@ -15,7 +15,11 @@ from tests.shared_reasoner import shared_reasoner
 
 def searched(columns, **options):
     """Over classes that no axiom relates, for which the estimates stand in for the reasoner."""
-    refiner = Refiner({ex.Class(f"{NS}C{i}"): np.array(c, np.int8) for i, c in enumerate(columns)}, {})
+    refiner = Refiner(
+        {ex.Class(f"{NS}C{i}"): np.array(c, np.int8) for i, c in enumerate(columns)},
+        {},
+        lambda feature: feature,
+    )
     search = Search(refiner, Options(iterations=900, **options), 6)
     found = search.run(lambda features: [refiner.column(feature) for feature in features])
     return found, np.array([refiner.column(feature) for feature in found])
@@ -49,8 +53,9 @@ def test_estimates_claim_only_what_hermit_proves():
     memberships = Memberships(theory, [ex.NamedIndividual(NS + name) for name in "abcd"])
     role = ex.ObjectProperty(NS + "r")
     atoms = [*(ex.Class(NS + name) for name in "ABC"), ex.ObjectSomeValuesFrom(role, ex.THING)]
+    links = {role: (np.array([0, 2]), np.array([1, 0]))}
     refiner = Refiner(
-        dict(zip(atoms, memberships.columns(atoms), strict=True)), {role: memberships.links(role)}
+        dict(zip(atoms, memberships.columns(atoms), strict=True)), links, lambda feature: feature
     )
     random = Random(0)
     features = [refiner.refine(refiner.refine(refiner.draw(random), random), random) for _ in range(60)]

@@ -166,7 +166,10 @@ def test_an_inconsistent_ontology_fails_with_the_axioms_that_clash(service):
 def test_a_result_says_when_it_rests_on_undetermined_cells(service):
     beyond_owl = "TransitiveObjectProperty(:r) FunctionalObjectProperty(:r) ObjectPropertyAssertion(:r :a :b)"
     path = uploaded(service, f"{beyond_owl} ClassAssertion(:A :a)")
-    reply = service.ask(f"{path}/distance", a="a", b="b")
+    assert service.ask(f"{path}/distance", a="a", b="b")["undetermined"] == 2
+    reply = service.ask(
+        f"{path}/distance", a="a", b="b", committee=service.create(f"{path}/committees")["id"]
+    )
     assert (reply["undetermined"], reply["features"][0]["b"]) == (1, "undetermined")
     assert "Left out FunctionalObjectProperty" in reply["warnings"][0]
     (feature,) = service.get(f"/v1/committees/{reply['committee']}").json()["features"]

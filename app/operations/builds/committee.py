@@ -1,5 +1,6 @@
-"""Computes a committee's membership table, after choosing its features if it is to be optimised."""
+"""Computes a committee's membership table, after choosing its features if none were given."""
 
+import time
 from contextlib import suppress
 
 from ontocarve.distance.committees import Projector, named_classes
@@ -11,7 +12,7 @@ from ontocarve.operations.committees import TableFindings
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
-from ontocarve.operations.tables import TABLE_FILE, ready_tables, stored_columns, table_of
+from ontocarve.operations.tables import MOST_CELLS, TABLE_FILE, ready_tables, stored_columns, table_of
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.progress import within
 from ontocarve.reasoning.hermit import Reasoner
@@ -22,45 +23,48 @@ from ontocarve.reasoning.hermit.limitations import limitations
 class CommitteeFindings(TableFindings):
     equalities_determined: bool
     chosen: list[str] | None
-    """The keys of an optimised committee's features."""
+    """The keys of the features, if they were drawn or optimised."""
     limitations: list[str]
+    timed_out: bool
+    built_at: float
 
 
 def build(work: Work) -> CommitteeFindings:
-    ontology, options, keys = (
-        work.ontology,
-        work.product.parameters["optimize"],
-        work.product.parameters["features"],
-    )
-    named = named_classes(ontology.stored)
-    with Reasoner.within(
-        work.product.parameters["time_limit"], work.ontology.settings.job_memory_mb
-    ) as reasoner:
+    ontology, parameters = work.ontology, work.product.parameters
+    options, keys, is_drawn = parameters["optimize"], parameters["features"], "drawn" in parameters
+    with Reasoner.within(parameters["time_limit"], ontology.settings.job_memory_mb) as reasoner:
         projector = Projector(
             ontology.terms, ontology.opened(locality_index), reasoner, stored_columns(ontology)
         )
         if options:
             features = projector.optimised(Options(**options), work.progress)
+        elif is_drawn:
+            work.progress(0, "drawing features")
+            features = projector.drawn(MOST_CELLS)
         else:
-            features = named if keys is None else concepts_of(keys)
+            features = named_classes(ontology.stored) if keys is None else concepts_of(keys)
             projector.will_need(features)
-            work.progress(0, "checking consistency")
         same, decided = _stored_equals(work) or projector.equals()
-        table = projector.table(features, same, within(work.progress, 1 if options else 0, 1))
-        columns = projections(table.cells)
-        retained = retention(columns, projections(projector.cells(named))) if options else None
+        tabulate = projector.drawn_table if is_drawn else projector.table
+        table = tabulate(features, same, within(work.progress, 1 if options else 0, 1))
+        columns, retained = projections(table.cells), None
+        if options:
+            retained = retention(columns, projections(projector.cells(named_classes(ontology.stored))))
+    undetermined = int(table.counts[:, Cell.UNDETERMINED].sum())
     table.save(work.folder / TABLE_FILE)
     return CommitteeFindings(
         individuals=table.size,
-        feature_count=len(features),
-        undetermined=int(table.counts[:, Cell.UNDETERMINED].sum()),
+        feature_count=len(table.features),
+        undetermined=undetermined,
         equalities_determined=decided,
         separation=separation(columns),
         discernibility=float(discernibility(columns).mean()),
         retention=retained,
         reused_columns=projector.reused,
-        chosen=[feature.key for feature in table.features] if options else None,
+        chosen=[feature.key for feature in table.features] if options or is_drawn else None,
         limitations=_limitations(work, projector),
+        timed_out=bool(undetermined) and not (projector.theory and projector.theory.doubt()),
+        built_at=time.time(),
     )
 
 

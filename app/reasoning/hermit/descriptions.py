@@ -7,6 +7,7 @@ from itertools import permutations
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.closure import reachable
 from ontocarve.owl.expressions import ClassExpression, Individual, inverse
 
 Property = ex.ObjectPropertyExpression | ex.DataProperty
@@ -22,6 +23,8 @@ class Describer:
         self._types: dict[Individual, set[ClassExpression]] = defaultdict(set)
         self._values: dict[Property, dict[Individual, list[Value]]] = defaultdict(lambda: defaultdict(list))
         self._below: dict[Property, list[Property]] = defaultdict(list)
+        self._functional: set[Property] = set()
+        self._different: dict[Individual, list[tuple[Individual, ...]]] = defaultdict(list)
         for individual, classes in types.items():
             self._types[individual].update(classes)
         for axiom in axioms:
@@ -33,6 +36,13 @@ class Describer:
                     self._values[inverse(r)][b].append(a)
                 case ax.DataPropertyAssertion(p, a, value):
                     self._values[p][a].append(value)
+                case ax.FunctionalObjectProperty(r):
+                    self._functional.add(r)
+                case ax.InverseFunctionalObjectProperty(r):
+                    self._functional.add(inverse(r))
+                case ax.DifferentIndividuals(individuals):
+                    for a in individuals:
+                        self._different[a].append(individuals)
                 case _:
                     for sub, sup in _inclusions(axiom):
                         self._below[sup].append(sub)
@@ -40,7 +50,7 @@ class Describer:
 
     def describe(self, individuals: Iterable[Individual], question: ClassExpression) -> list[Description]:
         """Each individual's types, and its values as far as the question's restrictions look."""
-        restrictions = cache(lambda asked: [(r, self._parts_of(r), d) for r, d in _restrictions(asked)])
+        restrictions = cache(lambda asked: [(r, self.below(r), d) for r, d in _restrictions(asked)])
 
         @cache
         def description(a: Individual, asked: ClassExpression) -> Description:
@@ -60,18 +70,38 @@ class Describer:
         conjunction = cache(lambda known: ex.ObjectIntersectionOf((ex.THING, ex.THING, *known)))
         return [description(individual, question) for individual in individuals]
 
+    def with_types(self, expression: ClassExpression) -> ClassExpression:
+        """The same class, where each individual that it names brings its types along."""
+        match expression:
+            case ex.ObjectHasValue(r, a):
+                filler = ex.ObjectIntersectionOf((ex.THING, ex.ObjectOneOf((a,)), *self.types(a)))
+                return ex.ObjectSomeValuesFrom(r, filler)
+            case ex.ObjectSomeValuesFrom(r, nested):
+                return ex.ObjectSomeValuesFrom(r, self.with_types(nested))
+        return expression
+
+    def with_another(self, role: ex.ObjectPropertyExpression, value: Individual) -> list[Individual]:
+        """Those whose one value of a functional property is told to differ from this one."""
+        others = {b for group in self._different.get(value, ()) for b in group} - {value}
+        wholes = [whole for whole in self._functional if role in self.below(whole)]
+        return [a for whole in wholes for a, b in self.pairs(whole) if b in others]
+
+    def likeness(self, a: Individual, question: ClassExpression) -> str:
+        """A key that sorts together individuals with the same values of the question's properties."""
+        return repr(
+            [self._values[s].get(a, [])[:1] for r, _ in _restrictions(question) for s in self.below(r)]
+        )
+
     def pairs(self, whole: Property) -> list[tuple[Individual, Value]]:
-        stated = (self._values[part] for part in self._parts_of(whole))
+        stated = (self._values[part] for part in self.below(whole))
         return [(a, value) for by_subject in stated for a, values in by_subject.items() for value in values]
 
     def _frozen_types(self, individual: Individual) -> Description:
         return frozenset(self._types[individual])
 
-    def _parts_of(self, whole: Property) -> list[Property]:
-        found = [whole]
-        for current in found:
-            found += [sub for sub in dict.fromkeys(self._below[current]) if sub not in found]
-        return found
+    def below(self, whole: Property) -> list[Property]:
+        """The property and those that are told to be below it."""
+        return [whole, *reachable(whole, self._below)]
 
 
 def _inclusions(axiom: ax.Axiom) -> list[tuple[Property, Property]]:

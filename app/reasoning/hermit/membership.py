@@ -4,7 +4,8 @@ To find who is provably in C (and likewise in ¬C):
 
 1. One model proves what it holds without a choice, and refutes what it does not hold.
 2. If an individual's description ⊓ ¬C is unsatisfiable, all who share the description are in C.
-3. ¬C is asserted of all the rest at once, first in the summary. Only a clash leads to bisection.
+3. ¬C is asserted of all the rest at once, first in the summary. Only a clash leads to fuller descriptions,
+   and then to bisection.
 """
 
 import time
@@ -24,7 +25,7 @@ from ontocarve.owl.arrays import Array
 from ontocarve.owl.expressions import Class, ClassExpression, Individual, NamedIndividual
 from ontocarve.owl.progress import Progress, unreported
 from ontocarve.owl.signature import parts
-from ontocarve.reasoning.hermit.cells import Cell
+from ontocarve.reasoning.hermit.cells import Cell, Column
 from ontocarve.reasoning.hermit.child import Refused, Undetermined
 from ontocarve.reasoning.hermit.counterexamples import FRESH
 from ontocarve.reasoning.hermit.datatypes import unsupported_facet
@@ -53,6 +54,7 @@ class _Search:
     open: Array
     """By individual: neither proved nor refuted so far."""
     prepared: bool = False
+    is_modelled: bool = False
 
     @property
     def candidates(self) -> Array:
@@ -94,17 +96,25 @@ class Memberships:
         self._describer = Describer(theory.supported, types)
 
     def columns(
-        self, features: Sequence[ClassExpression], progress: Progress = unreported, negatives: bool = True
+        self,
+        features: Sequence[ClassExpression],
+        progress: Progress = unreported,
+        negatives: bool = True,
+        known: Sequence[Column] | None = None,
     ) -> Array:
         """A row of `Cell` for each feature. A hard feature waits until the others have had their turn.
 
-        Without `negatives`, unknown only means "not provably in".
+        Without `negatives`, unknown only means "not provably in". Only what `known` leaves open is asked.
         """
-        table = np.full((len(features), len(self._iris)), Cell.UNKNOWN, np.int8)
+        known = known or [Column.of(np.full(len(self._iris), Cell.UNDETERMINED, np.int8))] * len(features)
+        table = np.array([column.cells for column in known], np.int8).reshape(len(features), len(self._iris))
         searches = [
-            _Search(expression, cells, outcome, np.ones(len(cells), bool))
-            for feature, cells in zip(features, table, strict=True)
-            for expression, outcome in ((feature, Cell.IN), (complement(feature), Cell.OUT))
+            _Search(expression, cells, outcome, is_open.copy())
+            for feature, cells, column in zip(features, table, known, strict=True)
+            for expression, outcome, is_open in (
+                (feature, Cell.IN, column.may_be_in),
+                (complement(feature), Cell.OUT, column.may_be_out),
+            )
             if negatives or outcome is Cell.IN
         ]
         for search in searches:
@@ -113,6 +123,8 @@ class Memberships:
             elif not search.denial[0] and Class(search.denial[1]) not in self._members:
                 # No axiom mentions the class, so nothing follows either way.
                 search.open[:] = False
+        with suppress(Undetermined), self.theory.reasoner.patience(10 * self._first_patience):
+            self._by_model(searches)
         for turn in range(ROUNDS):
             seconds = self._first_patience * 6**turn
             for place, search in enumerate(searches):
@@ -138,22 +150,13 @@ class Memberships:
         """Raises `Refused` for a feature that would only ever give undetermined cells."""
         if reason := unsupported_facet(feature):
             raise Refused(reason)
-        if not isinstance(feature, Class):
+        if not _is_horn_body(feature) or any(isinstance(part, ex.ObjectHasSelf) for part in parts(feature)):
             try:
                 self.theory.ask("excludes", as_text([ax.SubClassOf(PROBE, feature)]), PROBE.iri, True, [])
             except Refused:
                 raise
             except Undetermined:
                 return
-
-    def links(self, role: ex.ObjectProperty) -> tuple[Array, Array]:
-        """The places of the subjects and values of `role`, as stated for it or for its subproperties."""
-        places = self._places
-        pairs = [
-            (places[a], places[b]) for a, b in self._describer.pairs(role) if a in places and b in places
-        ]
-        subjects, values = np.array(pairs, np.int32).reshape(-1, 2).T
-        return subjects, values
 
     def equals(self) -> tuple[Array, bool]:
         """Each individual's first provable equal, by place, and whether every pair was decided."""
@@ -180,8 +183,12 @@ class Memberships:
         if search.prepared or not len(search.candidates):
             return
         with suppress(Undetermined), self.theory.reasoner.patience(seconds):
-            self._by_model(search)
-            self._by_descriptions(search)
+            self._by_model([search])
+            if search.outcome is Cell.OUT or isinstance(search.expression, Class):
+                self._by_descriptions(search, ex.THING)
+            if not isinstance(search.expression, Class) and not self._admits_all(search):
+                self._by_distinct_values(search)
+                self._by_descriptions(search, search.expression)
             self._by_summary(search)
             search.prepared = True
 
@@ -189,19 +196,52 @@ class Memberships:
         search.prove(certain)
         search.open[np.setdiff1d(np.arange(len(search.open)), others)] = False
 
-    def _by_model(self, search: _Search) -> None:
-        if not isinstance(search.expression, Class) and _is_horn_body(search.expression):
-            rule = as_text([ax.SubClassOf(search.expression, PROBE)])
-            self._read(search, *self.theory.ask("model", rule, self._iris, [PROBE.iri])["members"][0])
+    def _by_model(self, searches: Sequence[_Search]) -> None:
+        """One model serves every expression that can be named without a choice."""
+        probes = {
+            Class(f"{PROBE.iri}{number}"): search
+            for number, search in enumerate(searches)
+            if not isinstance(search.expression, Class) and _is_horn_body(search.expression)
+            if not search.is_modelled and len(search.candidates)
+        }
+        if probes:
+            rules = as_text(ax.SubClassOf(search.expression, probe) for probe, search in probes.items())
+            model = self.theory.ask("model", rules, self._iris, [probe.iri for probe in probes])
+            for search, members in zip(probes.values(), model["members"], strict=True):
+                self._read(search, *members)
+                search.is_modelled = True
 
-    def _by_descriptions(self, search: _Search) -> None:
+    def _admits_all(self, search: _Search) -> bool:
+        """The usual case, which spares describing everyone's values."""
+        theory, group = self.theory, search.candidates
+        if len(group) and (summary := self._summary_for(search)):
+            theory, group = summary[0], np.unique(summary[1][group])
+        with suppress(Undetermined), self.theory.reasoner.patience(self._first_patience):
+            if len(group) and self._admits(theory, search, group):
+                search.open[:] = False
+        return not len(search.candidates)
+
+    def _by_distinct_values(self, search: _Search) -> None:
+        match search.expression:
+            case ex.ObjectComplementOf(ex.ObjectHasValue(r, value)):
+                places = np.array(
+                    [self._places.get(a, -1) for a in self._describer.with_another(r, value)], int
+                )
+                search.prove(places[places >= 0])
+
+    def _by_descriptions(self, search: _Search, question: ClassExpression) -> None:
+        """Descriptions hold the values that `question` asks about."""
         candidates = search.candidates.tolist()
-        described = self._describer.describe((self.individuals[i] for i in candidates), search.expression)
+        described = self._describer.describe((self.individuals[i] for i in candidates), question)
         alike: dict[Description, list[int]] = defaultdict(list)
         for place, description in zip(candidates, described, strict=True):
             alike[description].append(place)
         descriptions = list(alike)
         axioms, probe, inside = search.denial
+        if axioms:
+            axioms = as_text(
+                [ax.SubClassOf(PROBE, self._describer.with_types(complement(search.expression)))]
+            )
         for start in range(0, len(descriptions), DESCRIPTIONS_AT_ONCE):
             batch = descriptions[start : start + DESCRIPTIONS_AT_ONCE]
             unnamed = {part for description in batch for part in description if part not in self._members}
@@ -212,12 +252,9 @@ class Memberships:
             search.prove([place for group in compress(batch, excluded) for place in alike[group]])
 
     def _by_summary(self, search: _Search) -> None:
-        # The summary may have merged away an individual that the class names.
-        if any(isinstance(part, Individual) for part in parts(search.expression)):
+        if not len(search.candidates) or not (found := self._summary_for(search)):
             return
-        if not len(search.candidates) or self._summary is None:
-            return
-        summary, representatives = self._summary
+        summary, representatives = found
         pending = [np.unique(representatives[search.candidates])]
         for _ in range(SUMMARY_RUNS):
             if not pending:
@@ -229,7 +266,10 @@ class Memberships:
                 pending += np.array_split(group, 2)
 
     def _by_bisection(self, search: _Search) -> None:
-        pending = [search.candidates] if len(search.candidates) else []
+        # Individuals that are described alike seldom clash with each other, so they stay together.
+        candidates = search.candidates
+        keys = [self._describer.likeness(self.individuals[i], search.expression) for i in candidates.tolist()]
+        pending = [candidates[np.argsort(keys, kind="stable")]] if len(candidates) else []
         while pending:
             group = pending.pop()
             try:
@@ -248,6 +288,12 @@ class Memberships:
 
     def _admits(self, theory: Theory, search: _Search, group: Array) -> bool:
         return theory.ask("admits", *search.denial, [self._iris[place] for place in group.tolist()])
+
+    def _summary_for(self, search: _Search) -> tuple[Theory, Array] | None:
+        # The summary may have merged away an individual that the class names.
+        return (
+            None if any(isinstance(part, Individual) for part in parts(search.expression)) else self._summary
+        )
 
     @cached_property
     def _summary(self) -> tuple[Theory, Array] | None:
