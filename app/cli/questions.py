@@ -1,6 +1,7 @@
 """The commands that load an ontology and ask about it."""
 
 import re
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
@@ -16,6 +17,7 @@ from ontocarve.cli.topics import Seeding
 from ontocarve.selection.methods import DEFAULT_METHOD, Method
 
 if TYPE_CHECKING:
+    from ontocarve.library.ontology import Ontology
     from ontocarve.operations.results import Page
 
 commands = typer.Typer()
@@ -109,9 +111,9 @@ def distance(
     b: Annotated[str | None, typer.Argument(help="Another. Without it, the first one's neighbours.")] = None,
     measure: Annotated[str, typer.Option(help="minkowski, evidence or pignistic.")] = "minkowski",
     p: Annotated[float, typer.Option("--p", help="Minkowski's exponent.")] = 1,
-    weights: Annotated[str, typer.Option(help="uniform, entropy or extension.")] = "uniform",
+    weights: Annotated[str, typer.Option(help="committee, uniform, entropy or extension.")] = "committee",
     linkage: Annotated[str, typer.Option(help="For concepts: medoid, nearest or farthest.")] = "medoid",
-    committee: Annotated[str | None, typer.Option(help="Its id.", show_default="all named classes")] = None,
+    committee: Annotated[str | None, typer.Option(help="Its id.", show_default="drawn from the data")] = None,
     unique_names: Annotated[bool, typer.Option("--unique-names", help="Tell any two apart.")] = False,
     limit: Annotated[int, typer.Option(min=0, help="How many neighbours to show.")] = 20,
     as_json: AsJson = False,
@@ -125,11 +127,94 @@ def distance(
     if as_json:
         return print_json(answer.model_dump(mode="json"))
     if isinstance(answer, operations.distances.Neighbors):
-        print_table(("term", "label", "distance"), ((identifier(t), t.label, t.distance) for t in answer))
+        rows = ((identifier(t), t.label, t.distance, t.tied) for t in answer)
+        print_table(("term", "label", "distance", "tied"), rows)
         return _note_rest(answer)
     say(f"{answer.distance:.6g}")
     features = ((each.expression, each.a, each.b, each.delta) for each in answer.features)
     return print_table(("feature", str(answer.a.individual), str(answer.b.individual), "delta"), features)
+
+
+@dataclass(frozen=True)
+class Comparing:
+    measure: Annotated[str | None, typer.Option(help="lin, resnik, jaccard or embedding.")] = None
+    combine: Annotated[str | None, typer.Option(help="average, one-way, pooled or maximum.")] = None
+    relation: Annotated[
+        list[str] | None, options.term_option(help="Follow it, in place of the part-whole properties.")
+    ] = None
+    is_a_only: Annotated[bool, typer.Option("--is-a-only", help="Follow no property.")] = False
+    information: Annotated[str | None, typer.Option(help="hierarchy or term-sets.")] = None
+    sets: Annotated[
+        Path | None,
+        typer.Option(exists=True, dir_okay=False, help="Load these term sets first: a table, GAF or HPOA."),
+    ] = None
+    force: Annotated[bool, typer.Option("--force", "-f", help="Go on without unknown terms.")] = False
+
+    def fields(self) -> dict[str, Any]:
+        if self.is_a_only and self.relation:
+            raise typer.BadParameter("it excludes --relation.", param_hint="--is-a-only")
+        fields = given(measure=self.measure, combine=self.combine, relations=self.relation, force=self.force)
+        fields |= given(information=self.information or (self.sets and "term-sets"))
+        return fields | {"relations": []} if self.is_a_only else fields
+
+    def open(self, source: Source) -> "Ontology":
+        opened = source.open()
+        if self.sets:
+            _note_unresolved(opened.import_annotations(self.sets.read_bytes(), force=self.force).unresolved)
+        return opened
+
+
+@commands.command()
+@grouped
+def similarity(
+    source: Source,
+    comparing: Comparing,
+    a: Annotated[str, typer.Argument(help="A class.")],
+    b: Annotated[str, typer.Argument(help="Another.")],
+    more_a: Annotated[list[str] | None, options.term_option("-a", help="A further class beside A.")] = None,
+    more_b: Annotated[list[str] | None, options.term_option("-b", help="A further class beside B.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Compare two classes, or two lists of them, by their common ancestors."""
+    fields = comparing.fields()
+    answer = comparing.open(source).similarity(
+        [a, *more_a] if more_a else a, [b, *more_b] if more_b else b, **fields
+    )
+    if as_json:
+        return print_json(answer.model_dump(mode="json"))
+    _note_unresolved(answer.unresolved)
+    say(f"{answer.similarity:.6g}")
+    rows = ((str(m.term), str(m.match), m.similarity, str(m.ancestor or "")) for m in answer.matches)
+    return print_table(("term", "match", "similarity", "ancestor"), rows)
+
+
+@commands.command()
+@grouped
+def search_sets(
+    source: Source,
+    comparing: Comparing,
+    terms: Annotated[
+        list[str] | None, typer.Argument(help="Classes, such as a patient's phenotypes.")
+    ] = None,
+    term_files: Annotated[list[Path] | None, options.file_option("--term-file", "-T", help="More.")] = None,
+    limit: Limit = 20,
+    as_json: AsJson = False,
+) -> None:
+    """List the term sets that are most like some classes."""
+    fields = comparing.fields()
+    named: list[Any] = [*(terms or ()), *(term_files or ())]
+    page = comparing.open(source).search_term_sets(named, limit=limit, **fields)
+    if as_json:
+        return print_json(page.model_dump(mode="json"))
+    _note_unresolved(page.unresolved)
+    rows = ((each.name, each.description, each.size, each.similarity, each.tied) for each in page)
+    print_table(("set", "description", "size", "similarity", "tied"), rows)
+    return _note_rest(page)
+
+
+def _note_unresolved(terms: list[str]) -> None:
+    if terms:
+        note(f"Went on without {len(terms):,} unknown or ambiguous terms, such as {terms[0]}.")
 
 
 def _note_rest(page: "Page[Any]") -> None:

@@ -1,57 +1,89 @@
-"""Similarity of named classes by their shared ancestors in the told hierarchy. It needs no individuals."""
+"""Similarity of named classes by their shared ancestors. It needs no individuals."""
 
-import math
-from dataclasses import dataclass
-from typing import Literal
+from functools import cached_property
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, distinct
+from ontocarve.distance.best_matches import NO_ANCESTOR, AncestryMeasure, Likeness
+from ontocarve.distance.walks import first_reaching, tally
+from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.expressions import Class
-from ontocarve.owl.hierarchy import Hierarchy
+from ontocarve.owl.hierarchy import Hierarchy, told_links
 from ontocarve.owl.stored import StoredOntology
-
-AncestryMeasure = Literal["resnik", "lin", "jaccard"]
-
-
-@dataclass(frozen=True)
-class Kinship:
-    resnik: float
-    """The information content of the most informative common ancestor."""
-    lin: float
-    jaccard: float
-    ancestor: int | None
-    """That ancestor's entity id, or None if only owl:Thing is common."""
+from ontocarve.reasoning.el.classification import Classification
 
 
 class Ancestry:
-    def __init__(self, stored: StoredOntology) -> None:
-        self._told = Hierarchy.of(stored)
-        classes = stored.ids_of(Class)
+    """An ancestor is a class that `is a` and the properties lead to. Each class counts as its own.
+
+    Where the reasoner's answer says nothing, for an unsatisfiable class or with no `classification` of an
+    inconsistent ontology, the told links stand in.
+    """
+
+    def __init__(
+        self, stored: StoredOntology, classification: Classification | None, properties: Array
+    ) -> None:
+        self._stored = stored
+        size, edges, untold = stored.entity_count, [], np.arange(stored.entity_count)
+        if classification:
+            up, untold = classification.up, classification.unsatisfiable
+            followed = np.isin(classification.properties(up.roles), properties)
+            size, edges = len(up.is_a), [(up.is_a.rows(), up.is_a.values)]
+            edges.append((up.links.rows()[followed], up.links.values[followed]))
+        if len(untold):
+            links = told_links(stored)
+            for lower, upper in (Hierarchy.of(stored).edges, links[np.isin(links[:, 1], properties)].T[::2]):
+                edges.append((lower[np.isin(lower, untold)], upper[np.isin(lower, untold)]))
+        lower, upper = (np.concatenate(side) for side in zip(*edges, strict=True))
+        self.is_class = np.zeros(size, bool)
+        """By vertex. The entities come first, then the reasoner's unnamed classes."""
+        self.is_class[stored.ids_of(Class)] = True
+        self._parents, self._children = Ragged.grouped(lower, upper, size), Ragged.grouped(upper, lower, size)
+
+    @cached_property
+    def information(self) -> Array:
+        """By vertex, −log₂ of the share of classes at or below it."""
+        classes = np.flatnonzero(self.is_class)
+        lower, upper = self._parents.rows(), self._parents.values
+        named = self.is_class[lower] & self.is_class[upper]
         # Retired classes without a place in the hierarchy would make every other look rarer.
-        placed = np.isin(classes, distinct(*self._told.edges))
-        self._size = int(np.count_nonzero(placed | ~stored.deprecated[classes])) or 1
+        counts = ~self._stored.deprecated[classes] | np.isin(
+            classes, np.concatenate((lower[named], upper[named]))
+        )
+        return self.information_from(_each_alone(classes[counts]))
 
-    def ancestors(self, class_id: int) -> Array:
-        """Itself included."""
-        return self._told.ancestors(class_id)
+    def information_from(self, sets: Ragged) -> Array:
+        """By vertex, −log₂ of the share of sets with a member at or below it. None counts as one."""
+        return np.log2(
+            max(len(sets), 1) / np.maximum(tally(self._parents, sets, self.is_class).rows_reaching, 1)
+        )
 
-    def information(self, class_id: int) -> float:
-        """−log₂ of the share of classes at or below it."""
-        return math.log2(self._size / len(self._told.descendants(class_id)))
+    def ancestors(self, classes: Array) -> Array:
+        """By vertex, whether it is an ancestor of any of the classes."""
+        return (first_reaching(self._parents, classes) >= 0) & self.is_class
 
-    def kinship(self, a: int, b: int) -> Kinship:
-        first, second = self.ancestors(a), self.ancestors(b)
-        common = np.intersect1d(first, second)
-        jaccard = len(common) / (len(first) + len(second) - len(common))
-        resnik, ancestor = 0.0, None
-        pending = set(common.tolist())
-        # Deepest first, since nothing above an ancestor is more informative than it.
-        for candidate in sorted(pending, key=lambda each: (-len(self.ancestors(each)), each)):
-            if candidate in pending:
-                pending.difference_update(self.ancestors(candidate).tolist())
-                if (information := self.information(candidate)) > resnik or ancestor is None:
-                    resnik, ancestor = information, candidate
-        both = self.information(a) + self.information(b)
-        lin = 2 * resnik / both if both else float(bool(len(common)))
-        return Kinship(resnik, lin, jaccard, ancestor)
+    def likeness(self, one: int, others: Array, measure: AncestryMeasure, information: Array) -> Likeness:
+        above = np.flatnonzero(self.ancestors(np.array([one])))
+        # Among equally informative ancestors, the lowest is named.
+        ranked = above[np.lexsort((-self.information[above], -information[above]))]
+        ancestors = first_reaching(self._children, ranked)[others]
+        resnik = np.where(ancestors == NO_ANCESTOR, 0, information[ancestors])
+        match measure:
+            case "resnik":
+                scores = resnik
+            case "lin":
+                both = information[one] + information[others]
+                scores = np.divide(2 * resnik, both, out=1.0 * (ancestors != NO_ANCESTOR), where=both > 0)
+            case "jaccard":
+                scores = self.jaccard(np.array([one]), _each_alone(others))
+        return Likeness(scores, ancestors)
+
+    def jaccard(self, classes: Array, rows: Ragged) -> Array:
+        """For each row, its common ancestors with the classes over all of their ancestors."""
+        ours = self.ancestors(classes)
+        common, theirs = (tally(self._parents, rows, counted).totals for counted in (ours, self.is_class))
+        return common / (theirs + np.count_nonzero(ours) - common)
+
+
+def _each_alone(vertices: Array) -> Ragged:
+    return Ragged(np.arange(len(vertices) + 1), vertices)

@@ -162,6 +162,8 @@ class Ontology(_Document, Parsed):
     subsets = Method(lambda: ops.term_sets.list_subsets)
     import_subsets = Method(lambda: ops.term_sets.import_subsets)
     import_refsets = Method(lambda: ops.term_sets.import_refsets)
+    import_annotations = Method(lambda: ops.set_search.import_annotations)
+    search_term_sets = Method(lambda: ops.set_search.search_term_sets)
 
     similarity = Method(lambda: ops.similarity.measure_similarity)
     committee = Method(lambda: ops.committees.create_committee)

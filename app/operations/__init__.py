@@ -14,6 +14,7 @@ if TYPE_CHECKING:
         quizzes,
         ranking,
         search,
+        set_search,
         similarity,
         subontologies,
         term,

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Literal, Protocol
 
-Source = Literal["terms", "subset", "refset"]
+Source = Literal["terms", "subset", "refset", "annotations"]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class SetStore(Protocol):
 
 
 def from_drafts(ontology_id: str, drafts: Sequence[Draft], existing: Iterable[StoredSet]) -> list[StoredSet]:
-    """A subset or refset that is there already, with the same members, is returned as it is."""
+    """An imported set that is there already, with the same members, is returned as it is."""
     known = {(each.source, each.name, *each.members): each for each in existing if each.source != "terms"}
 
     def stored(draft: Draft) -> StoredSet:

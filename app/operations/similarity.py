@@ -1,87 +1,69 @@
-"""How alike two classes are where there are no individuals to measure a distance by."""
+"""How alike classes, or lists of classes, are. Unlike a distance, it needs no individuals."""
 
-from pathlib import Path
-from typing import Annotated, Literal, Self
+from typing import Annotated
 
-from pydantic import Field, model_validator
+from pydantic import Field
 
-from ontocarve.distance.ancestry import Ancestry, AncestryMeasure
-from ontocarve.operations.ontology import OpenOntology, Product
+from ontocarve.operations.likeness import (
+    Basis,
+    BestMatch,
+    Comparison,
+    SimilarityFields,
+)
+from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
-from ontocarve.operations.parsed import AXIOMS_FILE
-from ontocarve.operations.products import Echo
-from ontocarve.operations.rankers import find_embedding, open_embedding
-from ontocarve.operations.requests import Fields, Id, examples
+from ontocarve.operations.requests import examples
 from ontocarve.operations.results import Term
-from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import THING, Class
-from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.arrays import Ragged
 
-SimilarityMeasure = AncestryMeasure | Literal["embedding"]
-NamedClass = Annotated[str, Field(min_length=1, max_length=20_000, description="A named class.")]
+Classes = Annotated[
+    Annotated[str, Field(min_length=1, max_length=20_000)] | list[Annotated[str, Field(max_length=20_000)]],
+    Field(description="A named class, or a list of them."),
+]
 
 
-class SimilarityQuestion(Fields):
+class SimilarityQuestion(SimilarityFields):
     model_config = examples({"a": "Football", "b": "Tennis", "measure": "lin"})
 
-    a: NamedClass = Field(kw_only=False)
-    b: NamedClass = Field(kw_only=False)
-    measure: SimilarityMeasure = "lin"
-    embedding: Id | None = Field(default=None, description="For `embedding`; by default the upload's own.")
-
-    @model_validator(mode="after")
-    def _fits_the_measure(self) -> Self:
-        if self.embedding is not None and self.measure != "embedding":
-            raise ValueError('`embedding` needs "measure": "embedding"')
-        return self
+    a: Classes = Field(kw_only=False)
+    b: Classes = Field(kw_only=False)
 
 
-class Similarity(Echo):
-    measure: SimilarityMeasure
+class Similarity(Basis):
     similarity: float = Field(description="Larger is more alike. Resnik's is in bits, `embedding` a cosine.")
-    a: Term
-    b: Term
-    ancestor: Term | None = Field(default=None, description="The most informative common ancestor.")
-    embedding: str | None = None
+    a: Term | list[Term]
+    b: Term | list[Term]
+    ancestor: Term | None = Field(description="The most informative common ancestor of the best match.")
+    matches: list[BestMatch] = Field(description="For each class of `a`, the most like it in `b`.")
+    reverse_matches: list[BestMatch] = Field(description="For each class of `b`, the most like it in `a`.")
 
 
-@operation("question", "similarity", SimilarityQuestion)
+@operation("question", "similarity", SimilarityQuestion, derives=True)
 def measure_similarity(ontology: OpenOntology, request: SimilarityQuestion) -> Similarity:
-    """The similarity of two classes by shared ancestors or by embedding. It is not the medoid distance.
+    """The similarity of two classes or lists of classes, by shared ancestors or by embedding.
 
     >>> leisure.similarity("football", "football").similarity
     1.0
+    >>> leisure.similarity(["football", "tennis"], ["tennis"], combine="maximum").similarity
+    1.0
     """
-    ontology.terms.resolve([request.a, request.b], [Class])
-    a, b = (ontology.terms.resolve_one(term, [Class]) for term in (request.a, request.b))
-    ancestor = embedding = None
-    if request.measure == "embedding":
-        embedding = find_embedding(ontology, request.embedding)
-        similarity = _cosine(ontology, embedding, a, b)
-    else:
-        kinship = ontology.opened(_ancestry).kinship(a, b)
-        ancestor = ontology.term(THING if kinship.ancestor is None else kinship.ancestor)
-        similarity = getattr(kinship, request.measure)
-    return Similarity(
-        ontology=ontology.ref,
-        parameters=request.model_dump(),
-        measure=request.measure,
-        similarity=similarity,
-        a=ontology.term(a),
-        b=ontology.term(b),
-        ancestor=ancestor,
-        embedding=embedding.id if embedding else None,
+    sides = [[side] if isinstance(side, str) else side for side in (request.a, request.b)]
+    comparison = Comparison(ontology, request)
+    a, b = comparison.classes(*sides)
+    (forward,), (backward,) = (
+        comparison.matches(a, Ragged.of([b.tolist()])),
+        comparison.matches(b, Ragged.of([a.tolist()])),
     )
-
-
-def _ancestry(folder: Path) -> Ancestry:
-    return Ancestry(StoredOntology(folder / AXIOMS_FILE))
-
-
-def _cosine(ontology: OpenOntology, embedding: Product, a: int, b: int) -> float:
-    units = open_embedding(ontology, embedding).units
-    for class_id in (a, b):
-        if not units[class_id].any():
-            detail = f"The embedding knows nothing of {ontology.stored.iris[class_id]}. Use another measure."
-            raise InputError("no_vector", detail)
-    return round(min(float(units[a] @ units[b]), 1), 6)
+    shown_a, shown_b = (
+        matches[0].term if isinstance(side, str) else [each.term for each in matches]
+        for side, matches in ((request.a, forward), (request.b, backward))
+    )
+    return Similarity(
+        similarity=comparison.scores(a, Ragged.of([b.tolist()]))[0],
+        a=shown_a,
+        b=shown_b,
+        ancestor=max(forward, key=lambda each: each.similarity).ancestor,
+        matches=forward,
+        reverse_matches=backward,
+        **vars(comparison.basis()),
+    )

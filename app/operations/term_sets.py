@@ -132,7 +132,7 @@ def create_term_set(ontology: OpenOntology, request: TermSetRequest) -> TermSet:
     >>> leisure.create_term_set(name="games", terms=["football", "rugby"]).size
     2
     """
-    [members], unresolved = _members(ontology, [request.terms], request.force)
+    [members], unresolved = members_of(ontology, [request.terms], request.force)
     [created] = ontology.sets.add([Draft(request.name, members, request.description)])
     return _view(ontology, created, unresolved)
 
@@ -144,7 +144,7 @@ def create_term_sets(ontology: OpenOntology, request: TermSetBatch) -> CreatedSe
     >>> leisure.create_term_sets(sets=[{"name": "a", "terms": ["rugby"]}, {"name": "b", "terms": []}]).total
     2
     """
-    lists, unresolved = _members(ontology, [each.terms for each in request.sets], request.force)
+    lists, unresolved = members_of(ontology, [each.terms for each in request.sets], request.force)
     drafts = [
         Draft(each.name, iris, each.description) for each, iris in zip(request.sets, lists, strict=True)
     ]
@@ -191,7 +191,7 @@ def import_refsets(ontology: OpenOntology, request: RefsetImport) -> CreatedSets
     ['http://snomed.info/id/100001']
     """
     refsets = set_files.read_refsets(request.content)
-    lists, unresolved = _members(ontology, refsets.values(), request.force)
+    lists, unresolved = members_of(ontology, refsets.values(), request.force)
     drafts = [_refset(ontology, *each) for each in zip(refsets, lists, strict=True)]
     return _created(ontology, drafts, unresolved)
 
@@ -231,7 +231,7 @@ def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
     ['football', 'tennis']
     """
     lists = [request.terms or [], request.add, request.remove]
-    (terms, added, removed), unresolved = _members(part.ontology, lists, request.force)
+    (terms, added, removed), unresolved = members_of(part.ontology, lists, request.force)
 
     def edit(current: StoredSet) -> StoredSet:
         if request.revision not in (None, current.revision):
@@ -280,7 +280,7 @@ def download_term_set(part: Part, request: TermSetExport) -> File:
     return File(name=name, media_type=MEDIA_TYPES[request.format], chunks=[text.encode()])
 
 
-def _members(
+def members_of(
     ontology: OpenOntology, lists: Iterable[list[str]], force: bool
 ) -> tuple[list[list[str]], list[str]]:
     """The IRIs of each list, and what `force` left out. One refusal names the faults of every list."""

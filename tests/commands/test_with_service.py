@@ -60,6 +60,18 @@ def test_distance_compares_two_or_lists_neighbours(ontocarve, service):
     assert len(ontocarve("distance", "LentilCurry", *EXAMPLE, "--limit", 3).rows) == 3
 
 
+def test_similarity_and_the_search_of_sets(ontocarve, tmp_path):
+    ontology, sets = tmp_path / "o.ofn", tmp_path / "sets.csv"
+    ontology.write_text("Prefix(:=<urn:o#>) Ontology(SubClassOf(:A :B) SubClassOf(:C :B) SubClassOf(:E :D))")
+    sets.write_text("one,A\ntwo,E\n")
+    lines = ontocarve(
+        "similarity", "A", "C", "-a", "E", "-i", ontology, "--measure", "jaccard"
+    ).out.splitlines()
+    assert (lines[0], lines[2]) == ("0.2", ":A\t:C\t0.3333\t:B")
+    found = ontocarve("search-sets", "C", "-i", ontology, "--sets", sets).rows
+    assert [(row[0], row[3]) for row in found] == [("one", "1.0000"), ("two", "0.0000")]
+
+
 def test_a_seed_extends_the_signature(ontocarve, service):
     extended = service.ask("/v1/ontologies/example/signature", seeds=["Football"], size=8)["terms"]
     terms = parameters(ontocarve, "--seed", "Football", "--size", 8, "--term", "MentholSpray")["terms"]

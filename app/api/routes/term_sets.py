@@ -1,4 +1,4 @@
-"""The term sets of all ontologies, and refset files."""
+"""The term sets of all ontologies, and files of many sets."""
 
 from typing import Annotated
 
@@ -8,7 +8,7 @@ from ontocarve.api.bodies import bounded_body
 from ontocarve.api.parameters import Paging, TheOntology, TheStore
 from ontocarve.api.routing import Router
 from ontocarve.api.waiting import json_response
-from ontocarve.operations import term_sets
+from ontocarve.operations import set_search, term_sets
 from ontocarve.operations.results import Page
 from ontocarve.store.term_sets import StoredSets
 
@@ -18,19 +18,36 @@ _REFSET = (
     "id\teffectiveTime\tactive\tmoduleId\trefsetId\treferencedComponentId\r\n"
     "6f1c0a52-6a7e-4c0b-9d55-0c1d2e3f4a5b\t20260101\t1\t900000000000207008\t900009\t100001\r\n"
 )
-_FILE = {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}, "example": _REFSET}}
+
+
+def _file(example: str) -> object:
+    return {
+        "application/octet-stream": {"schema": {"type": "string", "format": "binary"}, "example": example}
+    }
 
 
 @router.post(
     "/v1/ontologies/{o}/term-sets/refsets",
     status_code=201,
-    openapi_extra={"requestBody": {"required": True, "content": _FILE}},
+    openapi_extra={"requestBody": {"required": True, "content": _file(_REFSET)}},
 )
 def import_refsets(
     ontology: TheOntology, content: Annotated[bytes, Depends(bounded_body)], force: bool = False
 ) -> term_sets.CreatedSets:
     """One term set for each refset of the RF2 simple refset file in the body: its active members."""
     return term_sets.import_refsets(ontology, term_sets.RefsetImport(content=content, force=force))
+
+
+@router.post(
+    "/v1/ontologies/{o}/term-sets/annotations",
+    status_code=201,
+    openapi_extra={"requestBody": {"required": True, "content": _file("Ann,Football\nAnn,Rugby\n")}},
+)
+def import_annotations(
+    ontology: TheOntology, content: Annotated[bytes, Depends(bounded_body)], force: bool = False
+) -> set_search.AnnotatedSets:
+    """Term sets from the table of set and term, GAF file or HPO annotation file in the body."""
+    return set_search.import_annotations(ontology, set_search.AnnotationImport(content=content, force=force))
 
 
 @router.get("/v1/term-sets", response_model=Page[term_sets.TermSetSummary])

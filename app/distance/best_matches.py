@@ -1,0 +1,69 @@
+"""The similarity of lists of classes, from each class's best match in the other list."""
+
+from collections.abc import Callable
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from ontocarve.owl.arrays import Array, Ragged
+
+AncestryMeasure = Literal["resnik", "lin", "jaccard"]
+Combination = Literal["average", "one-way", "pooled", "maximum"]
+NO_ANCESTOR = -1
+
+
+class Likeness(NamedTuple):
+    """Of one class to each of some others."""
+
+    scores: Array
+    ancestors: Array
+    """The most informative common one, or `NO_ANCESTOR` if only owl:Thing is common."""
+
+
+Compare = Callable[[int, Array], Likeness]
+
+
+class Matches(NamedTuple):
+    """The arrays have one shape. `partners` are the best matches."""
+
+    partners: Array
+    scores: Array
+    ancestors: Array
+
+
+def combined(compare: Compare, query: Array, rows: Ragged, combination: Combination) -> Array:
+    """The query's similarity to each row, none of which is empty. Memory is linear in the rows' members."""
+    members, places = _distinct(rows)
+    starts, sizes = rows.offsets[:-1], np.diff(rows.offsets)
+    forward, best = np.zeros(len(rows)), np.full(len(members), -np.inf)
+    for one in query.tolist():
+        scores = compare(one, members).scores
+        forward += np.maximum.reduceat(scores[places], starts)
+        np.maximum(best, scores, out=best)
+    backward = np.add.reduceat(best[places], starts)
+    match combination:
+        case "one-way":
+            return forward / len(query)
+        case "average":
+            return (forward / len(query) + backward / sizes) / 2
+        case "pooled":
+            return (forward + backward) / (len(query) + sizes)
+        case "maximum":
+            return np.maximum.reduceat(best[places], starts)
+
+
+def best_matches(compare: Compare, query: Array, rows: Ragged) -> Matches:
+    """Rows × query. Of equally good partners, the class itself is taken, and else the first."""
+    members, places = _distinct(rows)
+    owners, columns = rows.rows(), []
+    for one in query.tolist():
+        scores, ancestors = compare(one, members)
+        best = places[np.lexsort((rows.values != one, -scores[places], owners))[rows.offsets[:-1]]]
+        columns.append((members[best], scores[best], ancestors[best]))
+    return Matches(*(np.column_stack(part) for part in zip(*columns, strict=True)))
+
+
+def _distinct(rows: Ragged) -> tuple[Array, Array]:
+    """As `np.unique` with its inverse, but without a sort."""
+    is_member = np.bincount(rows.values) > 0
+    return np.flatnonzero(is_member), (is_member.cumsum() - 1)[rows.values]
