@@ -134,6 +134,8 @@ class Ontology(_Document, Parsed):
 
     search = Method(lambda: ops.search.search_terms)
     get_term = Method(lambda: ops.term.get_term)
+    roots = Method(lambda: ops.term.list_roots)
+    resolve = Method(lambda: ops.resolving.resolve_terms)
     query = Method(lambda: ops.queries.query)
     explain = Method(lambda: ops.queries.explain_entailment)
 

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
         queries,
         quizzes,
         ranking,
+        resolving,
         search,
         set_search,
         similarity,

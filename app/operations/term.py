@@ -1,6 +1,7 @@
-"""One term whole."""
+"""One term whole, and the terms at the top."""
 
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -12,16 +13,18 @@ from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.parsed import AXIOMS_FILE
-from ontocarve.operations.requests import Fields
-from ontocarve.operations.results import OntologyRef, Result, Row, Term
+from ontocarve.operations.requests import Fields, Paged
+from ontocarve.operations.results import OntologyRef, Page, Result, Row, Term
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
 from ontocarve.owl.hierarchy import Hierarchy, told_superclasses
 from ontocarve.owl.names import local_name
 from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.skos import is_concept
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.vocabulary import OBO_IN_OWL, SKOS, SNOMED, SYNONYM_PROPERTIES
+from ontocarve.reasoning.el.classification import Classification
 
 _CROSS_REFERENCES = (
     OBO_IN_OWL + "hasDbXref",
@@ -90,19 +93,7 @@ def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
     classification, links = classification_of(ontology), ontology.opened(_Links)
     is_class, is_empty = isinstance(stored.entity(term), ex.Class), term in classification.unsatisfiable
 
-    def children(entity_id: int) -> Array:
-        if classification.is_class[entity_id] or stored.entity(entity_id) == ex.THING:
-            return classification.children(entity_id)
-        return Hierarchy.of(stored).children[entity_id]
-
-    def relatives(ids: Array) -> list[Relative]:
-        found = (
-            Relative(
-                **ontology.terms.describe(each), children=len(children(each)), parts=len(links.parts[each])
-            )
-            for each in ids.tolist()
-        )
-        return sorted(found, key=lambda each: str(each).casefold())
+    relatives = partial(_relatives, ontology, classification)
 
     def relations(rows: Array) -> list[Relation]:
         found = (Relation(property=ontology.term(r), term=ontology.term(other)) for r, other in rows.tolist())
@@ -125,7 +116,7 @@ def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
         replaced_by=[Term(**each) for each in successors["replaced_by"]],
         consider=[Term(**each) for each in successors["consider"]],
         parents=relatives(parents if len(parents) else classification.parents(term)),
-        children=relatives(children(term)),
+        children=relatives(_children(ontology, classification, term)),
         equivalents=[ontology.term(each) for each in same.tolist() if each != term],
         unsatisfiable=is_empty,
         complete=classification.hierarchy_complete if is_class else classification.complete,
@@ -135,6 +126,43 @@ def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
         parts=relatives(links.parts[term]),
         ontology=ontology.ref,
     )
+
+
+@operation("lookup", "roots", Paged, derives=True)
+def list_roots(ontology: OpenOntology, request: Paged) -> Page[Relative]:
+    """The classes and SKOS concepts with no parent, but for deprecated ones. Those with children come first.
+
+    >>> "sport" in [root.label for root in leisure.roots()]
+    True
+    """
+    stored, classification = ontology.stored, classification_of(ontology)
+    satisfiable = np.setdiff1d(np.flatnonzero(classification.is_class), classification.unsatisfiable)
+    concepts = np.flatnonzero(is_concept(stored) & Hierarchy.of(stored).is_root)
+    tops = np.union1d(classification.highest(satisfiable), concepts)
+    roots = sorted(
+        _relatives(ontology, classification, tops[~stored.deprecated[tops]]),
+        key=lambda each: not each.children,
+    )
+    return Page[Relative].of(request, request.part_of(roots), len(roots))
+
+
+def _children(ontology: OpenOntology, classification: Classification, entity_id: int) -> Array:
+    if classification.is_class[entity_id] or ontology.stored.entity(entity_id) == ex.THING:
+        return classification.children(entity_id)
+    return Hierarchy.of(ontology.stored).children[entity_id]
+
+
+def _relatives(ontology: OpenOntology, classification: Classification, ids: Array) -> list[Relative]:
+    parts = ontology.opened(_Links).parts
+    found = (
+        Relative(
+            **ontology.terms.describe(each),
+            children=len(_children(ontology, classification, each)),
+            parts=len(parts[each]),
+        )
+        for each in ids.tolist()
+    )
+    return sorted(found, key=lambda each: str(each).casefold())
 
 
 class _Links:

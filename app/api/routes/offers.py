@@ -13,7 +13,7 @@ from ontocarve.operations.operation import Operation
 from ontocarve.operations.products import Made
 
 _MODULES_BY_TAG = {
-    "terms": ["search", "term"],
+    "terms": ["search", "resolving", "term"],
     "reasoning": ["queries", "classifications"],
     "selection": ["ranking"],
     "subontologies": ["subontologies"],

@@ -1,0 +1,55 @@
+"""What a list of names means, before anything is made of it."""
+
+from pydantic import Field
+
+from ontocarve.extraction.folder import deprecation
+from ontocarve.operations.fragments import Deprecation
+from ontocarve.operations.ontology import OpenOntology
+from ontocarve.operations.operation import operation
+from ontocarve.operations.requests import Fields, Force, TermList, examples
+from ontocarve.operations.results import Noted, Row, Term
+from ontocarve.owl.errors import InputError
+
+
+class ResolutionRequest(Fields):
+    model_config = examples({"terms": ["soccer", "footbal"], "force": True})
+
+    terms: TermList = Field(kw_only=False)
+    force: Force = False
+
+
+class Unmatched(Row):
+    term: str
+    reason: str = Field(description="`unknown`, `ambiguous` or `mangled`.")
+    matches: list[Term]
+
+
+class Resolution(Noted):
+    terms: list[Term] = Field(description="In the order given, each once.")
+    unmatched: list[Unmatched] = Field(description="What `force` went on without, with near matches.")
+    deprecated: list[Deprecation]
+
+
+@operation("question", "resolve", ResolutionRequest)
+def resolve_terms(ontology: OpenOntology, request: ResolutionRequest) -> Resolution:
+    """The terms that names stand for, as any other request would take them.
+
+    >>> checked = leisure.resolve(["soccer", "futsall"], force=True)
+    >>> checked.terms[0].label, checked.unmatched[0].matches[0].label
+    ('football', 'futsal')
+    """
+    terms, unmatched = ontology.terms, []
+    resolved = terms.resolve(request.terms, force=request.force)
+    try:
+        terms.resolve(resolved.unresolved)
+    except InputError as error:
+        unmatched = error.fields["terms"]
+    return Resolution.model_validate(
+        {
+            "terms": list(map(terms.describe, resolved.ids)),
+            "unmatched": unmatched,
+            "deprecated": [
+                deprecation(terms, each) for each in resolved.ids if ontology.stored.deprecated[each]
+            ],
+        }
+    )
