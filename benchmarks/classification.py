@@ -7,14 +7,14 @@ from functools import cache
 from pathlib import Path
 from xml.etree import ElementTree
 
-from ontocarve.forgetting.inferences import instances
 from ontocarve.formats import functional
-from ontocarve.owl.axioms import Declaration
-from ontocarve.owl.expressions import NOTHING, THING, NamedIndividual
+from ontocarve.owl.axioms import ClassAssertion, Declaration
+from ontocarve.owl.expressions import NOTHING, THING, NamedIndividual, ObjectComplementOf
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import signature
 from ontocarve.owl.vocabulary import OWL
 from ontocarve.reasoning.hermit.child import Undetermined
+from ontocarve.reasoning.hermit.text import as_text
 
 
 def nominal(iri):
@@ -30,6 +30,27 @@ def by_hermit(reasoner, axioms, names):
     for assertion in instances(theory, names):
         above.setdefault(nominal(assertion.individual.iri), set()).add(assertion.expression.iri)
     return above
+
+
+def instances(source, kept):
+    """An instance is one in every model, so only the doubtful members of one model need a test."""
+    individuals = [entity for entity in source.signature if isinstance(entity, NamedIndividual)]
+    if not individuals:
+        return
+    model = source.ask("model", "", [each.iri for each in individuals], [name.iri for name in kept])
+    for name, (certain, _) in zip(kept, model["members"], strict=True):
+        yield from (ClassAssertion(name, individuals[place]) for place in certain)
+    for name, (_, doubtful) in zip(kept, model["members"], strict=True):
+        members = _proved(source, name, [individuals[place] for place in doubtful])
+        yield from (ClassAssertion(name, member) for member in members)
+
+
+def _proved(source, name, group):
+    outside = (ClassAssertion(ObjectComplementOf(name), each) for each in group)
+    if not group or source.ask("satisfiable", as_text(outside), True):
+        return []
+    half = len(group) // 2
+    return _proved(source, name, group[:half]) + _proved(source, name, group[half:]) if half else group
 
 
 def by_konclude(axioms, names, seconds):

@@ -13,9 +13,9 @@ from zipfile import ZipFile
 from benchmarks.interpolants import MODES, compute, in_new_process, label, parsed, remembered
 from benchmarks.reporting import print_table
 from benchmarks.snomed_like import write_release
-from ontocarve.extraction.tree import Tree
 from ontocarve.formats.functional import parse
 from ontocarve.owl.expressions import Class
+from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.vocabulary import SNOMED
@@ -40,7 +40,7 @@ def store_snomed_like(work):
 
 def topic(stored):
     """The tops of a few random branches, as a reference set has them."""
-    tree, random, classes, found = Tree(stored), Random(0), stored.ids_of(Class).tolist(), {}
+    tree, random, classes, found = Hierarchy.of(stored), Random(0), stored.ids_of(Class).tolist(), {}
     while len(found) < TERMS:
         branch = [random.choice(classes)]
         for current in branch:

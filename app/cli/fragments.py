@@ -116,6 +116,7 @@ def interpolate(
     helpers: Annotated[
         Literal["allow", "forbid"] | None, _choice(help="Whether it may use new names in order to be exact.")
     ] = None,
+    depth: Annotated[int | None, typer.Option(help="How deep to nest, if it cannot be exact.")] = None,
     time_limit: Annotated[float | None, typer.Option(help="Seconds for forgetting.")] = None,
     exact: Annotated[
         bool,
@@ -126,7 +127,7 @@ def interpolate(
 ) -> None:
     """Compute a uniform interpolant: what follows about some terms, in those terms alone."""
     request = topic.request([], forget=topic.named(forget, forget_files)) | delivery.request(topic, source)
-    request |= given(helpers=helpers or ("forbid" if exact else None), time_limit=time_limit)
+    request |= given(helpers=helpers, depth=depth, time_limit=time_limit)
     fragment = source.open().interpolant(**request)
     if exact and not fragment.exact:
         raise InputError("inexact", f"The result is not exact, and was not written. {fragment.preserves}")

@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import math
-import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from copy import copy
 from itertools import takewhile
 
 from ontocarve.forgetting import weakening
+from ontocarve.forgetting.budget import Budget
 from ontocarve.forgetting.classes import Step, exact_steps
 from ontocarve.forgetting.concepts import Concept
 from ontocarve.forgetting.properties import Replacement
@@ -24,6 +24,10 @@ SIZE_FACTOR, SIZE_ALLOWANCE = 3, 30_000
 """The theory may grow to this multiple of its size, plus the allowance."""
 WORK_ALLOWANCE = 600_000
 """How many concepts the search for exact steps may build. It counts work so that results repeat."""
+EXACT_SHARE, WEAKENING_SHARE = 0.6, 0.85
+"""How much of the budget may have gone when each stage ends. The rest is for tidying."""
+STEPS_PER_VISIT = 8
+"""What it costs to look at a name or a clause, beyond its parts."""
 
 Steps = Callable[[int], Iterable[Step]]
 
@@ -31,11 +35,9 @@ Steps = Callable[[int], Iterable[Step]]
 class Elimination:
     """Each step replaces all of one name's clauses at once, so the theory is sound whenever it stops."""
 
-    def __init__(self, theory: Theory, deadline: float, progress: Progress) -> None:
+    def __init__(self, theory: Theory, budget: Budget, progress: Progress) -> None:
         self.theory = theory
-        self.deadline = deadline
-        self.timed_out = False
-        self.changed_style = False
+        self._budget, self._share = budget, EXACT_SHARE
         self.weakened: list[Entity] = []
         """The names whose elimination may have lost a consequence."""
         self._progress = progress
@@ -63,6 +65,7 @@ class Elimination:
         while not self._must_stop() and (counted := weakening.counted_roles(self.theory)) is not None:
             before = len(self.theory.remaining)
             for symbol in takewhile(lambda _: not self._must_stop(), self._classes()):
+                self._visit(symbol)
                 steps = weakening.local_choice(self.theory, symbol, counted)
                 if self._take_cheapest(symbol, steps, GROWTH_LIMITS[-1]):
                     self.weakened.append(self.theory.make.names[symbol])
@@ -70,16 +73,17 @@ class Elimination:
                 return
             self.keep_models()
 
-    def weaken(self, *, plain: bool) -> None:
-        """Eliminate every remaining name, exactly where that is cheap."""
-        theory = self.theory
+    def weaken(self, growth: int, *, plain: bool) -> None:
+        """Eliminate every remaining name, exactly where that is cheap, and add about `growth` parts."""
+        theory, self._share = self.theory, WEAKENING_SHARE
         for symbol in self._properties():
             replacement = Replacement(theory, symbol)
             self._replace(symbol, replacement.facts, is_exact=replacement.is_exact)
-        room = SIZE_ALLOWANCE // max(len(theory.remaining), 1)
+        room = growth // max(len(theory.remaining), 1)
         while theory.remaining:
             # Degrees change as names go, so each round takes only the lower half.
             for symbol in self._classes()[: len(theory.remaining) // 2 + 1]:
+                self._visit(symbol)
                 if self._is_late() or theory.size > 2 * self._max_size:
                     self._replace(symbol, weakening.dropped(theory, symbol), is_exact=False)
                 elif not self._take_cheapest(symbol, exact_steps(theory, symbol, plain_only=plain), room):
@@ -115,6 +119,7 @@ class Elimination:
                 continue
             if self._must_stop():
                 return False
+            self._visit(symbol)
             options = list(steps(symbol))
             if self._take_cheapest(symbol, options, limit):
                 found = True
@@ -132,7 +137,6 @@ class Elimination:
         step = min(steps, key=_cost, default=None)
         if step is None or _cost(step) > limit or step.growth > max(0, self._max_size - self.theory.size):
             return False
-        self.changed_style |= not step.plain
         self._replace(symbol, step.facts(), is_exact=True)
         return True
 
@@ -152,7 +156,11 @@ class Elimination:
         self._prune(fresh)
 
     def _prune(self, clauses: Iterable[Concept]) -> None:
-        prune(self.theory, takewhile(lambda _: not self._is_late(), clauses))
+        prune(self.theory, affordable(clauses, self._budget, self._share))
+
+    def _visit(self, symbol: int) -> None:
+        clauses = (*self.theory.occurrences[symbol], *self.theory.occurrences[symbol + 1])
+        self._budget.spent += STEPS_PER_VISIT + sum(clause.size for clause in clauses)
 
     def _classes(self) -> list[int]:
         theory = self.theory
@@ -167,9 +175,16 @@ class Elimination:
         return len(self.theory.make) > self._max_work or self._is_late()
 
     def _is_late(self) -> bool:
-        is_late = time.monotonic() > self.deadline
-        self.timed_out |= is_late
-        return is_late
+        return self._budget.is_spent(self._share)
+
+
+def affordable(clauses: Iterable[Concept], budget: Budget, share: float = 1) -> Iterator[Concept]:
+    """As many of the clauses as there is budget to look at."""
+    for clause in clauses:
+        if budget.is_spent(share):
+            return
+        budget.spent += STEPS_PER_VISIT + clause.size
+        yield clause
 
 
 def _cost(step: Step) -> float:

@@ -3,20 +3,21 @@
 If O₂ has no forgotten name, ∃X.(O₁ ∧ O₂) is (∃X.O₁) ∧ O₂. That holds of models, not of weaker guarantees.
 """
 
-from collections.abc import Sequence
-from dataclasses import replace
-
 import numpy as np
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
-from ontocarve.forgetting.interpolation import Interpolant, Origins
 from ontocarve.owl.arrays import Array, distinct
-from ontocarve.owl.axioms import LogicalAxiom
-from ontocarve.owl.expressions import Class, NamedIndividual
+from ontocarve.owl.expressions import Class, DataProperty, NamedIndividual, ObjectProperty
+from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
-SMALLEST_MODULE = 30_000
+SMALLEST_MODULE = 10_000
 LARGEST_SHARE = 0.1
+_FORGETTABLE = [KIND_CODES[kind] for kind in (Class, ObjectProperty, DataProperty)]
+
+
+def forgettable(stored: StoredOntology, ids: Array) -> Array:
+    return ids[np.isin(stored.kinds[ids], _FORGETTABLE) & ~stored.built_in[ids]]
 
 
 def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None:
@@ -39,11 +40,3 @@ def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None
         np.isin(module, distinct(touched, premises)) | ~np.isin(module, beyond_properties)
     )
     return places if len(places) <= most else None
-
-
-def with_the_rest(part: Interpolant, axioms: Sequence[LogicalAxiom], places: list[int]) -> Interpolant:
-    """A model-exact interpolant of the axioms in these places, as one of all the axioms."""
-    inside = set(places)
-    rest: Origins = {axiom: (place,) for place, axiom in enumerate(axioms) if place not in inside}
-    own = {axiom: used and tuple(places[each] for each in used) for axiom, used in part.sources.items()}
-    return replace(part, sources=own | rest)

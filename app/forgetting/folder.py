@@ -1,81 +1,37 @@
 """An interpolant of a stored ontology, as a fragment that also knows each axiom's sources."""
 
-import time
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
 
-from ontocarve.extraction.folder import AXIOMS_FILE, RECORD_FILE, OpenFragment, Source, save_fragment
+from ontocarve.extraction.folder import AXIOMS_FILE, RECORD_FILE, Source, save_fragment
 from ontocarve.extraction.fragment import Content, store_fragment
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.extraction.modules import extract_module, ids_of_iris
+from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import Presentation
 from ontocarve.extraction.request import Parameters, signature_ids
-from ontocarve.forgetting.focus import focus, with_the_rest
-from ontocarve.forgetting.helpers import STANDS_FOR, meanings
-from ontocarve.forgetting.interpolation import Interpolant, interpolate
+from ontocarve.forgetting.focus import forgettable
+from ontocarve.forgetting.helpers import STANDS_FOR
+from ontocarve.forgetting.interpolants import Options, interpolate
+from ontocarve.forgetting.interpolation import Interpolant
+from ontocarve.forgetting.provenance import MODULE_FILE, SOURCES_FILE
 from ontocarve.forgetting.redaction import Redaction
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, map_arrays, save_arrays
-from ontocarve.owl.axioms import AnnotationAssertion, LogicalAxiom
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, save_arrays
+from ontocarve.owl.axioms import AnnotationAssertion
 from ontocarve.owl.expressions import (
+    TOP_OBJECT_PROPERTY,
     AnnotationProperty,
-    Class,
-    DataProperty,
-    Datatype,
-    Entity,
     Literal,
-    NamedIndividual,
-    ObjectProperty,
 )
 from ontocarve.owl.names import local_name
 from ontocarve.owl.progress import Progress, unreported, within
-from ontocarve.owl.signature import signature
-from ontocarve.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
 from ontocarve.owl.vocabulary import LABEL, LABEL_PROPERTIES
-
-MODULE_FILE = "module.bin"
-SOURCES_FILE = "sources.bin"
-
-_FORGETTABLE = [KIND_CODES[kind] for kind in (Class, ObjectProperty, DataProperty)]
-
-
-class Provenance(OpenFragment):
-    """The module that an interpolant was computed from."""
-
-    def __init__(self, folder: Path) -> None:
-        super().__init__(folder)
-        self._interpolant, self.stored = self.stored, StoredOntology(folder / MODULE_FILE)
-        self._sources = Ragged.stored(map_arrays(folder / SOURCES_FILE)[0], "sources")
-
-    @cached_property
-    def _index(self) -> LocalityIndex:
-        return LocalityIndex.build(self.stored)
-
-    def sources(self, axiom_id: int) -> tuple[Array, bool]:
-        """Axioms of the module that entail one of the interpolant's, and whether the steps name them.
-
-        A reasoner names none, so for what it found they are the module for the axiom's own terms.
-        """
-        if len(traced := self._sources[axiom_id]):
-            return traced, True
-        helpers = meanings(self._interpolant)
-        names = (helpers.get(name, name) for name in signature(self._interpolant.axioms([axiom_id])))
-        return extract_module(self._index, self.stored.find_all(names)).axiom_ids, False
-
-
-def forgettable(stored: StoredOntology, iris: list[str]) -> Array:
-    """The classes and properties with these IRIs."""
-    return _only_forgettable(stored, ids_of_iris(stored, iris))
-
-
-def _only_forgettable(stored: StoredOntology, ids: Array) -> Array:
-    return ids[np.isin(stored.kinds[ids], _FORGETTABLE) & ~stored.built_in[ids]]
 
 
 def save_interpolant(
@@ -88,22 +44,11 @@ def save_interpolant(
     """Fills a fragment's folder and returns its result."""
     stored = index.stored
     progress(0, "extracting the module")
-    kept = _kept(stored, parameters)
-    module = extract_module(index, distinct(kept, stored.ids_of(NamedIndividual), stored.ids_of(Datatype)))
-    stated = stored.axioms(module.axiom_ids)
-    forgotten = np.setdiff1d(_only_forgettable(stored, module.entity_ids), kept)
-    interpolant = _interpolant(
-        stated,
-        focus(index, module.axiom_ids, forgotten),
-        {stored.entity(entity_id) for entity_id in kept.tolist()},
-        parameters,
-        within(progress, 0.02, 0.9),
-    )
+    kept = kept_ids(stored, parameters)
+    options = options_of(parameters)
+    module, stated, interpolant = interpolate(index, kept, options, within(progress, 0.02, 0.9))
     progress(0.9, "storing")
-    places = {axiom: place for place, axiom in enumerate(stated)}
-    verbatim = [places[axiom] for axiom in interpolant.sources if axiom in places]
-    derived = [axiom for axiom in interpolant.sources if axiom not in places]
-    content = Content(module.axiom_ids[verbatim], kept, [*derived, *_notes(source.terms, interpolant)])
+    content = Content(stated, kept, [*interpolant.sources, *_notes(source.terms, interpolant)])
     hidden = _hidden(stored, content.source_entities(stored))
     content = replace(content, redact=Redaction(source.terms, hidden, prose=parameters["forget"] is not None))
     sources = parameters.get("sources", {})
@@ -113,38 +58,32 @@ def save_interpolant(
     )
     _extend_record(folder, source.terms, interpolant)
     labels_only = Presentation.model_validate({"annotation_properties": LABEL_PROPERTIES})
-    store_fragment(folder / MODULE_FILE, stored, Content(module.axiom_ids, NO_IDS), labels_only)
-    _save_sources(folder, interpolant, places)
+    store_fragment(folder / MODULE_FILE, stored, Content(module, NO_IDS), labels_only)
+    _save_sources(folder, interpolant, module, stated)
     return result | dict(interpolant.guarantee.on(stored).fields())
 
 
-def _interpolant(
-    stated: list[LogicalAxiom],
-    focused: Array | None,
-    kept: set[Entity],
-    parameters: Parameters,
-    progress: Progress,
-) -> Interpolant:
-    allow_helpers, seconds = parameters["helpers"] == "allow", parameters["time_limit"]
-    if focused is not None:
-        started, places = time.monotonic(), focused.tolist()
-        part = interpolate([stated[place] for place in places], kept, time_limit=seconds, progress=progress)
-        if allow_helpers or not part.helpers:
-            return with_the_rest(part, stated, places)
-        seconds -= time.monotonic() - started
-    return interpolate(stated, kept, allow_helpers=allow_helpers, time_limit=seconds, progress=progress)
+def options_of(parameters: Parameters) -> Options:
+    """A request of release 0.1.0, which may be run again, has no `depth`."""
+    return Options(
+        allow_helpers=parameters["helpers"] == "allow",
+        depth=parameters.get("depth", Options.depth),
+        seconds=parameters["time_limit"],
+        keep_stated=parameters["forget"] is not None,
+        keep_universal=TOP_OBJECT_PROPERTY.iri in parameters.get("terms", ()),
+    )
 
 
-def _kept(stored: StoredOntology, parameters: Parameters) -> Array:
+def kept_ids(stored: StoredOntology, parameters: Parameters) -> Array:
     if parameters["forget"] is None:
         return signature_ids(stored, parameters)
     everything = np.flatnonzero(~stored.built_in)
-    return np.setdiff1d(everything, forgettable(stored, parameters["forget"]))
+    return np.setdiff1d(everything, forgettable(stored, ids_of_iris(stored, parameters["forget"])))
 
 
 def _hidden(stored: StoredOntology, present: Array) -> Array:
     """The classes and properties whose IRI none of the present entities has."""
-    return _only_forgettable(stored, np.flatnonzero(~np.isin(stored.subjects, stored.subjects[present])))
+    return forgettable(stored, np.flatnonzero(~np.isin(stored.subjects, stored.subjects[present])))
 
 
 def _notes(terms: Terms, interpolant: Interpolant) -> Iterator[AnnotationAssertion]:
@@ -162,10 +101,14 @@ def _extend_record(folder: Path, terms: Terms, interpolant: Interpolant) -> None
     (folder / RECORD_FILE).write_bytes(msgspec.json.encode(record))
 
 
-def _save_sources(folder: Path, interpolant: Interpolant, places: dict[LogicalAxiom, int]) -> None:
-    """The module keeps the source's order, so an axiom's place in it is its id there."""
-    rows = [
-        [places[axiom]] if axiom in places else interpolant.sources[axiom] or ()
-        for axiom in StoredOntology(folder / AXIOMS_FILE).axioms()
-    ]
-    save_arrays(folder / SOURCES_FILE, Ragged.of(rows).arrays("sources"), {})
+def _save_sources(folder: Path, interpolant: Interpolant, module: Array, stated: Array) -> None:
+    """Every file keeps the source's order, so an axiom's place in the module is its id there."""
+    own = iter(stated.tolist())
+    sources = Ragged.of(
+        [
+            (interpolant.sources[axiom] or ()) if axiom in interpolant.sources else [next(own)]
+            for axiom in StoredOntology(folder / AXIOMS_FILE).axioms()
+        ]
+    )
+    sources.values = module.searchsorted(sources.values).astype(np.int32)
+    save_arrays(folder / SOURCES_FILE, sources.arrays("sources"), {})

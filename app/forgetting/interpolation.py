@@ -1,80 +1,88 @@
-"""Uniform interpolants, and the guarantee that each has earned."""
+"""Eliminating the names outside a signature, and the guarantee that the result has earned."""
 
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from itertools import takewhile
+from dataclasses import dataclass, field
 
 from ontocarve.extraction.guarantee import Guarantee, Level
-from ontocarve.forgetting.concepts import INCLUSION, Concept, Concepts
-from ontocarve.forgetting.elimination import Elimination
+from ontocarve.forgetting.budget import Budget
+from ontocarve.forgetting.concepts import SOME, UNIVERSAL, Concept, Concepts
+from ontocarve.forgetting.elimination import Elimination, affordable
 from ontocarve.forgetting.helpers import helper_for, with_helpers
-from ontocarve.forgetting.hierarchies import Sources
-from ontocarve.forgetting.inferences import Inferences, classified, without_twigs
 from ontocarve.forgetting.presentation import derived_axioms
 from ontocarve.forgetting.redundancy import prune
-from ontocarve.forgetting.saturation import is_el, is_saturated_whole
+from ontocarve.forgetting.rendering import Renderer
 from ontocarve.forgetting.theory import Fact, Theory, clauses_of
 from ontocarve.forgetting.translation import clause_of
-from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.owl.axioms import LogicalAxiom, SubClassOf
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import Entity
+from ontocarve.owl.expressions import NOTHING, Class, Entity, Individual, ObjectHasValue
 from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.signature import parts
 from ontocarve.owl.signature import signature as signature_of
+from ontocarve.reasoning.el.profile import is_plain_el
+from ontocarve.reasoning.el.theory import entailed
 
 Origins = dict[LogicalAxiom, tuple[int, ...] | None]
-INFERRED: Sources = frozenset({-1})
-"""Among the sources of what a reasoner found, which names no axioms."""
-MAX_TRIED = 250
+MAX_TRIED = 30
 """With more names than these left in EL, steps beyond EL are not tried: they would not remove them all."""
 MAX_EXPANSION = 1000
 """An exact cardinality holds its filler twice in normal form, so about a dozen may be nested."""
-MAX_CLASSIFIED = 30_000
-"""HermiT is not tried on more axioms than these."""
-_EXACT, _WEAKENED, _CLASSIFIED, _SATURATED, _TIDIED = 0.4, 0.55, 0.7, 0.85, 0.92
-"""The shares of the time limit by which the stages end."""
 
 
 @dataclass(frozen=True)
 class Interpolant:
     sources: Origins
-    """Each axiom, with the places of input axioms that entail it, or None if a reasoner found it."""
+    """Each axiom, with the places of input axioms that entail it, or None if the reasoner found it."""
     level: Level
     helpers: dict[Entity, Entity] = field(default_factory=dict)
     """Each helper, with the name that it stands for."""
     weakened: list[Entity] = field(default_factory=list)
     """The forgotten names whose elimination may have lost a consequence."""
-    hierarchy_certified: bool = True
-    """Whether every subsumption between kept classes, and every instance of one, is known to survive."""
     timed_out: bool = False
+    depth: int | None = None
+    is_from_el: bool = False
+    """Whether the EL rules are complete for its source."""
 
     @property
     def axioms(self) -> list[LogicalAxiom]:
         return list(self.sources)
 
     @property
+    def is_exact(self) -> bool:
+        return self.level in ("model-exact", "consequence-exact")
+
+    @property
     def guarantee(self) -> Guarantee:
         return Guarantee(
             self.level,
             logic="ALCI" if self.level == "consequence-exact" else None,
-            hierarchy_certified=self.hierarchy_certified,
+            depth=self.depth,
+            hierarchy_certified=self.is_exact or self.is_from_el,
             helpers=len(self.helpers),
             timed_out=self.timed_out,
         )
 
 
-def interpolate(
+def eliminate(
     axioms: Sequence[LogicalAxiom],
     signature: Iterable[Entity],
     *,
-    allow_helpers: bool = True,
-    time_limit: float = 60,
+    allow_helpers: bool,
+    budget: Budget,
+    growth: int,
     progress: Progress = unreported,
 ) -> Interpolant:
-    """Forget every class and property outside the signature. Individuals and datatypes stay."""
-    run = _Run(axioms, set(signature), time_limit, progress)
-    return run.with_helpers() if allow_helpers else run.without_helpers()
+    """Forget every class and property outside the signature. Individuals and datatypes stay.
+
+    Without helpers, owl:topObjectProperty is brought in only if it is in the signature, and weakening
+    adds about `growth` parts.
+    """
+    run = _Run(axioms, set(signature), budget, progress)
+    return run.with_helpers() if allow_helpers else run.without_helpers(growth)
+
+
+def is_about_properties(axiom: LogicalAxiom) -> bool:
+    return not any(isinstance(part, Class | Individual) for part in parts(axiom))
 
 
 def _refuse_doubling(axioms: Sequence[LogicalAxiom], facts: Sequence[Fact]) -> None:
@@ -87,10 +95,9 @@ def _refuse_doubling(axioms: Sequence[LogicalAxiom], facts: Sequence[Fact]) -> N
 
 class _Run:
     def __init__(
-        self, axioms: Sequence[LogicalAxiom], kept: set[Entity], time_limit: float, progress: Progress
+        self, axioms: Sequence[LogicalAxiom], kept: set[Entity], budget: Budget, progress: Progress
     ) -> None:
-        self._started, self._time_limit = time.monotonic(), time_limit
-        self._axioms, self._kept, self._progress = axioms, kept, progress
+        self._axioms, self._kept, self._budget, self._progress = axioms, kept, budget, progress
         self._make = make = Concepts(lambda name: name not in kept and not name.built_in)
         self._stated: list[Fact] = [(clause_of(make, a), frozenset({i})) for i, a in enumerate(axioms)]
         _refuse_doubling(axioms, self._stated)
@@ -100,37 +107,33 @@ class _Run:
             if fact is not make.top and not fact.literals and not self._symbols(axioms[place])
         ]
         self._verbatim = frozenset(c for i in self._untouched for c in clauses_of(make, self._stated[i][0]))
-        self._timed_out = self._is_el = False
+        self._beyond_el = [axiom for axiom in axioms if not is_plain_el(axiom)]
+        self._is_el = all(map(is_about_properties, self._beyond_el))
 
     def with_helpers(self) -> Interpolant:
-        progress = within(self._progress, 0, 0.9)
-        return self._exact(self._eliminate_exactly(_SATURATED, progress, keep_models=True))
+        elimination = self._eliminate_exactly(keep_models=True)
+        return self._result(elimination, list(elimination.theory.facts()), "model-exact")
 
-    def without_helpers(self) -> Interpolant:
-        elimination = self._eliminate_exactly(_EXACT, within(self._progress, 0, 0.6), keep_models=False)
-        if not elimination.theory.remaining:
-            return self._exact(elimination)
-        elimination.deadline = self._deadline(_WEAKENED)
-        elimination.weaken(plain=self._is_el)
-        if not elimination.weakened:
-            return self._exact(elimination)
-        inferred, is_certified = self._inferred(elimination.theory)
-        return replace(self._result(elimination, "approximate", inferred), hierarchy_certified=is_certified)
+    def without_helpers(self, growth: int) -> Interpolant:
+        elimination = self._eliminate_exactly(keep_models=False)
+        theory, exact = elimination.theory, len(elimination.weakened)
+        if theory.remaining:
+            elimination.weaken(growth, plain=self._is_el)
+        level: Level = "consequence-exact" if exact else "model-exact"
+        if len(elimination.weakened) > exact:
+            level = "approximate"
+        facts, universal = list(theory.facts()), list[Concept]()
+        if UNIVERSAL not in self._kept:
+            facts = [(self._without_universal(clause, universal), sources) for clause, sources in facts]
+        if universal:
+            is_harmless = level != "approximate" and self._can_stand_apart(universal)
+            level = "consequence-exact" if is_harmless else "approximate"
+        return self._result(elimination, facts, level)
 
-    def _exact(self, elimination: Elimination) -> Interpolant:
-        """A subsumption that now hides behind an inverse property is stated, for readers and for ELK."""
-        hidden: Iterable[Concept] = ()
-        if elimination.changed_style and len(self._axioms) <= MAX_CLASSIFIED:
-            whole, own = self._saturated(Theory(self._make, self._stated, frozenset()), elimination.theory)
-            hidden = whole.hierarchy(beyond=own)
-        level: Level = "consequence-exact" if elimination.weakened else "model-exact"
-        return self._result(elimination, level, hidden)
-
-    def _eliminate_exactly(self, share: float, progress: Progress, *, keep_models: bool) -> Elimination:
+    def _eliminate_exactly(self, *, keep_models: bool) -> Elimination:
         """An EL source leaves EL only if that does away with every name, since ELK could not read it then."""
         theory = Theory(self._make, self._stated, self._verbatim)
-        self._is_el = all(clause.kind is INCLUSION or is_el(theory, clause) for clause in theory.clauses)
-        elimination = Elimination(theory, self._deadline(share), progress)
+        elimination = Elimination(theory, self._budget, within(self._progress, 0, 0.9))
         elimination.keep_style()
         if not theory.remaining or (self._is_el and len(theory.remaining) > MAX_TRIED):
             return elimination
@@ -138,20 +141,40 @@ class _Run:
         bolder.keep_models()
         if not keep_models:
             bolder.keep_consequences()
-        self._timed_out = bolder.timed_out
         return elimination if bolder.theory.remaining else bolder
 
-    def _result(self, elimination: Elimination, level: Level, inferred: Iterable[Concept]) -> Interpolant:
+    def _without_universal(self, concept: Concept, found: list[Concept]) -> Concept:
+        """With ⊤ for each restriction on owl:topObjectProperty. Those go into `found`."""
+        if concept in self._verbatim:
+            return concept
+        inner = self._make.rebuilt(concept, [self._without_universal(p, found) for p in concept.operands])
+        if inner.head != UNIVERSAL:
+            return inner
+        found.append(inner)
+        return self._make.top
+
+    def _can_stand_apart(self, restrictions: list[Concept]) -> bool:
+        """Whether each is ∃U.C for a satisfiable C, in EL without nominals.
+
+        A model of C can then be put beside any model, so no inclusion without U depends on it.
+        """
+        if self._beyond_el or any(isinstance(part, ObjectHasValue) for part in parts(*self._axioms)):
+            return False
+        filler = Renderer(self._make).expression
+        questions = [SubClassOf(filler(each.filler), NOTHING) for each in dict.fromkeys(restrictions)]
+        is_plain = all(each.kind is SOME for each in restrictions) and all(map(is_plain_el, questions))
+        return is_plain and not any(entailed(questions, self._axioms))
+
+    def _result(self, elimination: Elimination, facts: list[Fact], level: Level) -> Interpolant:
         self._progress(0.9, "tidying")
         theory = elimination.theory
         intact = [*self._untouched, *self._intact(theory)]
         verbatim = frozenset(c for place in intact for c in clauses_of(self._make, self._stated[place][0]))
-        tidy = Theory(self._make, [*theory.facts(), *((fact, INFERRED) for fact in inferred)], verbatim)
-        deadline = self._deadline(_TIDIED)
-        prune(tidy, takewhile(lambda _: time.monotonic() < deadline, reversed(list(tidy.clauses))))
+        tidy = Theory(self._make, facts, verbatim)
+        prune(tidy, affordable(reversed([c for c in tidy.clauses if c not in verbatim]), self._budget))
         sources: Origins = {self._axioms[place]: (place,) for place in intact}
         for axiom, places in derived_axioms(tidy):
-            sources.setdefault(axiom, None if places >= INFERRED else tuple(sorted(places)))
+            sources.setdefault(axiom, tuple(sorted(places)))
         taken = self._kept | set(self._make.names.values())
         left = [self._make.names[symbol] for symbol in sorted(theory.remaining) if tidy.with_symbol(symbol)]
         helpers = {name: helper_for(name, taken) for name in left}
@@ -160,7 +183,7 @@ class _Run:
             level,
             helpers={helper: name for name, helper in helpers.items()},
             weakened=sorted(elimination.weakened, key=repr),
-            timed_out=self._timed_out or elimination.timed_out or time.monotonic() >= deadline,
+            timed_out=self._budget.timed_out,
         )
 
     def _intact(self, theory: Theory) -> Iterator[int]:
@@ -172,25 +195,6 @@ class _Run:
                 clauses = clauses_of(self._make, fact)
                 if present.issuperset(clause for clause in clauses if clause.literals):
                     yield place
-
-    def _inferred(self, weakened: Theory) -> tuple[list[Concept], bool]:
-        self._progress(0.6, "classifying the source")
-        source = Theory(self._make, self._stated, frozenset())
-        is_whole = is_saturated_whole(source)
-        if not is_whole and len(core := without_twigs(self._axioms)) <= MAX_CLASSIFIED:
-            facts, is_whole = classified(self._make, core, self._deadline(_CLASSIFIED))
-            self._timed_out |= time.monotonic() >= self._deadline(_CLASSIFIED)
-            source = Theory(self._make, [*self._stated, *((fact, INFERRED) for fact in facts)], frozenset())
-        whole, own = self._saturated(source, weakened)
-        return [*whole.hierarchy(own), *whole.existentials(own)], is_whole and whole.is_finished
-
-    def _saturated(self, *theories: Theory) -> list[Inferences]:
-        found = [Inferences(theory, self._deadline(_SATURATED)) for theory in theories]
-        self._timed_out |= not all(inferences.is_finished for inferences in found)
-        return found
-
-    def _deadline(self, share: float) -> float:
-        return self._started + share * self._time_limit
 
     def _symbols(self, axiom: LogicalAxiom) -> set[int]:
         """A name can vanish from a clause, as X does from A ⊑ B ⊓ (X ⊔ ⊤), and yet stand in the axiom."""

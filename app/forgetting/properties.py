@@ -35,6 +35,12 @@ MAX_CONDITIONS = 4
 """Each subset of the guards that are neither domain nor range costs a conjunct."""
 MAX_CHAINS = 64
 _INFINITE = {Datatype(XSD + name) for name in ("string", "integer", "decimal", "dateTime", "anyURI")}
+_VALUE_SPACES = {
+    XSD + name: names
+    for names in ("string", "boolean", "double", "float", "anyURI", "dateTime", "decimal integer int long")
+    for name in names.split()
+}
+"""Datatypes with different entries share no value."""
 
 
 class Guard(NamedTuple):
@@ -206,6 +212,7 @@ class Replacement:
         make = self._make
         if not self._supers and isinstance(role, DataProperty):
             # OWL 2 DL has no restrictions on the universal data property.
+            filler = make.bottom if _is_mistyped(filler) else filler
             self._upper_is_whole &= filler is make.bottom or _has_values(filler, number)
             return filler if filler is make.bottom else make.top
         found = []
@@ -270,6 +277,15 @@ class Replacement:
 
     def _renamed_shell(self, shell: opaque.Shell, role: Role) -> opaque.Shell:
         return opaque.renamed(shell, lambda entity: role if entity == self._name else entity)
+
+
+def _is_mistyped(data_range: Concept) -> bool:
+    """Whether it asks for a value of two datatypes that share none."""
+    heads = (part.head for part in data_range.conjuncts if part.kind is ATOM)
+    iris = (
+        h.datatype if isinstance(h, Literal) else h.iri for h in heads if isinstance(h, Literal | Datatype)
+    )
+    return len({_VALUE_SPACES[iri] for iri in iris if iri in _VALUE_SPACES}) > 1
 
 
 def _has_values(data_range: Concept, number: int) -> bool:

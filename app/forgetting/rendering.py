@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import product
+from itertools import islice, product
 from typing import Any
 
 from ontocarve.forgetting import opaque
@@ -23,11 +23,14 @@ from ontocarve.forgetting.concepts import (
     Concepts,
     converse,
 )
+from ontocarve.forgetting.theory import clauses_of
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 
 MAX_PAIRS = 12
 """A disjointness between two unions is written in pairs if there are no more than these."""
+MAX_CASES = 8
+"""A union inside a left side is written as an axiom for each case if there are no more than these."""
 
 
 class Renderer:
@@ -50,7 +53,35 @@ class Renderer:
                 return [self._assertion(part.head, make.without(clause, part))]
         if axiom := self._property_axiom(clause):
             return [axiom]
+        if pieces := self._nearer_el(clause):
+            return [axiom for piece in pieces for axiom in self.axioms(piece)]
         return self._inclusions(clause)
+
+    def _nearer_el(self, clause: Concept) -> list[Concept] | None:
+        """Equivalent clauses with fewer inverses or unions."""
+        make = self._make
+        for part in clause.disjuncts:
+            if part.kind is not ALL or part.number > 1:
+                continue
+            rest = make.without(clause, part)
+            # C ⊑ ∀r⁻.D is ∃r.C ⊑ D
+            if isinstance(part.head, ex.ObjectInverseOf) and rest.shape & NEGATIVE:
+                return clauses_of(make, make.either(make.all(part.head.property, rest), part.filler))
+        # ∃r.(A ⊔ B) ⊑ C is ∃r.A ⊑ C and ∃r.B ⊑ C
+        cases = self._cases(clause) if any(part.kind is ALL for part in clause.disjuncts) else []
+        return cases if 1 < len(cases) <= MAX_CASES else None
+
+    def _cases(self, concept: Concept) -> list[Concept]:
+        """Concepts whose conjunction it is. Past `MAX_CASES`, the list is cut short."""
+        make = self._make
+        if concept.kind is OR:
+            choices = product(*map(self._cases, concept.operands))
+            return [make.disjunction(choice) for choice in islice(choices, MAX_CASES + 1)]
+        if concept.kind is AND and concept.operands and concept.shape == NEGATIVE:
+            return [case for part in concept.operands for case in self._cases(part)][: MAX_CASES + 1]
+        if concept.kind is ALL and concept.shape & NEGATIVE:
+            return [make.all(concept.head, case) for case in self._cases(concept.filler)]
+        return [concept]
 
     def _inclusions(self, clause: Concept) -> list[ax.LogicalAxiom]:
         make = self._make

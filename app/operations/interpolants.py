@@ -1,26 +1,39 @@
 """Computing uniform interpolants, and tracing their axioms to the source."""
 
-from typing import Literal
+import math
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
-from ontocarve.forgetting.folder import Provenance, forgettable
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.forgetting.focus import forgettable
+from ontocarve.forgetting.provenance import Provenance
 from ontocarve.operations.axioms import ShownAxiom, require_axiom, shown
+from ontocarve.operations.classifications import ready_classification
 from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters, open_fragment
-from ontocarve.operations.ontology import OpenOntology, Part, Plan
+from ontocarve.operations.ontology import Json, OpenOntology, Part, Plan
 from ontocarve.operations.operation import creation, operation
+from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import Paged, Seconds, examples
 from ontocarve.operations.results import Page
+from ontocarve.operations.seeds import SignatureFields
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import NamedIndividual
 from ontocarve.owl.stored import StoredOntology
 
 JOB = "interpolant"
+DEPTH, DEEPEST = 2, 12
+_WORK_PER_TERM = 50
+"""In decoded axioms."""
 
 
 class InterpolantRequest(FragmentRequest):
     model_config = examples(
-        {"terms": ["Football", "FootballPlayer", "Sport"], "properties": "all"},
-        {"seeds": ["Football"], "size": 20, "helpers": "forbid"},
+        {"terms": ["Football", "FootballPlayer", "Sport"]},
+        {"seeds": ["Football"], "size": 20, "helpers": "allow"},
         {"forget": ["BallGame"]},
     )
 
@@ -28,14 +41,27 @@ class InterpolantRequest(FragmentRequest):
         default=None,
         description="Keep everything but these classes and properties. Instead of `terms` or `seeds`.",
     )
-    helpers: Literal["allow", "forbid"] = Field(
-        default="allow",
-        description="`allow` is always model-exact, and keeps a new name where a name cannot be eliminated. "
-        "`forbid` stays inside the signature, and may be approximate.",
+    helpers: Literal["forbid", "allow"] = Field(
+        default="forbid",
+        description="`forbid` stays inside the signature. `allow` is always model-exact, and keeps a new "
+        "name where a name cannot be eliminated.",
+    )
+    depth: int = Field(
+        default=DEPTH,
+        ge=1,
+        le=100,
+        description=f"How deep restrictions are nested if the result cannot be exact, at most {DEEPEST}. "
+        "With `sig-ext` it is that method's rounds instead, by default 1.",
     )
     time_limit: Seconds = Field(
-        default=60, description="Seconds for forgetting. What is left then becomes helpers, or is weakened."
+        default=60, description="Seconds after which elimination stops, even with some of its steps left."
     )
+
+    @model_validator(mode="after")
+    def _depth_is_used(self) -> Self:
+        if self.depth > DEEPEST and self.method != "sig-ext":
+            raise ValueError(f"`depth` may be at most {DEEPEST}")
+        return self
 
 
 class SourcesRequest(Paged):
@@ -57,17 +83,49 @@ def create_interpolant(ontology: OpenOntology, request: InterpolantRequest) -> P
     >>> [term.label for term in leisure.interpolant(terms=["football", "sport"]).signature]
     ['football', 'sport']
     """
-    request = request.model_copy(update={"forget": request.forget or None})
-    if request.forget and (
-        request.terms or request.seeds or request.phrases or request.properties not in (None, "all")
-    ):
+    parameters = interpolant_parameters(ontology, request)
+
+    def quick() -> Callable[[Path], object]:
+        from ontocarve.forgetting.folder import save_interpolant
+
+        return lambda folder: save_interpolant(folder, ontology, ontology.opened(locality_index), parameters)
+
+    at_once = math.isfinite(ontology.budget) and is_quick(ontology, parameters) and _is_compiled(ontology)
+    return Plan(ontology, Fragment.kind, JOB, parameters, users_data=True, quick=quick if at_once else None)
+
+
+def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) -> Json:
+    ranks = bool(
+        request.model_dump(include=set(SignatureFields.model_fields) - {"depth"}, exclude_defaults=True)
+    )
+    if request.forget and (request.terms or ranks or request.properties not in (None, "all")):
         detail = "`forget` keeps every other term, so it goes without `terms`, `seeds` and `properties`."
         raise InputError("forget_and_keep", detail)
-    parameters = fragment_parameters(ontology, request)
+    has_rounds = request.method == "sig-ext"
+    rounds = request.depth if has_rounds and "depth" in request.model_fields_set else 1
+    settled = {
+        "forget": request.forget or None,
+        "properties": "all" if request.forget else request.properties or "connecting",
+        "depth": rounds if ranks else DEPTH,
+    }
+    parameters = fragment_parameters(ontology, request.model_copy(update=settled))
     if request.forget:
         _require_forgettable(ontology.stored, parameters["forget"])
-        parameters["properties"] = "all"
-    return Plan(ontology, Fragment.kind, JOB, parameters, users_data=True)
+    return parameters | {"depth": DEPTH if has_rounds else request.depth}
+
+
+def is_quick(ontology: OpenOntology, parameters: Json) -> bool:
+    """Whether it is a topic of a few hundred terms, whose budget of steps is small."""
+    terms = len(parameters["terms"]) + len(ontology.stored.ids_of(NamedIndividual)) // 10
+    is_topic = parameters["helpers"] == "forbid" and parameters["properties"] != "all"
+    return is_topic and parameters["depth"] <= DEPTH and _WORK_PER_TERM * terms <= ontology.budget
+
+
+def _is_compiled(ontology: OpenOntology) -> bool:
+    """The reasoner's first use compiles it, which is for a worker to do."""
+    with suppress(InputError):
+        return ready_classification(ontology) is not None
+    return True
 
 
 @operation("lookup", "sources", SourcesRequest, on=Fragment.kind)
@@ -89,6 +147,6 @@ def list_axiom_sources(part: Part, request: SourcesRequest) -> Sources:
 
 
 def _require_forgettable(stored: StoredOntology, iris: list[str]) -> None:
-    if others := [iri for iri in iris if not len(forgettable(stored, [iri]))]:
+    if others := [iri for iri in iris if not len(forgettable(stored, ids_of_iris(stored, [iri])))]:
         detail = "Only the ontology's own classes, object properties and data properties can be forgotten"
         raise InputError("not_forgettable", f"{detail}. Leave out {', '.join(others)}.", terms=others)

@@ -51,6 +51,10 @@ class RankingFields(Fields):
             raise ValueError(
                 "`relations` needs `branches`. To name the part-whole properties, give `part_whole`"
             )
+        return self
+
+    @model_validator(mode="after")
+    def _depth_is_used(self) -> Self:
         if self.depth != 1 and self.method != "sig-ext":
             raise ValueError('`depth` needs "method": "sig-ext"')
         return self

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from typing import Literal
 
-from ontocarve.forgetting.interpolation import interpolate
+from ontocarve.forgetting.interpolants import Options, interpolate
 from ontocarve.owl.axioms import LogicalAxiom
 from ontocarve.owl.expressions import AnonymousIndividual, Entity
 from ontocarve.owl.progress import Progress, unreported, within
@@ -19,11 +19,7 @@ from ontocarve.verification.consequences import Consequences
 
 Completeness = Literal["complete", "class-inclusions", "partial"]
 
-_OF_GUARANTEE: dict[str, Completeness] = {
-    "model-exact": "complete",
-    "consequence-exact": "class-inclusions",
-    "approximate": "partial",
-}
+_OF_LEVEL: dict[str, Completeness] = {"model-exact": "complete", "consequence-exact": "class-inclusions"}
 
 
 @dataclass(frozen=True)
@@ -60,18 +56,16 @@ def difference(
     if whole.verdict is Verdict.PROVED and _is_entailed_jointly(module, second):
         return Difference({"module": whole}, "complete")
 
-    interpolant = interpolate(
-        module,
-        names,
-        allow_helpers=False,
-        time_limit=reasoner.time_left / 3,
-        progress=within(progress, 0.1, 0.4),
+    options = Options(seconds=reasoner.time_left / 3, keep_stated=True, is_bounded=False, keep_universal=True)
+    _, stated, derived = interpolate(
+        first.index, first.stored.find_all(names), options, within(progress, 0.1, 0.4)
     )
+    axioms = [*first.stored.axioms(stated), *derived.axioms]
     progress(0.4, "checking the interpolant")
     with reasoner.share_of_time(0.6):
-        check = second.check(interpolant.axioms)
-    decided = not check.undetermined and _is_entailed_jointly(interpolant.axioms, second)
-    completeness = _OF_GUARANTEE[interpolant.level] if decided else "partial"
+        check = second.check(axioms)
+    decided = not check.undetermined and _is_entailed_jointly(axioms, second)
+    completeness = _OF_LEVEL.get(derived.level, "partial") if decided else "partial"
     if completeness == "complete" and not check.refuted:
         return Difference({"interpolant": check}, completeness)
     simple = Consequences(first, second, names).check_all(within(progress, 0.6, 1))

@@ -41,8 +41,8 @@ def test_every_consequence_survives_and_none_is_invented(case):
 @pytest.mark.parametrize(
     ("name", "guarantee", "logic"),
     [
-        ("cycle-greatest", "approximate", None),
-        ("cycle-least", "approximate", None),
+        ("cycle-greatest", "depth-exact", None),
+        ("cycle-least", "depth-exact", None),
         ("counting", "consequence-exact", "ALCI"),
     ],
 )
@@ -50,7 +50,7 @@ def test_without_helpers_the_label_admits_the_loss(name, guarantee, logic):
     case = CASES[name]
     result = forget(case["source"], case["keep"], allow_helpers=False)
     assert (result.level, result.guarantee.logic, result.helpers) == (guarantee, logic, {})
-    assert result.weakened and result.hierarchy_certified
+    assert result.weakened and result.guarantee.hierarchy_certified
     assert verdicts(result.axioms, axioms_of(case["follows"])) == {Verdict.PROVED, Verdict.REFUTED}
     assert verdicts(axioms_of(case["source"]), result.axioms) == {Verdict.PROVED}
 
@@ -86,7 +86,7 @@ def test_a_million_leaves_stay_behind_a_few_helpers():
 
 
 def test_a_million_leaves_are_cut_short_without_helpers():
-    result = forget(DOUBLING, "A B r s", allow_helpers=False)
-    assert result.level == "approximate" and not result.helpers
+    result = forget(DOUBLING, "A B X3 r s", allow_helpers=False, depth=3)
+    assert result.level == "depth-exact" and not result.helpers
     assert reaches(result.axioms, "rrs", ex.THING)
     assert not any(reaches(result.axioms, "r" * length, ex.Class(EXAMPLES + "B")) for length in range(20))

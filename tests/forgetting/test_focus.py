@@ -7,9 +7,10 @@ import pytest
 
 from ontocarve.extraction.folder import OpenFragment
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.forgetting import focus, folder
+from ontocarve.forgetting import focus, folder, interpolants
 from ontocarve.forgetting.helpers import meanings
 from ontocarve.forgetting.opaque import renamed
+from ontocarve.forgetting.provenance import Provenance
 from ontocarve.owl.name_index import store_name_index
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
@@ -25,13 +26,14 @@ def parts_left_out(monkeypatch):
     """Focuses on modules of any size, and lists how many axioms each run left alone."""
     counts = []
 
-    def counting(part, axioms, places):
-        counts.append(len(axioms) - len(places))
-        return focus.with_the_rest(part, axioms, places)
+    def counting(index, module, forgotten):
+        places = focus.focus(index, module, forgotten)
+        counts.append(len(module) - len(places))
+        return places
 
     monkeypatch.setattr(focus, "SMALLEST_MODULE", 0)
     monkeypatch.setattr(focus, "LARGEST_SHARE", 1)
-    monkeypatch.setattr(folder, "with_the_rest", counting)
+    monkeypatch.setattr(interpolants, "focus", counting)
     return counts
 
 
@@ -57,7 +59,7 @@ def test_models_and_sources_agree_with_brute_force(tmp_path, parts_left_out, pro
         gone, path = Random(seed).choice(names_in(axioms)), tmp_path / str(seed)
         _, fragment = forget(path, axioms, gone.iri)
         assert fragment.find(gone) is None
-        helpers, module = meanings(fragment), folder.Provenance(path)
+        helpers, module = meanings(fragment), Provenance(path)
         meant = [
             renamed(axiom, lambda name, known=helpers: known.get(name, name)) for axiom in fragment.axioms()
         ]
@@ -80,9 +82,9 @@ def test_a_property_that_is_not_simple_is_not_counted(tmp_path):
     assert axioms_of("SubClassOf(:Twin ObjectMinCardinality(2 :s))")[0] not in fragment.axioms()
 
 
-def test_without_helpers_a_name_that_resists_is_weakened_in_the_whole(tmp_path, parts_left_out):
+def test_without_helpers_a_name_that_resists_leaves_the_whole_exact_to_a_depth(tmp_path, parts_left_out):
     axioms = axioms_of("""SubClassOf(:A :X) SubClassOf(:X ObjectSomeValuesFrom(:r :X)) SubClassOf(:X :B)
         SubClassOf(:Far :Away)""")
     result, fragment = forget(tmp_path / "out", axioms, EXAMPLES + "X", "forbid")
-    assert (result["guarantee"], parts_left_out) == ("approximate", [])
+    assert (result["guarantee"], parts_left_out) == ("depth-exact", [1])
     assert set(axioms_of("SubClassOf(:A :B) SubClassOf(:Far :Away)")) < set(fragment.axioms())

@@ -6,14 +6,14 @@ import sys
 
 import pytest
 
-from ontocarve.forgetting.interpolation import interpolate
+from ontocarve.forgetting import interpolants
 from ontocarve.formats.functional import render
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.signature import parts
 from ontocarve.reasoning.hermit import Verdict
-from tests.forgetting.trials import EXAMPLES, axioms_of, forget, meaning, names_in, problem
+from tests.forgetting.trials import EXAMPLES, axioms_of, forget, interpolate, meaning, names_in, problem
 from tests.shared_reasoner import shared_reasoner
 
 SOME, ALL, AND = "ObjectSomeValuesFrom", "ObjectAllValuesFrom", "ObjectIntersectionOf"
@@ -119,15 +119,15 @@ def test_a_helper_is_fresh_even_if_the_source_holds_an_earlier_one():
 @pytest.mark.parametrize("allow_helpers", [True, False])
 def test_the_time_limit_leaves_a_sound_result(allow_helpers):
     text = f"SubClassOf(:A :X) SubClassOf(:X :B) SubClassOf(:C {SOME}(:p :X)) SubClassOf({SOME}(:p :B) :D)"
-    result = forget(text, "A B C D", allow_helpers=allow_helpers, time_limit=1e-9)
+    result = forget(text, "A B C D", allow_helpers=allow_helpers, seconds=1e-9)
     assert result.timed_out
     source = shared_reasoner().load(axioms_of(text))
     assert {source.entails(meaning(result, axiom)) for axiom in result.axioms} == {Verdict.PROVED}
     if allow_helpers:
         assert (result.level, len(result.helpers)) == ("model-exact", 2)
     else:
-        assert (result.level, result.hierarchy_certified, result.helpers) == ("approximate", False, {})
-        assert axioms_of("SubClassOf(:A :B)")[0] in result.axioms
+        assert (result.level, result.guarantee.is_exact, result.helpers) == ("depth-exact", False, {})
+        assert set(result.axioms) == set(axioms_of("SubClassOf(:A :B) SubClassOf(:C :D)"))
 
 
 def test_a_long_chain_of_subclasses_contracts():
@@ -148,7 +148,8 @@ def test_the_deepest_input_gives_output_that_can_be_read_back(allow_helpers):
 
 def rendered_results():
     problems = (problem(seed, "everything", size=30, classes=12) for seed in range(12))
-    return [render(axiom) for axioms, kept in problems for axiom in interpolate(axioms, kept).axioms]
+    results = (interpolate(*each, allow_helpers) for each in problems for allow_helpers in (True, False))
+    return [render(axiom) for result in results for axiom in result.axioms]
 
 
 def test_another_process_gives_the_same_axioms():
@@ -178,3 +179,65 @@ def test_a_disjointness_whose_members_collapse_is_still_forgotten():
 def test_a_long_chain_becomes_one_axiom_that_knows_every_link():
     result = forget(" ".join(f"SubClassOf(:C{n + 1} :C{n})" for n in range(2000)), "C0 C2000")
     assert result.sources == {axioms_of("SubClassOf(:C2000 :C0)")[0]: tuple(range(2000))}
+
+
+CYCLE = f"SubClassOf(:D :Y) SubClassOf(:Y {AND}(:C {SOME}(:s :Y)))"
+"""No finite interpolant has all of this."""
+WITHOUT_HELPERS = {
+    "a forgotten property leaves no universal one": (
+        f"SubClassOf(:A {SOME}(:p :B)) SubClassOf(:A :C)",
+        "SubClassOf(:A :C)",
+        "consequence-exact",
+    ),
+    "unless its filler is empty": (
+        f"SubClassOf(:A {SOME}(:p :B)) SubClassOf(:B owl:Nothing)",
+        "SubClassOf(:A owl:Nothing) SubClassOf(:B owl:Nothing)",
+        "depth-exact",
+    ),
+    "a stated axiom goes if it is redundant": (
+        "SubClassOf(:A :X) SubClassOf(:X :B) SubClassOf(:B :C) SubClassOf(:A :C)",
+        "SubClassOf(:A :B) SubClassOf(:B :C)",
+        "model-exact",
+    ),
+    "a universal on an inverse is an existential on the left": (
+        f"SubClassOf(:A :X) SubClassOf(:X {ALL}(ObjectInverseOf(:r) :B))",
+        f"SubClassOf({SOME}(:r :A) :B)",
+        "model-exact",
+    ),
+    "a union on the left is taken apart": (
+        f"SubClassOf(:A :X) SubClassOf(:B :X) SubClassOf({SOME}(:r :X) :C)",
+        f"SubClassOf({SOME}(:r :A) :C) SubClassOf({SOME}(:r :B) :C)",
+        "model-exact",
+    ),
+    "a consequence outside EL joins those to a depth": (
+        f"{CYCLE} SubClassOf(:A :X) SubClassOf(:X {ALL}(:r :B)) SubObjectPropertyOf(:p :q)",
+        f"SubClassOf(:D :C) SubClassOf(:D {SOME}(:s :C)) SubClassOf(:A {ALL}(:r :B))",
+        "depth-exact",
+    ),
+    "and so does a definition": (
+        f"{CYCLE} EquivalentClasses(:A {AND}(:B :X)) EquivalentClasses(:X {SOME}(:r :C))",
+        f"SubClassOf(:D :C) SubClassOf(:D {SOME}(:s :C)) EquivalentClasses(:A {AND}(:B {SOME}(:r :C)))",
+        "depth-exact",
+    ),
+}
+
+
+@pytest.mark.parametrize(("source", "expected", "level"), WITHOUT_HELPERS.values(), ids=WITHOUT_HELPERS)
+def test_without_helpers_a_result_is_plain(source, expected, level):
+    result = forget(source, "A B C D r s", allow_helpers=False, depth=1)
+    assert (set(result.axioms), result.level) == (set(axioms_of(expected)), level)
+
+
+def test_the_universal_property_comes_if_asked_for():
+    result = forget(f"SubClassOf(:A {SOME}(:p :B))", "A B", allow_helpers=False, keep_universal=True)
+    assert result.axioms == axioms_of(f"SubClassOf(:A {SOME}(owl:topObjectProperty :B))")
+
+
+def test_a_spent_budget_of_steps_is_no_time_out(monkeypatch):
+    monkeypatch.setattr(interpolants, "STEPS_PER_PART", 0)
+    monkeypatch.setattr(interpolants, "STEPS_PER_TERM", 0)
+    monkeypatch.setattr(interpolants, "STEPS", 1)
+    source = f"SubClassOf(:A {SOME}(:r :X)) SubClassOf(:X {SOME}(:r :Y)) SubClassOf(:Y :B)"
+    result = forget(source, "A B r", allow_helpers=False)
+    assert (result.level, result.timed_out) == ("depth-exact", False)
+    assert result.axioms == axioms_of(f"SubClassOf(:A {SOME}(:r {SOME}(:r :B)))")

@@ -8,15 +8,14 @@ from random import Random
 
 import pytest
 
-from ontocarve.forgetting.inferences import instances
-from ontocarve.forgetting.interpolation import interpolate
+from benchmarks.classification import instances
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.signature import parts
 from ontocarve.reasoning.hermit import Verdict
 from ontocarve.reasoning.hermit.child import Undetermined
 from tests.forgetting.finite_models import Interpretations, every
-from tests.forgetting.trials import BEYOND_TABLES, contested_problem, meaning, names_in, problem
+from tests.forgetting.trials import BEYOND_TABLES, contested_problem, interpolate, meaning, names_in, problem
 from tests.random_ontologies import PROFILES
 from tests.shared_reasoner import shared_reasoner
 
@@ -27,9 +26,9 @@ def results(axioms, kept):
     allowed = interpolate(axioms, kept)
     assert allowed.level == "model-exact"
     yield allowed
-    if allowed.helpers:
-        forbidden = interpolate(axioms, kept, allow_helpers=False)
-        assert not forbidden.helpers
+    forbidden = interpolate(axioms, kept, allow_helpers=False)
+    assert not forbidden.helpers
+    if set(forbidden.axioms) != set(allowed.axioms):
         yield forbidden
 
 
@@ -53,7 +52,7 @@ def test_models_agree_with_brute_force(profile):
                     is_exact = tables.projected(every(stated)) == tables.models(meant)
                     assert is_exact, seed
                 seen[result.level, size] += bool(every(stated))
-    assert seen["model-exact", 2] > 50 and seen["model-exact", 3] > 10 and seen["approximate", 2] > 3
+    assert seen["model-exact", 2] > 50 and seen["model-exact", 3] > 10 and seen["depth-exact", 2] > 3
 
 
 def random_concept(random, kept, depth=2):
@@ -97,10 +96,10 @@ def check_against_hermit(axioms, kept, result, random):
             assert decided(source.entails(meaning(result, axiom))) is Verdict.PROVED, axiom
     own.consistency()
     assert not own.left_out, "HermiT refuses what is not OWL 2 DL"
-    if not result.hierarchy_certified:
+    if not result.guarantee.hierarchy_certified:
         raise Undetermined
     assert consequences(own, kept) == consequences(source, kept)
-    for _ in range({"approximate": 0, "model-exact": 4, "consequence-exact": 25}[result.level]):
+    for _ in range({"depth-exact": 0, "model-exact": 4, "consequence-exact": 25}[result.level]):
         question = ex.ObjectIntersectionOf(tuple(random_concept(random, kept) for _ in range(4)))
         assert decided(own.satisfiability(question)) is decided(source.satisfiability(question)), question
 

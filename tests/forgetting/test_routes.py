@@ -28,12 +28,12 @@ def path(service):
 
 @pytest.fixture(scope="module")
 def with_helper(service, path):
-    return service.create(path, terms=KEPT)
+    return service.create(path, terms=KEPT, helpers="allow")
 
 
 @pytest.fixture(scope="module")
 def without_helper(service, path):
-    return service.create(path, terms=KEPT, helpers="forbid")
+    return service.create(path, terms=KEPT)
 
 
 def content(service, fragment):
@@ -61,11 +61,20 @@ def test_kept_terms_and_untouched_axioms_keep_their_annotations(service, without
     assert [a.value for a in axioms if isinstance(a, ax.AnnotationAssertion)] == [Literal("small brook")]
 
 
-def test_an_approximate_result_lists_what_was_weakened(service, without_helper):
-    assert (without_helper["guarantee"], without_helper["hierarchy_certified"]) == ("approximate", True)
+def test_a_result_to_a_depth_lists_what_was_weakened(service, without_helper):
+    assert (without_helper["guarantee"], without_helper["hierarchy_certified"]) == ("depth-exact", True)
     assert [term["label"] for term in without_helper["weakened"]] == ["running water"]
     expected = "SubClassOf(:Brook :Water) SubClassOf(:Brook :Feeder) ClassAssertion(:Feeder :avon)"
     assert set(axioms_of(expected)) < set(content(service, without_helper))
+
+
+@pytest.mark.parametrize("depth", [1, 3])
+def test_depth_says_how_far_a_cycle_is_followed(service, path, depth):
+    fragment = service.create(path, terms=KEPT, depth=depth)
+    assert (fragment["depth"], fragment["parameters"]["properties"]) == (depth, "connecting")
+    nestings = (repr(axiom).count("ObjectSomeValuesFrom") for axiom in content(service, fragment))
+    assert max(nestings) == depth
+    assert service.create(f"/v1/fragments/{fragment['id']}/verify")["verdict"] == "proved"
 
 
 def test_each_axiom_can_be_traced(service, without_helper):

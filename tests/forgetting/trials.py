@@ -1,14 +1,21 @@
 """Random forgetting problems, and ways to read their results."""
 
+from dataclasses import replace
+from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 
-from ontocarve.forgetting.interpolation import interpolate
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.forgetting import interpolants
 from ontocarve.forgetting.opaque import renamed
 from ontocarve.formats.functional import parse
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
+from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import parts, signature
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
 from tests.random_ontologies import NAMESPACE, random_ontology
 
 EXAMPLES = "http://example.org/t#"
@@ -52,6 +59,20 @@ def contested_problem(seed, profile):
     if profile == "SROIQ" and random.random() < 0.5:
         axioms.append(ax.FunctionalObjectProperty(random.choice(roles)))
     return axioms, set(names_in(axioms)) - {contested}
+
+
+def interpolate(axioms, kept, allow_helpers=True, **options):
+    """The whole interpolant, with places among the axioms for its sources."""
+    with TemporaryDirectory() as folder:
+        store_ontology(Path(folder, "source"), [Ontology(axioms=[*axioms, *map(ax.Declaration, kept)])])
+        stored = StoredOntology(Path(folder, "source"))
+    chosen = interpolants.Options(allow_helpers, **options)
+    _, stated, derived = interpolants.interpolate(LocalityIndex.build(stored), stored.find_all(kept), chosen)
+    place_of = {ax.bare(axiom): place for place, axiom in enumerate(axioms)}
+    places = [place_of[axiom] for axiom in stored.axioms()]
+    sources = {axiom: (place_of[axiom],) for axiom in stored.axioms(stated)}
+    sources |= {a: ids and tuple(sorted(places[i] for i in ids)) for a, ids in derived.sources.items()}
+    return replace(derived, sources=sources)
 
 
 def axioms_of(text):

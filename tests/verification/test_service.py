@@ -9,7 +9,7 @@ def source(service):
 
 
 def test_an_interpolant_keeps_its_promise(service, source):
-    fragment = service.create(f"{source}/interpolants", terms=["A", "B", "C", "r"])
+    fragment = service.create(f"{source}/interpolants", terms=["A", "B", "C", "r"], helpers="allow")
     assert fragment["helpers"]
     report = service.create(f"/v1/fragments/{fragment['id']}/verify")
     assert (report["verdict"], report["refuted"], report["undetermined"]) == ("proved", 0, 0)

@@ -1,18 +1,31 @@
 """Checks a fragment against its source."""
 
+from contextlib import suppress
+
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.forgetting.helpers import meanings
+from ontocarve.operations.classifications import Classified, ready_classification
 from ontocarve.operations.fragments import open_fragment
-from ontocarve.operations.ontology import Part
+from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
 from ontocarve.operations.reports import tally, written
 from ontocarve.operations.verification import Check, VerificationFindings, VerificationReport
+from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import NamedIndividual
-from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner
 from ontocarve.verification.checks import Side, overall
 from ontocarve.verification.fragments import verify
+
+
+def side_of(ontology: OpenOntology, reasoner: Reasoner) -> Side:
+    """A small ontology's stored classification has HermiT's findings too, so it tells nothing of EL's."""
+    classification = None
+    if ontology.stored.axiom_count > SMALL_ENOUGH and ontology.products(Classified.kind):
+        with suppress(InputError):
+            classification = ready_classification(ontology)
+    return Side(ontology.opened(locality_index), reasoner, classification)
 
 
 def build(work: Work) -> VerificationFindings:
@@ -28,7 +41,7 @@ def build(work: Work) -> VerificationFindings:
     with Reasoner.within(
         work.product.parameters["time_limit"], work.ontology.settings.job_memory_mb
     ) as reasoner:
-        source = Side(work.ontology.opened(locality_index), reasoner)
+        source = side_of(work.ontology, reasoner)
         own = Side(LocalityIndex.build(fragment.stored), reasoner)
         checks = verify(source, own, names, guarantee, meanings(fragment.stored), work.progress)
 

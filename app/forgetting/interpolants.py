@@ -1,0 +1,221 @@
+"""A stored ontology's interpolant: exact if elimination finds a small one, or else exact to a depth."""
+
+import math
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import compress
+from typing import NamedTuple
+
+import numpy as np
+
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.extraction.modules import extract_module
+from ontocarve.forgetting.budget import Budget
+from ontocarve.forgetting.focus import focus, forgettable
+from ontocarve.forgetting.interpolation import Interpolant, Origins, eliminate, is_about_properties
+from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.progress import Progress, unreported, within
+from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.signature import parts
+from ontocarve.owl.stored import KIND_CODES
+from ontocarve.reasoning.el.classification import Classification
+from ontocarve.reasoning.el.classifying import classify
+from ontocarve.reasoning.el.descriptions import describe
+from ontocarve.reasoning.el.profile import is_plain_el
+from ontocarve.reasoning.el.reduction import reduced
+from ontocarve.reasoning.el.theory import entailed
+from ontocarve.reasoning.hermit.text import MOST_PAIRED
+
+STEPS, STEPS_PER_TERM = 200_000, 200
+"""The budget of elimination."""
+VIEW_FACTOR = 8
+"""A view has this many times the budget of a topic."""
+GROWTH, VIEW_GROWTH = 2000, 30_000
+"""How many parts weakening may add."""
+STEPS_PER_PART = 10
+"""About what it takes to get through a module. A larger one than the budget covers is not begun."""
+AXIOMS_PER_TERM, LEAST_TERMS = 4, 10
+"""The size of a small result."""
+PARTS_PER_AXIOM = 25
+"""Its mean size of a new axiom."""
+LARGEST_EXTRA = 12
+"""The most parts of a consequence outside EL that a topic takes."""
+
+
+@dataclass(frozen=True)
+class Options:
+    allow_helpers: bool = False
+    depth: int = 2
+    seconds: float = math.inf
+    keep_stated: bool = False
+    """Leave the source's own axioms in an exact result, even the redundant ones."""
+    is_bounded: bool = True
+    """Hold elimination to its budget, and the result to a small size."""
+    keep_universal: bool = False
+    """owl:topObjectProperty may stand for a forgotten property."""
+
+
+class Carved(NamedTuple):
+    module: Array
+    """The ids of the axioms that it was computed from."""
+    stated: Array
+    """Those of them that stay as they are."""
+    derived: Interpolant
+    """The other axioms, with ids for sources, and the guarantee of the whole."""
+
+
+def interpolate(
+    index: LocalityIndex, kept: Array, options: Options, progress: Progress = unreported
+) -> Carved:
+    """Forgets every class and property but the kept ones. Individuals and datatypes stay."""
+    return _Interpolation(index, kept, options).run(progress)
+
+
+class _Interpolation:
+    def __init__(self, index: LocalityIndex, kept: Array, options: Options) -> None:
+        self._stored = stored = index.stored
+        self._options = options
+        staying = distinct(stored.ids_of(ex.NamedIndividual), stored.ids_of(ex.Datatype))
+        self._module, mentioned = extract_module(index, distinct(kept, staying))
+        used = distinct(stored.signatures.take(self._module).values)
+        self._signature = distinct(kept, np.intersect1d(staying, used))
+        forgotten = np.setdiff1d(forgettable(stored, mentioned), kept)
+        places = focus(index, self._module, forgotten)
+        self._touched = self._module if places is None else self._module[places]
+        self._rest = np.setdiff1d(self._module, self._touched)
+        self._ids: dict[ax.LogicalAxiom, int] = {}
+        """Of each axiom of the source that has been decoded."""
+
+        kinds = np.bincount(stored.kinds[self._signature], minlength=len(KIND_CODES)).tolist()
+        classes, roles, data, individuals = (
+            kinds[KIND_CODES[kind]]
+            for kind in (ex.Class, ex.ObjectProperty, ex.DataProperty, ex.NamedIndividual)
+        )
+        terms = max(max(classes, roles + data) + individuals, LEAST_TERMS)
+        is_bounded = options.is_bounded and not options.allow_helpers
+        every_property = distinct(stored.ids_of(ex.ObjectProperty), stored.ids_of(ex.DataProperty))
+        self._is_view = (
+            not is_bounded
+            or options.keep_stated
+            or (np.isin(every_property, kept).all() and not self._classification.complete)
+        )
+        """A topic is for a reader. A view, with every property of a source beyond EL, is for a reasoner."""
+        steps = (STEPS + STEPS_PER_TERM * terms) * (VIEW_FACTOR if self._is_view else 1)
+        self._steps = steps if is_bounded else math.inf
+        self._most = math.inf if self._is_view else AXIOMS_PER_TERM * terms
+
+    def run(self, progress: Progress) -> Carved:
+        found = self._eliminated(within(progress, 0, 0.8))
+        progress(0.8, "reasoning")
+        if found.is_exact:
+            axioms = self._readable(found.axioms)
+            new = [axiom for axiom in axioms if axiom not in self._ids]
+            size = sum(map(_size, new)) / PARTS_PER_AXIOM
+            if size <= self._most and (len(axioms) <= self._most or len(axioms) <= len(self._described)):
+                return self._carved(found, axioms, self._rest)
+        return self._carved(self._to_depth(found), self._with_extras(found), NO_IDS)
+
+    def _eliminated(self, progress: Progress) -> Interpolant:
+        stored, ids = self._stored, self._touched
+        if (
+            STEPS_PER_PART * int((stored.logic.offsets[ids + 1] - stored.logic.offsets[ids]).sum())
+            > self._steps
+        ):
+            return Interpolant({}, "approximate")
+        kept = {stored.entity(each) for each in self._signature.tolist()}
+        found = eliminate(
+            self._decoded(ids),
+            kept | {ex.TOP_OBJECT_PROPERTY} if self._options.keep_universal else kept,
+            allow_helpers=self._options.allow_helpers,
+            budget=Budget(self._steps, self._options.seconds),
+            growth=VIEW_GROWTH if self._is_view else GROWTH,
+            progress=progress,
+        )
+        id_at = ids.tolist().__getitem__
+        sources: Origins = {axiom: used and tuple(map(id_at, used)) for axiom, used in found.sources.items()}
+        # Only models carry over from a part to the whole.
+        level = "approximate" if len(self._rest) and found.level != "model-exact" else found.level
+        return replace(found, sources=sources, level=level)
+
+    def _readable(self, axioms: list[ax.LogicalAxiom]) -> list[ax.LogicalAxiom]:
+        """With the EL consequences that hide behind ∀, ⊔ or an inverse, and without redundant axioms."""
+        plain, hidden = list(filter(is_plain_el, axioms)), []
+        if not all(map(is_about_properties, set(axioms).difference(plain))):
+            hidden = self._beyond(self._described, plain, self._rest)
+        new = [axiom for axiom in axioms if axiom not in self._ids]
+        stated = [axiom for axiom in axioms if axiom in self._ids]
+        if self._options.keep_stated or self._options.allow_helpers:
+            return [*reduced([*hidden, *new], stated), *stated] if new or hidden else stated
+        return reduced([*hidden, *new, *stated])
+
+    def _to_depth(self, found: Interpolant) -> Interpolant:
+        if not self._classification.consistent or self._is_taxonomy():
+            return replace(found, level="model-exact", weakened=[])
+        is_from_el = self._classification.complete
+        return replace(found, level="depth-exact", depth=self._options.depth, is_from_el=is_from_el)
+
+    def _is_taxonomy(self) -> bool:
+        """Whether the module only relates named classes. Its hierarchy then says all."""
+        axioms = (shape.axiom for shape in Shapes.of(self._stored, self._module).distinct)
+        return all(isinstance(a, ax.SubClassOf) and type(a.sub) is type(a.sup) is ex.Class for a in axioms)
+
+    def _with_extras(self, found: Interpolant) -> list[ax.LogicalAxiom]:
+        """The axioms to a depth, and as many of the shortest other consequences as a small result holds."""
+        described, extras = self._described, [axiom for axiom in found.axioms if axiom not in self._ids]
+        if not self._is_view:
+            outside = set(self._classification.outside.tolist())
+            short = [axiom for axiom in extras if _size(axiom) <= LARGEST_EXTRA and not _is_vague(axiom)]
+            beyond_el = [axiom for axiom in short if not outside.isdisjoint(found.sources[axiom] or ())]
+            # Of what EL derives, only a definition is worth its place: the rest is for `depth` to decide.
+            definitions = [a for a in extras if isinstance(a, ax.EquivalentClasses) and is_plain_el(a)]
+            extras = list(dict.fromkeys([*definitions, *self._beyond(beyond_el, [], self._module)]))
+        extras = self._beyond(extras, described, NO_IDS)
+        extras.sort(key=lambda axiom: (_size(axiom), repr(axiom)))
+        extras = extras[: int(max(min(self._most - len(described), len(extras)), 0))]
+        return reduced([*reversed(extras), *described]) if extras else described
+
+    @cached_property
+    def _classification(self) -> Classification:
+        return classify(self._stored, self._module)
+
+    @cached_property
+    def _described(self) -> list[ax.LogicalAxiom]:
+        if not self._classification.consistent:
+            return [ax.SubClassOf(ex.THING, ex.NOTHING)]
+        stated, derived = describe(self._classification, self._signature, self._options.depth)
+        # What the module leaves out of the axioms over the signature are tautologies.
+        own = self._decoded(np.intersect1d(stated, self._module))
+        return [*(axiom for axiom in derived if isinstance(axiom, ax.LogicalAxiom)), *own]
+
+    def _beyond(
+        self, axioms: list[ax.LogicalAxiom], premises: list[ax.LogicalAxiom], premise_ids: Array
+    ) -> list[ax.LogicalAxiom]:
+        """Those that the EL rules do not derive from the premises."""
+        known, given = set(premises), set(premise_ids.tolist())
+        axioms = [axiom for axiom in axioms if axiom not in known and self._ids.get(axiom) not in given]
+        asked = [a for a in axioms if not (isinstance(a, ax.NaryAxiom) and len(a.operands) > MOST_PAIRED)]
+        follows = entailed(asked, premises, self._stored, premise_ids) if asked else []
+        derived = set(compress(asked, follows))
+        return [axiom for axiom in axioms if axiom not in derived]
+
+    def _decoded(self, ids: Array) -> list[ax.LogicalAxiom]:
+        axioms = self._stored.axioms(ids)
+        self._ids.update(zip(axioms, ids.tolist(), strict=True))
+        return axioms
+
+    def _carved(self, found: Interpolant, axioms: list[ax.LogicalAxiom], rest: Array) -> Carved:
+        stated = np.array([self._ids[axiom] for axiom in axioms if axiom in self._ids], np.int32)
+        sources = {axiom: found.sources.get(axiom) for axiom in axioms if axiom not in self._ids}
+        return Carved(self._module, distinct(stated, rest), replace(found, sources=sources))
+
+
+def _is_vague(axiom: ax.LogicalAxiom) -> bool:
+    """Whether it has some ∃r.⊤ or ∃r.¬C, which tell a reader nothing."""
+    fillers = (part.filler for part in parts(axiom) if isinstance(part, ex.ObjectSomeValuesFrom))
+    return any(filler == ex.THING or isinstance(filler, ex.ObjectComplementOf) for filler in fillers)
+
+
+def _size(axiom: ax.LogicalAxiom) -> int:
+    return sum(1 for _ in parts(axiom))
