@@ -3,7 +3,7 @@
 import math
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import compress
+from itertools import compress, filterfalse
 from typing import NamedTuple
 
 import numpy as np
@@ -170,7 +170,8 @@ class _Interpolation:
             beyond_el = [axiom for axiom in short if not outside.isdisjoint(found.sources[axiom] or ())]
             # Of what EL derives, only a definition is worth its place: the rest is for `depth` to decide.
             definitions = [a for a in extras if isinstance(a, ax.EquivalentClasses) and is_plain_el(a)]
-            extras = list(dict.fromkeys([*definitions, *self._beyond(beyond_el, [], self._module)]))
+            plain = self._beyond(list(filter(is_plain_el, beyond_el)), [], self._module)
+            extras = list(dict.fromkeys([*definitions, *plain, *filterfalse(is_plain_el, beyond_el)]))
         extras = self._beyond(extras, described, NO_IDS)
         extras.sort(key=lambda axiom: (_size(axiom), repr(axiom)))
         extras = extras[: int(max(min(self._most - len(described), len(extras)), 0))]
