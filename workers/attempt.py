@@ -11,6 +11,7 @@ from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
 from ontocarve.store.runs import Run
 from ontocarve.store.store import Store
+from ontocarve.workers.forking import ForkServer
 from ontocarve.workers.memory import JobMemory
 from ontocarve.workers.messages import Failed, Finished
 from ontocarve.workers.watching import Crashed, Watch
@@ -26,7 +27,12 @@ log = logging.getLogger(__name__)
 
 
 def run_job(
-    store: Store, resource_id: str, ticket: str, stopping: threading.Event, memory: JobMemory
+    store: Store,
+    resource_id: str,
+    ticket: str,
+    stopping: threading.Event,
+    memory: JobMemory,
+    forks: ForkServer,
 ) -> None:
     crashes: list[str] = []
     claim = partial(Run.claim, store, resource_id, ticket)
@@ -36,7 +42,7 @@ def run_job(
         started = time.monotonic()
         try:
             _refuse_hopeless(run, crashes)
-            made = _attempt(run, Watch(run, stopping, memory))
+            made = _attempt(run, Watch(run, stopping, memory, forks))
             _patiently(
                 run.hand_back if made is None else partial(run.succeed, made.result, made.hashes), stopping
             )

@@ -1,22 +1,28 @@
-"""The process that runs one job: `python -m ontocarve.workers.child RESOURCE RUN`."""
+"""The fork server, `python -m ontocarve.workers.child`, and the job that each of its children runs."""
 
+import gc
 import logging
 import os
+import signal
+import socket
 import sys
 import tempfile
 import time
-from typing import BinaryIO
+from contextlib import suppress
+from importlib import import_module
+from typing import BinaryIO, NoReturn
 
 import msgspec
 
-from ontocarve.lifetime import die_with_parent
+from ontocarve.lifetime import PARENT_VARIABLE, die_with_parent
 from ontocarve.logs import configure_logs, log_uncaught_errors
 from ontocarve.owl.errors import InputError
 from ontocarve.settings import Settings
 from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
 from ontocarve.store.files import seal
 from ontocarve.store.store import Store
-from ontocarve.workers.job import Job
+from ontocarve.workers.forking import LONGEST_LINE
+from ontocarve.workers.job import Job, module_of
 from ontocarve.workers.messages import Failed, Finished, Message, Progressed
 
 _REPORT_SECONDS = 0.25
@@ -69,20 +75,49 @@ def _outcome(job: Job) -> Finished | Failed:
         return Failed(InputError("internal_error", detail).as_json())
 
 
-def main(resource_id: str, run_id: str) -> None:
-    die_with_parent()
-    # Whatever a library prints must not mix with the outcome.
-    out = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())
+def _run(store: Store, resource_id: str, run_id: str, out: BinaryIO) -> NoReturn:
+    try:
+        die_with_parent()
+        if resource := store.catalogue.find(resource_id):
+            _send(out, _outcome(Job(store, resource, store.files.scratch / run_id, _Reporter(out))))
+        # Freeing millions of axioms one by one would only keep the user waiting.
+        os._exit(0)
+    except BaseException:
+        log.exception("job's process failed")
+    finally:
+        os._exit(1)
+
+
+def serve(control: socket.socket) -> None:
+    """It runs no job and starts no thread or connection itself, so it is safe to fork."""
     store = Store(Settings())
     configure_logs(store.settings.log_level)
     log_uncaught_errors()
-    resource = store.catalogue.find(resource_id)
-    if resource is not None:
-        _send(out, _outcome(Job(store, resource, store.files.scratch / run_id, _Reporter(out))))
-    # Freeing millions of axioms one by one would only keep the user waiting.
-    os._exit(0)
+    os.environ[PARENT_VARIABLE] = str(os.getpid())
+    while (request := socket.recv_fds(control, LONGEST_LINE, 1))[0]:
+        match request[0].decode().split(), request[1]:
+            case ["start", job, resource_id, run_id], [descriptor]:
+                # The child meets the same error, and reports it.
+                with suppress(Exception):
+                    import_module(module_of(job))
+                # Or the child's collector would walk, and so copy, every page that it inherits.
+                gc.freeze()
+                with open(descriptor, "wb") as out:
+                    os.set_inheritable(descriptor, False)
+                    if not (answer := os.fork()):
+                        os.dup2(os.open(os.devnull, os.O_RDONLY), control.fileno())
+                        os.setpgid(0, 0)
+                        _run(store, resource_id, run_id, out)
+                # In a session of its own, a job's niceness would have no effect.
+                with suppress(OSError):
+                    os.setpgid(answer, answer)
+            case ["reap", pid], _:
+                answer = -signal.SIGKILL
+                with suppress(ChildProcessError):
+                    answer = os.waitstatus_to_exitcode(os.waitpid(int(pid), 0)[1])
+        control.send(b"%d" % answer)
 
 
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    with suppress(ConnectionError):
+        serve(socket.socket(fileno=sys.stdin.fileno()))

@@ -12,6 +12,12 @@ from ontocarve.store.ontologies import OpenUpload, open_ontology
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
+_OWN_JOBS = ("ontology", "export")
+
+
+def module_of(job: str) -> str:
+    return f"ontocarve.workers.{job}" if job in _OWN_JOBS else f"ontocarve.operations.builds.{job}"
+
 
 @dataclass
 class Job:
@@ -29,6 +35,6 @@ class Job:
 
     def run(self) -> Any:
         """The resource's result, as JSON values."""
-        if self.resource.job in ("ontology", "export"):
-            return import_module(f"ontocarve.workers.{self.resource.job}").run(self)
+        if self.resource.job in _OWN_JOBS:
+            return import_module(module_of(self.resource.job)).run(self)
         return Work(self.ontology, self.resource, self.folder, self.progress).run()

@@ -2,9 +2,6 @@
 
 import os
 import select
-import signal
-import subprocess
-import sys
 import threading
 import time
 from collections.abc import Iterator
@@ -13,11 +10,11 @@ from dataclasses import dataclass
 
 import msgspec
 
-from ontocarve.lifetime import child_environment
 from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import OUTAGES
 from ontocarve.store.orders import TRAINING
 from ontocarve.store.runs import Run
+from ontocarve.workers.forking import ForkServer
 from ontocarve.workers.memory import JobMemory
 from ontocarve.workers.messages import Failed, Finished, Message, Progressed
 
@@ -35,36 +32,24 @@ class Watch:
     run: Run
     stopping: threading.Event
     memory: JobMemory
+    forks: ForkServer
 
     def outcome(self) -> Finished | Failed | None:
         """None if the job was cancelled, deleted or taken over, made room, or the worker is stopping."""
-        command = [sys.executable, "-P", "-m", "ontocarve.workers.child", self.run.resource.id, self.run.id]
         started, larger = time.monotonic(), None
-        # Killing its group takes its reasoner along. In a session of its own, niceness would have no effect.
-        child = subprocess.Popen(
-            command,
-            stdin=subprocess.DEVNULL,
-            stdout=subprocess.PIPE,
-            env=child_environment(),
-            process_group=0,
-        )
-        with self.memory.counting(child.pid), child:
-            try:
-                if self.run.resource.queue == TRAINING:
-                    os.setpriority(os.PRIO_PGRP, child.pid, os.nice(0) + _TRAINING_NICENESS)
-                for message in _messages(child):
-                    if isinstance(message, Finished | Failed):
-                        return message
-                    if not self._goes_on(message):
-                        return None
-                    self._enforce_time_cap(time.monotonic() - started)
-                    if larger := self.memory.crowding(child.pid):
-                        break
-            finally:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.killpg(child.pid, signal.SIGKILL)
+        with self.forks.running(self.run) as child, self.memory.counting(child.pid):
+            if self.run.resource.queue == TRAINING:
+                os.setpriority(os.PRIO_PGRP, child.pid, os.nice(0) + _TRAINING_NICENESS)
+            for message in _messages(child.output):
+                if isinstance(message, Finished | Failed):
+                    return message
+                if not self._goes_on(message):
+                    return None
+                self._enforce_time_cap(time.monotonic() - started)
+                if larger := self.memory.crowding(child.pid):
+                    break
         if larger is None:
-            code = child.returncode
+            code = child.exit_code
             raise Crashed(f"signal {-code}" if code < 0 else f"exit code {code}")
         self._wait_for(larger)
         return None
@@ -90,14 +75,13 @@ class Watch:
             time.sleep(_WATCH_SECONDS)
 
 
-def _messages(child: "subprocess.Popen[bytes]") -> Iterator[Message | None]:
+def _messages(output: int) -> Iterator[Message | None]:
     """The child's newest line whenever it has written, and None whenever it is quiet for a moment."""
-    assert child.stdout is not None
     pending = b""
     while True:
         lines: list[bytes] = []
-        if select.select([child.stdout], [], [], _WATCH_SECONDS)[0]:
-            chunk = os.read(child.stdout.fileno(), _CHUNK_BYTES)
+        if select.select([output], [], [], _WATCH_SECONDS)[0]:
+            chunk = os.read(output, _CHUNK_BYTES)
             if not chunk:
                 return
             *lines, pending = (pending + chunk).split(b"\n")

@@ -3,6 +3,7 @@
 import logging
 import signal
 import threading
+from collections import deque
 from contextlib import suppress
 
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
@@ -12,10 +13,13 @@ from ontocarve.store.orders import QUEUES
 from ontocarve.store.queue import APPLICATION, APPLICATION_VERSION, WORKFLOW
 from ontocarve.store.store import Store
 from ontocarve.workers.attempt import run_job
+from ontocarve.workers.forking import ForkServer
 from ontocarve.workers.memory import JobMemory
 from ontocarve.workers.upkeep import SILENT_ROUNDS, Upkeep
 
-_POLL_SECONDS = 0.2
+_LOOK_SECONDS = 0.03
+_POLL_SECONDS = 1
+"""DBOS's own, for whatever a look missed."""
 _STOP_SECONDS = 5
 
 log = logging.getLogger(__name__)
@@ -59,13 +63,13 @@ def _launch(store: Store, worker_id: str, stopping: threading.Event, tickets: se
             log_level="WARNING",
         )
     )
-    memory = JobMemory(store.settings.job_memory_mb)
+    memory, forks = JobMemory(store.settings.job_memory_mb), ForkServer()
 
     @DBOS.step()
     def attempt(resource_id: str, ticket: str) -> None:
         tickets.add(ticket)
         try:
-            run_job(store, resource_id, ticket, stopping, memory)
+            run_job(store, resource_id, ticket, stopping, memory, forks)
         finally:
             tickets.discard(ticket)
 
@@ -82,3 +86,16 @@ def _launch(store: Store, worker_id: str, stopping: threading.Event, tickets: se
             queue, worker_concurrency=store.settings.job_slots, polling_interval_sec=_POLL_SECONDS
         )
     DBOS.launch()
+    threading.Thread(target=_wake_queues, args=(store, stopping, tickets), daemon=True).start()
+
+
+def _wake_queues(store: Store, stopping: threading.Event, tickets: set[str]) -> None:
+    """One light query stands in for a transaction on each queue, so it can be made often."""
+    # DBOS frees a slot a moment after its job has ended, so a change is news for a few looks.
+    recent: deque[object] = deque([None], maxlen=5)
+    while not stopping.wait(_LOOK_SECONDS):
+        with suppress(*OUTAGES):
+            waiting = store.catalogue.waiting()
+            recent.append((waiting, len(tickets)))
+            for queue in waiting if recent.count(recent[0]) < len(recent) else ():
+                DBOS.wake_queue(queue)

@@ -16,7 +16,7 @@ from ontocarve.operations.results import encoded
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
-_FIRST_PAUSE, _LONGEST_PAUSE = 0.02, 0.2
+_FIRST_PAUSE, _LONGEST_PAUSE = 0.01, 0.2
 
 
 def json_response(result: BaseModel, status: int = 200, headers: dict[str, str] | None = None) -> Response:
@@ -58,6 +58,6 @@ class _Held(Response):
                 return
             if not await run_in_threadpool(catalogue.is_unfinished, resource.id):
                 break
-            pause = min(pause * 1.2, _LONGEST_PAUSE)
+            pause = min(pause * 1.1, _LONGEST_PAUSE)
         response = await run_in_threadpool(lambda: self._respond(catalogue.get(resource.kind, resource.id)))
         await response(scope, receive, send)

@@ -15,6 +15,9 @@ UNFINISHED: tuple[Status, ...] = ("queued", "running")
 
 _LARGEST_BOUND = 2**31 - 1
 _BY_ID = select(resources).where(resources.c.id == bindparam("id"))
+_WAITING = (
+    select(resources.c.queue, func.count()).where(resources.c.status == "queued").group_by(resources.c.queue)
+)
 _OLDEST_FIRST = resources.c.created_at, resources.c.id
 
 
@@ -127,6 +130,11 @@ class Catalogue:
         columns = resources.c.kind, resources.c.status
         with self._database.reading() as connection:
             return list(connection.execute(select(*columns, func.count()).group_by(*columns)).all())
+
+    def waiting(self) -> dict[str, int]:
+        """How many jobs are queued, by queue."""
+        with self._database.reading() as connection:
+            return dict(connection.execute(_WAITING).all())
 
     def heartbeats(self) -> dict[str, float]:
         """When each worker last showed that it lives, by its own clock."""

@@ -32,27 +32,29 @@ def log_of(service):
     return [json.loads(line) for line in service.log_file.read_text().splitlines()]
 
 
+JOB = "ontocarve.workers.child"
+
+
 def descendants(process, word):
-    """The live processes under this one that have the word in their command."""
+    """The live processes under this one that have the word in their command. A job has the fork server's."""
     found = []
     for child in process.children(recursive=True):
         try:
-            if word in child.cmdline():
+            if word in child.cmdline() and (word != JOB or JOB in child.parent().cmdline()):
                 found.append(child)
-        except psutil.Error:
+        except (psutil.Error, AttributeError):
             continue
     return found
 
 
 def job_process(process):
-    return until(lambda: descendants(process, "ontocarve.workers.child"), pause=0.01)[0]
+    return until(lambda: descendants(process, JOB), pause=0.001)[0]
 
 
 def held_job(service, process):
     """A job's process, held still once it is at work, so that the job cannot end before a test acts."""
     child = job_process(process)
-    draft = service.data_dir / "scratch" / child.cmdline()[-1]
-    until(lambda: any(draft.iterdir()), pause=0.002)
+    until(lambda: any(service.data_dir.glob("scratch/*/*")), pause=0.002)
     child.suspend()
     return child
 

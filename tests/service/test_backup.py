@@ -37,7 +37,7 @@ def saved(tmp_path_factory):
         service.post(
             "/v1/ontologies/pets/term-sets", json={"name": "cats", "terms": ["Cat"]}
         ).raise_for_status()
-        post(service, tree(3000), name="unfinished")
+        post(service, tree(15_000), name="unfinished")
         job_process(service.process).suspend()
         outcome = service.run("backup", folder / "backup.zip")
         assert outcome.returncode == 0, outcome.stderr

@@ -3,7 +3,17 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from tests.running import Service, until
-from tests.service.samples import PETS, descendants, is_gone, job_process, post, settled, stored_files, tree
+from tests.service.samples import (
+    PETS,
+    descendants,
+    held_job,
+    is_gone,
+    job_process,
+    post,
+    settled,
+    stored_files,
+    tree,
+)
 
 pytestmark = pytest.mark.slow
 
@@ -86,14 +96,14 @@ def test_an_equal_upload_is_embedded_again_once_its_embedding_was_deleted(own):
 
 
 def test_a_retry_embeds_an_upload_whose_unfinished_embedding_was_deleted(own):
-    location = post(own, tree(3000, "unfinished"), embed="true").headers["location"]
+    location = post(own, tree(15_000, "unfinished"), embed="true").headers["location"]
     embedding = until(lambda: own.get(location).json()["embedding"], pause=0.005)
     job_process(own.process).suspend()
     assert own.delete(f"/v1/embeddings/{embedding}").status_code == 204
     assert own.get(location).json()["status"] == "cancelled"
 
     assert own.post(f"{location}/retry?wait=120").status_code == 201
-    assert own.ask(f"{location}/rank", seeds=["T:9"])["total"] == 3000
+    assert own.ask(f"{location}/rank", seeds=["T:9"])["total"] == 15_000
 
 
 def test_deleting_is_safe_during_reads(own):
@@ -132,7 +142,7 @@ def test_size_limits_refuse_with_the_setting_that_raises_them(own):
 
 
 def test_a_job_that_keeps_crashing_fails_alone_and_can_be_retried(own):
-    location = post(own, tree(5000, "crash")).headers["location"]
+    location = post(own, tree(15_000, "crash")).headers["location"]
     for _ in range(5):
         child = job_process(own.process)
         child.kill()
@@ -157,3 +167,11 @@ def test_a_full_queue_answers_429(tmp_path):
         assert int(third.headers["retry-after"]) > 0
         service.post(f"{first.headers['location']}/cancel")
         assert post(service, PETS, name="c").status_code == 202
+
+
+def test_jobs_go_on_after_the_fork_server_is_killed(own):
+    location = post(own, tree(15_000, "orphan")).headers["location"]
+    child = held_job(own, own.process)
+    child.parent().kill()
+    assert settled(own, location)["status"] == "ready"
+    assert is_gone(child)

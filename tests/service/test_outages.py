@@ -55,7 +55,7 @@ def test_a_full_disk_gives_a_clear_error_and_damages_nothing(tmp_path, small_dis
 
 def test_on_a_full_disk_a_job_ends_and_can_be_retried(tmp_path, small_disk):
     with Service(tmp_path, data_dir=small_disk) as service:
-        location = post(service, tree(3000)).headers["location"]
+        location = post(service, tree(6000)).headers["location"]
         child = held_job(service, service.process)
         fill(small_disk)
         child.resume()
@@ -87,7 +87,7 @@ def test_a_job_keeps_its_work_through_an_outage_of_postgres(tmp_path, postgres):
     settings = {"database_url": postgres.new_database(), "workers": 2, "worker_timeout_seconds": 3}
     with Service(tmp_path, **settings) as service:
         until(lambda: service.log_file.read_text().count("worker started") == 2)
-        location = post(service, tree(3000)).headers["location"]
+        location = post(service, tree(6000)).headers["location"]
         child = held_job(service, service.process)
         with postgres.stopped():
             child.resume()

@@ -7,7 +7,7 @@ pytestmark = pytest.mark.slow
 
 
 def interrupted_upload(service, process, tag):
-    location = post(service, tree(8000, tag)).headers["location"]
+    location = post(service, tree(15_000, tag)).headers["location"]
     return location, held_job(service, process)
 
 
@@ -25,7 +25,7 @@ def test_a_job_finishes_after_each_kind_of_stop(tmp_path):
                 until(lambda worker=worker: is_gone(worker))
                 service.process.wait()
                 service.start()
-            assert settled(service, location)["counts"]["logical_axioms"] == 7999, victim
+            assert settled(service, location)["counts"]["logical_axioms"] == 14_999, victim
         assert not list((service.data_dir / "scratch").iterdir())
 
 
