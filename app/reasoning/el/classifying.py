@@ -13,6 +13,7 @@ from ontocarve.reasoning.el.graph import Direction
 from ontocarve.reasoning.el.indexing import index
 from ontocarve.reasoning.el.nodes import Nodes
 from ontocarve.reasoning.el.normal_form import NormalForm
+from ontocarve.reasoning.el.ordering import depth_first
 from ontocarve.reasoning.el.saturation import saturate
 from ontocarve.reasoning.el.taxonomy import ANONYMOUS, CLASS, EXISTENTIAL, NOMINAL, taxonomy
 
@@ -32,8 +33,9 @@ def classify(
     sorts[individuals] = sorts[found.atoms[literals]] = NOMINAL
     is_filler = np.diff(rules.existentials_at) > 0
     is_context = is_filler | (sorts == CLASS) | (sorts == NOMINAL)
-    implied = saturate(rules, np.flatnonzero(is_filler))
-    empty, leaders, parents, others = taxonomy(rules, implied, sorts, np.flatnonzero(is_context))
+    order = depth_first(rules)
+    implied = saturate(rules, order[is_filler[order]][::-1])
+    empty, leaders, parents, others = taxonomy(rules, implied, sorts, order[is_context[order]])
 
     is_context[: nodes.bottom + 1] = True
     vertex, count = (is_context.cumsum() - 1).astype(np.int32), int(is_context.sum())

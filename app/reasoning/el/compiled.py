@@ -14,13 +14,18 @@ integer = cast(Callable[[int], int], np.int64)
 """For a constant that is passed to another loop, which numba would otherwise compile for that one value."""
 
 
-def compiled(function: Function) -> Function:
+def compiled(function: Function, **options: bool) -> Function:
     """numba keeps the machine code beside the source or, if that is read-only, in the user's cache."""
     try:
-        return cast(Function, numba.njit(cache=True, nogil=True)(function))
+        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
     except RuntimeError:
         # Neither place is writable.
-        return cast(Function, numba.njit(nogil=True)(function))
+        return cast(Function, numba.njit(nogil=True, **options)(function))
+
+
+def compiled_leaf(function: Function) -> Function:
+    """For a loop that makes no array. It counts no references, which would cost more than a short call."""
+    return compiled(function, _nrt=False)
 
 
 def ints(values: Array) -> Array:

@@ -50,11 +50,12 @@ def index(form: NormalForm, wanted: Array = NO_IDS) -> Index:
         return column
 
     subs, sups, _ = distinct_pairs(subs, sups)
+    rarest, second = _rarest(operands)
     rules = Rules(
         form.nodes.top,
         form.nodes.bottom,
         *under(subs, number[sups]),
-        *under(_rarest(operands), number[conjunctions]),
+        *under(rarest, number[np.column_stack((conjunctions, second))]),
         *under(conjunctions[operands.rows()], number[operands.values]),
         *under(members, np.unique(groups, return_inverse=True)[1].astype(np.int32)),
         by_existential(roles),
@@ -162,9 +163,12 @@ def _readers(form: NormalForm, role_nodes: Array, role_box: RoleBox) -> tuple[Ar
     return reading, np.column_stack(readers), np.concatenate(tables), np.concatenate(state_atoms)
 
 
-def _rarest(operands: Ragged) -> Array:
-    """Of each conjunction, the operand that the fewest others share."""
-    if not len(operands):
-        return NO_IDS
-    keys = np.bincount(operands.values)[operands.values] << 32 | operands.values
-    return np.minimum.reduceat(keys, operands.offsets[:-1]) & 0xFFFFFFFF
+def _rarest(operands: Ragged) -> tuple[Array, Array]:
+    """Of each conjunction, the two operands that the fewest others share."""
+    order = np.argsort(
+        operands.rows().astype(np.int64) << 32 | np.bincount(operands.values)[operands.values], kind="stable"
+    )
+    starts = operands.offsets[:-1]
+    return operands.values[order[starts]], operands.values[
+        order[np.minimum(starts + 1, operands.offsets[1:] - 1)]
+    ]

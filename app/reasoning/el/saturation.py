@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontocarve.owl.arrays import Array
-from ontocarve.reasoning.el.compiled import compiled, integer, with_room
+from ontocarve.reasoning.el.compiled import compiled, compiled_leaf, integer, with_room
 
 
 class Rules(NamedTuple):
@@ -23,7 +23,7 @@ class Rules(NamedTuple):
     """C ⊑ D."""
     conjunctions_at: Array
     conjunctions: Array
-    """Each conjunction that is on a left side, under its rarest operand."""
+    """Rows of (conjunction on a left side, its second rarest operand), under its rarest operand."""
     operands_at: Array
     operands: Array
     groups_at: Array
@@ -66,7 +66,7 @@ def scratch_for(rules: Rules) -> Scratch:
     return Scratch(*(np.zeros(size, np.int32) for size in (atoms + 1, atoms, groups, atoms)))
 
 
-@compiled
+@compiled_leaf
 def close(rules: Rules, implied: Implications, scratch: Scratch, size: int, stamp: int) -> int:
     """Extends scratch.found[:size] to all the subsumers of its conjunction, and returns their number.
 
@@ -102,19 +102,20 @@ def close(rules: Rules, implied: Implications, scratch: Scratch, size: int, stam
                     size += 1
                 met[rules.groups[i]] = stamp
             for i in range(rules.conjunctions_at[atom], rules.conjunctions_at[atom + 1]):
-                waiting[waits] = rules.conjunctions[i]
+                waiting[waits] = i
                 waits += 1
         # X ⊑ C₁  …  X ⊑ Cₙ
         # ─────────────────
         # X ⊑ C₁ ⊓ … ⊓ Cₙ
         unmet = 0
         for i in range(waits):
-            atom = waiting[i]
-            place, last = rules.operands_at[atom], rules.operands_at[atom + 1]
-            while place < last and seen[rules.operands[place]] == stamp:
-                place += 1
+            atom, place, last = rules.conjunctions[waiting[i], 0], 0, 1
+            if seen[rules.conjunctions[waiting[i], 1]] == stamp:
+                place, last = rules.operands_at[atom], rules.operands_at[atom + 1]
+                while place < last and seen[rules.operands[place]] == stamp:
+                    place += 1
             if place < last:
-                waiting[unmet] = atom
+                waiting[unmet] = waiting[i]
                 unmet += 1
             elif seen[atom] != stamp:
                 seen[atom], found[size] = stamp, atom
@@ -123,7 +124,7 @@ def close(rules: Rules, implied: Implications, scratch: Scratch, size: int, stam
     return size
 
 
-@compiled
+@compiled_leaf
 def _lift(rules: Rules, scratch: Scratch, size: int, stamp: int, role: int, out: Array, at: int) -> int:
     """Writes what ∃role.Y implies to out[at:], from Y's subsumers, and returns where that ends."""
     for i in range(size):

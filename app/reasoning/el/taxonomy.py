@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, offsets_of
+from ontocarve.owl.arrays import Array, Ragged, offsets_of, spans
 from ontocarve.reasoning.el.compiled import compiled, integer, with_room
 from ontocarve.reasoning.el.saturation import Implications, Rules, Scratch, close, scratch_for
 
@@ -26,7 +26,7 @@ class Taxonomy(NamedTuple):
 
 
 def taxonomy(rules: Rules, implied: Implications, sorts: Array, contexts: Array) -> Taxonomy:
-    """`contexts` are sorted, and hold every class."""
+    """`contexts` hold every class."""
     count = len(sorts)
     sizes, lengths = np.zeros((2, count), np.int32)
 
@@ -35,7 +35,10 @@ def taxonomy(rules: Rules, implied: Implications, sorts: Array, contexts: Array)
 
     threads = min(len(contexts) // _CONTEXTS_PER_THREAD + 1, len(os.sched_getaffinity(0)), 4)
     with ThreadPoolExecutor(threads) as pool:
-        found = np.concatenate(list(pool.map(neighbours, np.array_split(contexts.astype(np.int32), threads))))
+        found = np.concatenate(list(pool.map(neighbours, np.array_split(contexts, threads))))
+    starts = np.zeros(count, np.int64)
+    starts[contexts] = offsets_of(lengths[contexts])[:-1]
+    found = found[spans(starts, lengths)]
     rows, is_class = np.repeat(np.arange(count, dtype=np.int32), lengths), sorts[found] == CLASS
     subs, sups = rows[is_class], found[is_class]
 
@@ -46,7 +49,7 @@ def taxonomy(rules: Rules, implied: Implications, sorts: Array, contexts: Array)
     order = np.argsort(subs.astype(np.int64) << 32 | sizes.max() - sizes[sups], kind="stable")
     at, sups = offsets_of(np.bincount(subs, minlength=count)).astype(np.int32), sups[order]
     # A filler may have just the superclasses of its one parent, so classes go first.
-    top_down = contexts[np.argsort(2 * sizes[contexts] + (sorts[contexts] != CLASS))].astype(np.int32)
+    top_down = contexts[np.argsort(2 * sizes[contexts] + (sorts[contexts] != CLASS), kind="stable")]
     end = _reduce(at, sups, top_down, np.zeros((3, count), np.int32))
     direct = np.arange(len(sups)) < end[subs[order]]
     return Taxonomy(
