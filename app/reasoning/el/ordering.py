@@ -1,4 +1,4 @@
-"""An order of contexts in which neighbours share most of their subsumers, so those stay in the CPU's cache."""
+"""An order in which neighbouring contexts share their subsumers, so that those stay in the CPU cache."""
 
 import numpy as np
 
