@@ -11,7 +11,7 @@ from ontocarve.settings import Settings
 from ontocarve.store.backup import back_up, restore_from
 from ontocarve.store.migration import migrate
 from ontocarve.store.store import Store
-from tests.running import Service
+from tests.running import Service, until
 from tests.service.samples import PETS, job_process, post, settled, tree
 
 pytestmark = pytest.mark.slow
@@ -33,6 +33,7 @@ def saved(tmp_path_factory):
     folder = tmp_path_factory.mktemp("saved")
     with Service(folder) as service:
         service.upload(PETS, name="pets", embed="true")
+        until(lambda: service.get("/v1/classifications?status=ready").json()["total"])
         service.create("/v1/ontologies/pets/modules", terms=["Cat", "Pet"])
         service.post(
             "/v1/ontologies/pets/term-sets", json={"name": "cats", "terms": ["Cat"]}
@@ -47,7 +48,7 @@ def saved(tmp_path_factory):
 def test_a_live_backup_restores_into_a_live_service(tmp_path, saved, database_settings):
     archive, expected = saved
     with Service(tmp_path, **database_settings) as service:
-        assert "Restored 4 resources" in service.run("restore", archive).stdout
+        assert "Restored 5 resources" in service.run("restore", archive).stdout
         assert everything(service) == expected
         assert settled(service, "/v1/ontologies/unfinished")["status"] == "ready"
         if database_settings:

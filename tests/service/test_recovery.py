@@ -32,6 +32,7 @@ def test_a_job_finishes_after_each_kind_of_stop(tmp_path):
 def test_a_restart_reuses_the_stored_vectors(tmp_path):
     with Service(tmp_path) as service:
         service.upload(PETS, name="pets", embed="true")
+        until(lambda: service.get("/v1/classifications?status=ready").json()["total"])
         ranking, files = service.ask("/v1/ontologies/pets/rank", seeds=["Cat"]), stored_files(service)
     with Service(tmp_path, workers=0) as restarted:
         assert restarted.ask("/v1/ontologies/pets/rank", seeds=["Cat"]) == ranking
