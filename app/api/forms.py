@@ -11,7 +11,7 @@ from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from ontocarve.api.downloads import attachment
 from ontocarve.formats.tables import spreadsheet_cell
-from ontocarve.operations import embeddings, term_sets
+from ontocarve.operations import embeddings, reviews, term_sets
 from ontocarve.operations.distances import Matrix
 from ontocarve.operations.ranking import ExtendedSignature
 from ontocarve.owl.terms import Description
@@ -52,5 +52,6 @@ FORMS: dict[str, Forms] = {
     "extend_signature": {"text/plain": _term_file},
     "distance_matrix": {"text/csv": _matrix},
     "download_embedding": {media_type: None for _, media_type, _ in embeddings.EXPORTS.values()},
+    "download_review_sheet": dict.fromkeys(reviews.MEDIA_TYPES.values()),
     "download_term_set": dict.fromkeys(term_sets.MEDIA_TYPES.values()),
 }

@@ -65,7 +65,7 @@ def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
     )
 
 
-def _part(kind: str) -> Any:
+def part_of(kind: str) -> Any:
     """The annotation of a parameter for what `{id}` names."""
 
     def find(
@@ -78,7 +78,7 @@ def _part(kind: str) -> Any:
 
 
 def _signature(operation: Operation[..., Any]) -> inspect.Signature:
-    subject = TheOntology if operation.on == "ontology" else _part(operation.on)
+    subject = TheOntology if operation.on == "ontology" else part_of(operation.on)
     parameters = {"http": Request, "store": TheStore, "subject": subject}
     waits = (
         {"wait": Wait} if operation.effect == "creation" else {"wait": _Deriving} if operation.derives else {}
@@ -87,7 +87,8 @@ def _signature(operation: Operation[..., Any]) -> inspect.Signature:
         parameters |= {"request": _built(operation.request)} | waits
     elif operation.request.model_fields or waits:
         # FastAPI spreads a model over the query only if the route has no other query parameter.
-        extra: Any = {name: (annotation, DEFAULT_WAIT) for name, annotation in waits.items()}
+        # A client may wait on any request, without knowing which ones take time.
+        extra: Any = {"wait": (_Deriving, DEFAULT_WAIT)}
         parameters["request"] = Annotated[
             create_model("Query", __base__=_built(operation.request), **extra), Query()
         ]
@@ -134,8 +135,9 @@ def _reply(operation: Operation[..., Any], result: Any) -> Response:
         return StreamingResponse(result.chunks, media_type=result.media_type, headers=attachment(result.name))
     if operation.effect != "addition":
         return json_response(result)
+    plural = operation.name if operation.on == "ontology" else f"{operation.on}s"
     return json_response(
-        result, 201, {"Location": f"/v1/{operation.name}/{result.id}"} if "id" in vars(result) else {}
+        result, 201, {"Location": f"/v1/{plural}/{result.id}"} if "id" in vars(result) else {}
     )
 
 

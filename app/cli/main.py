@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from ontocarve import __version__
-from ontocarve.cli import fragments, questions, reasoning, refreshing, service
+from ontocarve.cli import fragments, questions, reasoning, refreshing, service, sets
 from ontocarve.cli.arguments import rearranged, verbosity, with_standard_input
 from ontocarve.cli.exits import Exit, exit_code, message
 from ontocarve.cli.terminal import note
@@ -26,6 +26,7 @@ cli = typer.Typer(
 )
 for group in (questions, reasoning, fragments, refreshing, service):
     cli.add_typer(group.commands)
+cli.add_typer(sets.commands)
 
 
 def _show_version(wanted: bool) -> None:

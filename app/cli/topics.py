@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
@@ -12,6 +12,9 @@ from ontocarve.cli import options
 from ontocarve.cli.robot import read_prefixes
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.names import Namespaces
+
+if TYPE_CHECKING:
+    from ontocarve.operations.term_sets import TermSetRequest
 
 Names = list[str] | None
 Files = list[Path] | None
@@ -32,6 +35,9 @@ class Seeding:
     accept: Annotated[Names, _seed_term(help="A right suggestion.")] = None
     reject: Annotated[Names, _seed_term(help="A wrong one.")] = None
     part_whole: Annotated[Names, _seed_term(help="A part-whole property, in place of those found.")] = None
+    term_set: Annotated[
+        str | None, _seed_option(metavar="ID|FILE", help="A service's term set, or a set's .json file.")
+    ] = None
     force: Annotated[
         bool, typer.Option("--force", "-f", help="Go on without unknown or ambiguous terms.")
     ] = False
@@ -45,9 +51,19 @@ class Seeding:
         seeds = options.given(seeds=self.named(self.seeds, self.seed_files), phrases=self.phrases)
         lists = {"accepted": self.accept, "rejected": self.reject, "part_whole": self.part_whole}
         steering = options.given(**cut, **{name: self.named(terms) for name, terms in lists.items()})
-        if steering and not seeds:
+        if steering and not (seeds or (self.term_set and type(self) is Seeding)):
             raise InputError("usage", "The options that steer or cut a ranking need a --seed.")
-        return seeds | steering
+        return self._with_set(seeds | steering, "seeds") if type(self) is Seeding else seeds | steering
+
+    def _with_set(self, request: dict[str, Any], main: str) -> dict[str, Any]:
+        if not (self.term_set and is_set_file(self.term_set)):
+            return request | options.given(term_set=self.term_set)
+        from ontocarve.operations.sets import Curation
+
+        saved = read_set_file(Path(self.term_set))
+        curation = Curation(saved.terms, saved.seeds, saved.rejected)
+        lists = curation.as_ranking() if main == "seeds" else {main: saved.terms}
+        return request | {name: [*request.get(name, ()), *terms] for name, terms in lists.items()}
 
 
 @dataclass(frozen=True)
@@ -92,8 +108,26 @@ class Topic(Seeding):
         """`lists` are the command's own ways to name terms."""
         ranking = self.ranking(threshold=self.threshold, size=self.size and self.size.lower())
         named = options.given(terms=self.named(self.terms, self.term_files) + more_terms, **lists)
+        named = self._with_set(named, "terms")
         if not (named or ranking or self.terms_from or self.force):
             raise InputError(
                 "usage", "No term was named. Give --term, --seed or a --term-file that holds some."
             )
         return named | ranking | options.given(properties=self.properties, force=self.force)
+
+
+def is_set_file(term_set: str) -> bool:
+    return term_set.lower().endswith(".json")
+
+
+def read_set_file(path: Path) -> "TermSetRequest":
+    """A set as `format=json` exports it, which is the request that makes it."""
+    from pydantic import ValidationError
+
+    from ontocarve.operations.term_sets import TermSetRequest
+
+    try:
+        return TermSetRequest.model_validate_json(path.read_bytes().removeprefix(b"\xef\xbb\xbf"))
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise InputError("bad_set_file", f"{path} is no term set. {fault['msg']}: {fault['loc']}.") from None

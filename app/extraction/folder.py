@@ -32,7 +32,7 @@ RECORD_FILE = "record.json"
 ROLE = AnnotationProperty("urn:ontocarve:role")
 """Marks each class of a subontology as `focus` or `supporting`."""
 
-_NOT_OPTIONS = ("name", "terms", "forget", "unresolved", "selection", "previous", "notes")
+_NOT_OPTIONS = ("name", "terms", "forget", "unresolved", "selection", "previous", "notes", "term_set")
 """The parameters that say how the signature was come by. The rest go into the file's header."""
 
 

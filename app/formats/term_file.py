@@ -6,7 +6,15 @@ from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from typing import NamedTuple
 
-from ontocarve.formats.tables import Line, is_workbook, plain_cell, read_lines, read_sheets, split_rows
+from ontocarve.formats.tables import (
+    Line,
+    bad_table,
+    is_workbook,
+    plain_cell,
+    read_lines,
+    read_sheets,
+    split_rows,
+)
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.names import Namespaces
 from ontocarve.owl.terms import MANGLED, MOST_TERMS, Terms, is_mangled, too_many_terms
@@ -50,14 +58,12 @@ class TermReader:
         found, faults = dict[str, None](), list[Skipped]()
         for line, cell, label in self.cells(data):
             entries = self._entries(cell)
-            if fault := next(filter(None, (self._fault(term, own or label) for term, own in entries)), None):
+            if fault := next(filter(None, (self.fault(term, own or label) for term, own in entries)), None):
                 faults.append(Skipped(line.number, str(line), fault))
             else:
                 found.update((self._expand(term), None) for term, _ in entries)
         if faults and not force:
-            rows = " ".join(f'Row {line}, "{text}", {reason}' for line, text, reason in faults[:10])
-            detail = f'{rows} Mend such rows ({len(faults):,} in all), or set "force": true to skip them.'
-            raise InputError("bad_rows", detail, rows=[fault._asdict() for fault in faults[:1000]])
+            raise refuse_rows(faults, 'Mend such rows, or set "force": true to skip them.')
         self.skipped = sorted(self.skipped + faults)
         return list(found)
 
@@ -68,6 +74,8 @@ class TermReader:
         start = self._start(top)
         header = top[start - 1] if start else Line(0, [])
         place, label = self._columns(header, [line for line in top[start:] if not self._is_comment(line)])
+        if {"verdict", "status"} <= set(header.cells) and not self._column:
+            raise bad_table("This review sheet lists rejected terms too. Apply it to its set, and use that.")
         withdrawn = set[int]()
         if header.is_rf2:
             # Of each id the latest row counts, if it is active.
@@ -207,7 +215,8 @@ class TermReader:
                 return entries
         return [(each, "") for each in (pieces if "\t" in text or all(map(self._means, pieces)) else [text])]
 
-    def _fault(self, term: str, label: str) -> str | None:
+    def fault(self, term: str, label: str) -> str | None:
+        """What is wrong with a row that has this id and label, as the end of a sentence."""
         if ("\ufffd" in term or "\x00" in term) and not self._means(term):
             raise InputError("bad_encoding", f"{term[:60]!r} is not UTF-8 text. Save the file as UTF-8.")
         if (not term or _NO_VALUE.match(term) or is_mangled(term)) and not self._means(term):
@@ -242,6 +251,12 @@ class TermReader:
         first = line.cell(0)
         is_value = _NO_VALUE.match(first) or (len(line.cells) > 1 and first[1:].isdecimal())
         return first.startswith(("#", "sep=")) and not is_value and not self._means(first)
+
+
+def refuse_rows(faults: list[Skipped], way_out: str) -> InputError:
+    rows = [f'Row {line}, "{text}", {reason}' for line, text, reason in faults[:10]]
+    detail = " ".join([*rows, *[f"{len(faults):,} rows have faults."] * (len(faults) > 10), way_out])
+    return InputError("bad_rows", detail, rows=[fault._asdict() for fault in faults[:1000]])
 
 
 def _key(header: str) -> str:

@@ -4,6 +4,7 @@ import inspect
 from collections.abc import Callable
 from functools import cached_property
 from os import PathLike
+from pathlib import Path
 from types import MethodType
 from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar, get_type_hints
 
@@ -64,6 +65,8 @@ class Method(Generic[P, R]):
         def method(*arguments: Any, **keywords: Any) -> Any:
             given = signature.bind(*arguments, **keywords).arguments
             handle = given.pop("self")
+            if isinstance(given.get("content"), PathLike):
+                given["content"] = Path(given["content"]).read_bytes()
             id = _plain(given.pop(subject[0])) if subject else handle.id
             try:
                 request = operation.request(

@@ -13,6 +13,8 @@ if TYPE_CHECKING:
         queries,
         quizzes,
         ranking,
+        releases,
+        reviews,
         resolving,
         search,
         set_search,

@@ -1,6 +1,8 @@
 """Measuring, comparing and re-running fragments."""
 
 from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
 from itertools import accumulate
 
 from pydantic import Field
@@ -9,14 +11,18 @@ from ontocarve.extraction.comparison import Direction, Section, changes
 from ontocarve.extraction.request import TERM_LISTS
 from ontocarve.operations import subontologies
 from ontocarve.operations.axioms import ShownAxiom, shown
+from ontocarve.operations.errors import NotFound
 from ontocarve.operations.fragments import Fragment, open_fragment
 from ontocarve.operations.modules import module_plan
 from ontocarve.operations.ontology import Part, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.products import NOTES
+from ontocarve.operations.releases import TermChanges, compare_releases, release_of, with_suggestions
 from ontocarve.operations.requests import Fields, Id, Paged, examples
-from ontocarve.operations.results import Page, Result, Row, in_batches
+from ontocarve.operations.results import Noted, Page, Result, Row, in_batches
+from ontocarve.operations.sets import Curation
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.terms import warn
 
 
 class Metrics(Result):
@@ -41,9 +47,12 @@ class ChangeCounts(Row):
     removed: int
 
 
-class Changes(Page[Change]):
+class Changes(Page[Change], Noted):
     since: str
     counts: dict[Section, ChangeCounts]
+    terms: TermChanges | None = Field(
+        description="If the two are of different releases: what became of the earlier one's signature."
+    )
 
 
 class RerunRequest(Fields):
@@ -72,7 +81,7 @@ def measure_fragment(part: Part, request: Fields) -> Metrics:
     return Metrics(**open_fragment(part).paths._asdict(), **part.product.result["metrics"])
 
 
-@operation("lookup", "changes", ChangesRequest, on=Fragment.kind)
+@operation("lookup", "changes", ChangesRequest, on=Fragment.kind, derives=True)
 def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
     """The terms, logical axioms and annotations that this fragment adds to another, or lacks.
 
@@ -83,7 +92,8 @@ def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
     fragment, since = open_fragment(part), request.since or part.product.parameters.get("previous")
     if since is None:
         raise InputError("nothing_to_compare", "This fragment is not a re-run. Name another in `since`.")
-    earlier = open_fragment(Part(part.ontology, Fragment.kind, since))
+    other = Part(part.ontology, Fragment.kind, since)
+    earlier = open_fragment(other)
     groups = changes(earlier.listings, fragment.listings)
     starts = list(accumulate((len(group.places) for group in groups), initial=0))
     counts: dict[Section, dict[Direction, int]] = {}
@@ -99,7 +109,27 @@ def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
             for axiom in in_batches(places[first:last], listing.axioms):
                 yield Change(**vars(shown(owner, axiom)), change=direction, section=listing.section)
 
-    return Changes.of(request, items(), starts[-1], since=since, counts=counts)
+    return Changes.of(
+        request, items(), starts[-1], since=since, counts=counts, terms=_term_changes(part, other)
+    )
+
+
+def _term_changes(part: Part, earlier: Part) -> TermChanges | None:
+    if earlier.product.ontology_id == part.ontology.id:
+        return None
+    old, curation = part.ontology.other(earlier.product.ontology_id or ""), _curation(earlier)
+    with suppress(NotFound):
+        made_from = old.sets.get(earlier.product.parameters.get("term_set", ""))
+        curation = replace(made_from.curation, members=curation.members)
+    found, carried = compare_releases(old, part.ontology, curation)
+    return with_suggestions(found, old, part.ontology, carried)
+
+
+def _curation(fragment: Part) -> Curation:
+    parameters = fragment.product.parameters
+    selection = parameters.get("selection", {})
+    members = sorted({iri for name in ("terms", "branch_from") for iri in parameters.get(name) or ()})
+    return Curation(members, selection.get("seeds", []), selection.get("rejected", []))
 
 
 @creation("rerun", RerunRequest, Fragment, on=Fragment.kind)
@@ -110,12 +140,15 @@ def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
     0
     """
     source, fragment = part.ontology, part.product
-    ontology = source.other(request.ontology or source.ref.name or source.id)
+    ontology = release_of(source, request.ontology)
     parameters = fragment.parameters | {"previous": fragment.id, NOTES: {}}
     iris = {iri for name in TERM_LISTS for iri in parameters.get(name) or ()}
     # The lists stay whole, so a term that a later release brings back is found again.
     lost = {iri for iri in iris if not ontology.stored.iris.equal_to(iri)}
     parameters["unresolved"] = sorted(lost | (set(parameters["unresolved"]) - iris))
+    found, _ = compare_releases(source, ontology, _curation(part))
+    if counts := ", ".join(f"{len(terms):,} {name}" for name, terms in vars(found).items() if terms):
+        warn(f"Of its terms, this release has {counts}. Its `changes` list them.")
     if fragment.job == "module":
         return module_plan(ontology, parameters)
     if fragment.job == subontologies.JOB:

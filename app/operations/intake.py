@@ -73,7 +73,11 @@ def take_in(
         fields[name] = [*([given] if isinstance(given, str) else given), *terms]
 
     if "term_set" not in plain.model_fields and (set_id := fields.pop("term_set", None)) and main:
-        extend(main, ontology.sets.get(set_id).members)
+        curation = ontology.sets.get(set_id).curation
+        # A ranking goes on from where the set's review stands.
+        lists = curation.as_ranking() if main == "seeds" else {main: curation.members}
+        for name in lists.keys() & plain.model_fields.keys():
+            extend(name, lists[name])
     for file in fields.pop("term_files", ()):
         if (name := file.field or main) not in term_lists(plain):
             raise InputError("invalid_request", f"`{name}` is no list of terms, so it takes no file.")

@@ -52,12 +52,15 @@ class Operation(Generic[P, R]):
     def __call__(self, subject: OpenOntology | Part, request: Fields) -> Any:
         """Every request passes through here, whichever door it came by."""
         skipped, warnings = list[SkippedLine](), list[str]()
+        term_set = getattr(request, "term_set", None)
         if self.request is not self.fields:
             ontology = subject.ontology if isinstance(subject, Part) else subject
             request, skipped, warnings = take_in(ontology, request, self.fields)
         with collected_warnings() as more:
             result = self.run(subject, request)
         warnings += more
+        if isinstance(result, Plan) and result.kind == "fragment" and term_set:
+            result = replace(result, parameters=result.parameters | {"term_set": term_set})
         if isinstance(result, Plan) and (skipped or warnings):
             notes = Noted(skipped=skipped, warnings=warnings).model_dump(mode="json")
             return replace(result, parameters=result.parameters | {NOTES: notes})

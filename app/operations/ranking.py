@@ -125,7 +125,7 @@ def rank_terms(ontology: OpenOntology, request: RankRequest) -> RankedTerms:
     terms = selection.ranking.top(request.offset + request.limit)
     items = in_batches(
         request.part_of(np.arange(len(terms))),
-        lambda places: _ranked(selection, terms[places], places, explain),
+        lambda places: ranked_terms(selection, terms[places], places, explain),
     )
     unfound = selection.topic and selection.topic.unfound
     return RankedTerms.of(request, items, len(selection.ranking), unfound=unfound, **vars(selection.echo()))
@@ -191,7 +191,7 @@ def map_terms(ontology: OpenOntology, request: MapRequest) -> TermMap:
     return TermMap(points=points, **vars(selection.echo()))
 
 
-def _ranked(selection: Selection, terms: Array, places: Array, explain: bool) -> Iterator[RankedTerm]:
+def ranked_terms(selection: Selection, terms: Array, places: Array, explain: bool) -> Iterator[RankedTerm]:
     ontology, query, relevances = selection.ontology, selection.query, selection.ranking.relevance(places)
     nearest = distances = np.full(len(terms), None)
     seeds, found = {}, {}

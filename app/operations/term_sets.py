@@ -1,14 +1,14 @@
 """Term sets: curated lists of terms, such as SNOMED CT's refsets and OBO's subsets."""
 
 import json
-import time
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Annotated, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
+from ontocarve.formats import fhir
 from ontocarve.operations.errors import LINE_PATTERN, Conflict
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
@@ -26,7 +26,8 @@ from ontocarve.operations.results import (
     Unresolved,
     lazily,
 )
-from ontocarve.operations.sets import Draft, Source, StoredSet
+from ontocarve.operations.seeds import Seeds, SignatureFields
+from ontocarve.operations.sets import Curation, Draft, Source, StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.terms import Description
 from ontocarve.owl.vocabulary import SNOMED
@@ -35,10 +36,25 @@ from ontocarve.selection import set_files
 KIND = "term-set"
 _MOST_SETS_AT_ONCE = 100_000
 _SCTID = r"^[0-9]{6,18}$"
-MEDIA_TYPES = {"txt": "text/plain", "csv": "text/csv", "rf2": "text/tab-separated-values"}
+MEDIA_TYPES = {
+    "txt": "text/plain",
+    "csv": "text/csv",
+    "json": "application/json",
+    "fhir": "application/fhir+json",
+    "rf2": "text/tab-separated-values",
+}
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=LINE_PATTERN)]
 Note = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
+Rule = Annotated[
+    str,
+    Field(
+        max_length=100_000,
+        pattern=r"^[^\x00]*$",
+        description="Branches (`<< A`, `< A`), terms and class expressions, joined by OR, AND or MINUS.",
+    ),
+]
+Revision = Annotated[int | None, Field(description="Refuse this if the set is no longer at that revision.")]
 
 
 class NewSet(Fields):
@@ -48,9 +64,27 @@ class NewSet(Fields):
 
 
 class TermSetRequest(NewSet):
-    model_config = examples({"name": "games", "terms": ["Football", "Rugby"]})
+    """Its members are the `terms`, the `seeds` and what the `rule` matches, but for the `rejected`."""
 
+    model_config = examples(
+        {"name": "games", "terms": ["Football", "Rugby"]},
+        {"name": "ball games", "rule": "<< BallGame MINUS << Football"},
+    )
+
+    terms: TermList = Field(default=[])
+    seeds: Seeds = Field(default=[], description="The members that stand for its topic in a ranking.")
+    size: Annotated[int, Field(ge=0)] | Literal["auto"] | None = Field(
+        default=None, description="Extend the seeds to a signature of this size. By default they are not."
+    )
+    rule: Rule | None = None
+    rejected: TermList = Field(default=[], description="They stay out, and steer its rankings.")
     force: Force = False
+
+    @model_validator(mode="after")
+    def _has_members(self) -> Self:
+        if self.model_fields_set.isdisjoint(("terms", "seeds", "rule", "term_files", "term_set")):
+            raise ValueError("give `terms`, `seeds` or a `rule`")
+        return self
 
 
 class TermSetBatch(Fields):
@@ -71,15 +105,23 @@ class TermSetEdit(Fields):
 
     name: Name | None = None
     description: Note | None = None
+    rule: Rule | None = Field(
+        default=None, description="Its matches replace the old rule's. Null keeps them."
+    )
     terms: TermList | None = Field(
-        default=None, description="Replaces the members, before `add` and `remove`."
+        default=None,
+        description="Replaces the members. A set that has been edited needs its `revision` for it.",
     )
     add: TermList = Field(default=[])
-    remove: TermList = Field(default=[])
-    revision: int | None = Field(
-        default=None, description="Refuse the edit if the set is no longer at this revision."
-    )
+    remove: TermList = Field(default=[], description="Also forgets a rejection.")
+    reject: TermList = Field(default=[], description="Removes them, and remembers it.")
+    seeds: Seeds | None = Field(default=None, description="Replaces the seeds, and adds them.")
+    revision: Revision = None
     force: Force = False
+
+
+class Removal(Fields):
+    revision: Revision = None
 
 
 class Subset(Row):
@@ -94,7 +136,7 @@ class RefsetImport(Fields):
 
 
 class TermSetExport(Fields):
-    format: Literal["txt", "csv", "rf2"] = "txt"
+    format: Literal["txt", "csv", "json", "fhir", "rf2"] = "txt"
     refset_id: str | None = Field(
         default=None, pattern=_SCTID, description="For `rf2`. By default, the set's name if that is an id."
     )
@@ -108,6 +150,8 @@ class TermSetSummary(Result):
     description: str | None
     source: Source
     size: int
+    rule: str | None
+    previous: str | None = Field(description="The id of the set that it was carried from.")
     revision: int
     created_at: datetime
     updated_at: datetime
@@ -116,6 +160,8 @@ class TermSetSummary(Result):
 class TermSet(Noted, TermSetSummary):
     ontology: OntologyRef
     terms: Streamed[Term] = Field(description="By IRI.")
+    seeds: Streamed[Term]
+    rejected: Streamed[Term]
     unresolved: Unresolved
 
 
@@ -125,16 +171,30 @@ class CreatedSets(Noted):
     unresolved: Unresolved
 
 
-@operation("addition", "term-sets", TermSetRequest)
+@operation("addition", "term-sets", TermSetRequest, derives=True)
 def create_term_set(ontology: OpenOntology, request: TermSetRequest) -> TermSet:
     """A named list of terms, to rank with, to evaluate on and to export.
 
     >>> leisure.create_term_set(name="games", terms=["football", "rugby"]).size
     2
+    >>> [term.label for term in leisure.create_term_set(name="indoors", rule="< football").terms]
+    ['futsal']
     """
-    [members], unresolved = members_of(ontology, [request.terms], request.force)
-    [created] = ontology.sets.add([Draft(request.name, members, request.description)])
-    return _view(ontology, created, unresolved)
+    (terms, seeds, rejected), unresolved = members_of(
+        ontology, [request.terms, request.seeds, request.rejected], request.force
+    )
+    _refuse_overlap([*terms, *seeds], rejected)
+    matches, resolved = _matches(ontology, request.rule)
+    if request.size is not None:
+        from ontocarve.operations.selection import select_signature
+
+        cut = SignatureFields(seeds=seeds, rejected=rejected, size=request.size)
+        terms += map(ontology.stored.iris.__getitem__, select_signature(ontology, cut, False).ids.tolist())
+    curation = Curation([], seeds, [], resolved and request.rule, resolved).judged(
+        [*terms, *seeds, *matches], rejected
+    )
+    draft = Draft(request.name, curation.members, request.description, curation=curation)
+    return view(ontology, *ontology.sets.add([draft]), unresolved=unresolved)
 
 
 @operation("addition", "term-sets/batch", TermSetBatch)
@@ -219,64 +279,93 @@ def get_term_set(part: Part, request: Fields) -> TermSet:
     >>> leisure.term_set(games.id).terms[0].label
     'football'
     """
-    return _view(part.ontology, part.ontology.sets.get(part.id), [])
+    return view(part.ontology, part.ontology.sets.get(part.id))
 
 
-@operation("edit", "", TermSetEdit, on=KIND)
+@operation("edit", "", TermSetEdit, on=KIND, derives=True)
 def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
-    """Changes only what is given.
+    """Changes only what is given. Additions and removals by several editors all count.
 
     >>> games = leisure.create_term_set(name="games", terms=["football", "rugby"])
     >>> [term.label for term in leisure.edit_term_set(games, add=["tennis"], remove=["rugby"]).terms]
     ['football', 'tennis']
     """
-    lists = [request.terms or [], request.add, request.remove]
-    (terms, added, removed), unresolved = members_of(part.ontology, lists, request.force)
+    ontology, given = part.ontology, request.model_fields_set
+    lists = [request.terms or [], request.add, request.seeds or [], request.remove, request.reject]
+    (terms, added, seeds, removed, rejected), unresolved = members_of(ontology, lists, request.force)
+    _refuse_overlap([*added, *seeds], rejected)
+    # An older set may hold a merged id itself.
+    taken = ontology.terms.resolve([*request.remove, *request.reject], force=True, follow_merges=False)
+    removed += {ontology.stored.iris[each] for each in taken.ids}.difference(rejected)
+    seen = ontology.sets.get(part.id)
+    matches, resolved = _matches(ontology, request.rule)
+    earlier, _ = _matches(ontology, seen.resolved_rule if resolved else None)
 
     def edit(current: StoredSet) -> StoredSet:
-        if request.revision not in (None, current.revision):
-            detail = f"The term set is at revision {current.revision}, not {request.revision}."
-            raise Conflict("stale_revision", f"{detail} Get it, and edit again.")
-        members = sorted({*(current.members if request.terms is None else terms), *added}.difference(removed))
-        return replace(
-            current,
-            name=request.name or current.name,
-            description=request.description
-            if "description" in request.model_fields_set
-            else current.description,
-            members=members,
-            size=len(members),
-            revision=current.revision + 1,
-            updated_at=time.time(),
-        )
+        current.require_revision(seen.revision if resolved and request.revision is None else request.revision)
+        curation = current.curation
+        if request.terms is not None:
+            if request.revision is None and current.revision > 1:
+                detail = "The term set has been edited, and `terms` would undo that. Give its `revision`."
+                raise Conflict("revision_needed", detail)
+            curation = curation.judged(terms, (), set(curation.members).difference(terms))
+        if "rule" in given:
+            kept = set(curation.members) - (earlier - matches).difference(curation.seeds, terms)
+            members = sorted(kept | matches.difference(curation.rejected))
+            curation = replace(
+                curation, members=members, rule=resolved and request.rule, resolved_rule=resolved
+            )
+        curation = curation if request.seeds is None else replace(curation, seeds=seeds)
+        description = request.description if "description" in given else current.description
+        named = replace(current, name=request.name or current.name, description=description)
+        return named.revised(curation.judged([*added, *seeds], rejected, removed))
 
-    return _view(part.ontology, part.ontology.sets.edit(part.id, edit), unresolved)
+    return view(ontology, ontology.sets.edit(part.id, edit), unresolved=unresolved)
 
 
-@operation("removal", "", Fields, on=KIND)
-def delete_term_set(part: Part, request: Fields) -> None:
+@operation("removal", "", Removal, on=KIND)
+def delete_term_set(part: Part, request: Removal) -> None:
     """Embeddings and evaluations that were made with it stay.
 
     >>> leisure.delete_term_set(leisure.create_term_set(name="games", terms=["football"]))
     """
+    part.ontology.sets.get(part.id).require_revision(request.revision)
     part.ontology.sets.delete(part.id)
 
 
 @operation("lookup", "content", TermSetExport, on=KIND)
 def download_term_set(part: Part, request: TermSetExport) -> File:
-    r"""A term set as a ROBOT term file, as CSV, or as an RF2 simple refset.
+    r"""A term set as a ROBOT term file, CSV, the JSON that makes it again, a FHIR ValueSet or an RF2 refset.
 
     >>> leisure.export_term_set(leisure.create_term_set(name="games", terms=["football"])).content
     b'https://example.org/leisure#Football # football\n'
     """
     found = part.ontology.sets.get(part.id)
-    if request.format == "rf2":
-        day = datetime.fromtimestamp(found.updated_at, UTC).date()
-        text = set_files.write_refset(found.members, request.refset_id or found.name, request.module_id, day)
-        name = f"der2_Refset_SimpleSnapshot_INT_{day:%Y%m%d}.txt"
-    else:
-        write = set_files.write_csv if request.format == "csv" else set_files.write_term_file
-        text, name = write(_terms(part.ontology, found)), f"{found.name}.{request.format}"
+    terms, updated = _terms(part.ontology, found.members), datetime.fromtimestamp(found.updated_at, UTC)
+    name = f"{found.name}.{request.format}"
+    match request.format:
+        case "rf2":
+            text = set_files.write_refset(
+                found.members, request.refset_id or found.name, request.module_id, updated
+            )
+            name = f"der2_Refset_SimpleSnapshot_INT_{updated:%Y%m%d}.txt"
+        case "fhir":
+            name += ".json"
+            text = fhir.write_value_set(
+                terms,
+                id=found.id,
+                title=found.name,
+                description=found.description,
+                revision=found.revision,
+                updated=updated,
+                release=part.ontology.stored.documents[0].version_iri,
+            )
+        case "json":
+            about = {"name": found.name, "description": found.description, "rule": found.resolved_rule}
+            lists = {"seeds": found.seeds, "terms": found.members, "rejected": found.rejected}
+            text = json.dumps(about | lists, indent=2, ensure_ascii=False) + "\n"
+        case plain:
+            text = (set_files.write_csv if plain == "csv" else set_files.write_term_file)(terms)
     return File(name=name, media_type=MEDIA_TYPES[request.format], chunks=[text.encode()])
 
 
@@ -313,11 +402,27 @@ def _created(ontology: OpenOntology, drafts: list[Draft], unresolved: list[str])
     return CreatedSets(items=items, total=len(items), unresolved=unresolved)
 
 
-def _view(ontology: OpenOntology, found: StoredSet, unresolved: list[str]) -> TermSet:
-    terms = lazily(Term(**term) for term in _terms(ontology, found))
-    return TermSet(**vars(found), ontology=ontology.ref, terms=terms, unresolved=unresolved)
+def view(ontology: OpenOntology, found: StoredSet, *, unresolved: Iterable[str] = ()) -> TermSet:
+    lists = {"terms": found.members, "seeds": found.seeds, "rejected": found.rejected}
+    shown = {name: lazily(Term(**term) for term in _terms(ontology, iris)) for name, iris in lists.items()}
+    return TermSet(**vars(found) | shown, ontology=ontology.ref, unresolved=list(unresolved))
 
 
-def _terms(ontology: OpenOntology, found: StoredSet) -> Iterator[Description]:
-    iris = ontology.stored.iris
-    return (ontology.terms.describe(term) for iri in found.members for term in iris.equal_to(iri)[:1])
+def _terms(ontology: OpenOntology, iris: list[str]) -> Iterator[Description]:
+    known = ontology.stored.iris
+    return (ontology.terms.describe(term) for iri in iris for term in known.equal_to(iri)[:1])
+
+
+def _matches(ontology: OpenOntology, rule: str | None) -> tuple[set[str], str | None]:
+    """The IRIs under a rule, and the rule with IRIs for its names."""
+    if not rule:
+        return set(), None
+    from ontocarve.operations.set_rules import apply_rule
+
+    return apply_rule(ontology, rule)
+
+
+def _refuse_overlap(wanted: list[str], rejected: list[str]) -> None:
+    if both := sorted(set(wanted).intersection(rejected)):
+        detail = f"{both[0]} is both wanted and rejected. Keep it in one list."
+        raise InputError("conflicting_terms", detail, terms=both)

@@ -100,7 +100,7 @@ class Terms(TermSearch):
         for entity_id in found[:1] if self._is_one_term(found) else ():
             if (successor := self.merged_into(entity_id)) is not None:
                 outcome = "which stands in for it" if follow_merges else "so it has no axioms of its own"
-                _warn(f"{self.title(entity_id)} was merged into {self.title(successor)}, {outcome}.")
+                warn(f"{self.title(entity_id)} was merged into {self.title(successor)}, {outcome}.")
                 return [successor] if follow_merges else found
         return found
 
@@ -121,7 +121,7 @@ class Terms(TermSearch):
                 if follow_merges and self.ontology.deprecated[meanings[0]]:
                     instead = ", ".join(map(_title, self.replacements(meanings[0])))
                     outcome = f", and replaced by {instead}" if instead else ""
-                    _warn(f"{self.title(meanings[0])} is deprecated{outcome}.")
+                    warn(f"{self.title(meanings[0])} is deprecated{outcome}.")
                 continue
             failed[term] = meanings
             if len(failed) > _MOST_FAILURES and not force:
@@ -196,7 +196,7 @@ class Terms(TermSearch):
             and self._is_one_term(found)
             and term in self.ontology.values(found[0], [ALTERNATIVE_ID])
         ):
-            _warn(f"{term} was merged into {self.title(found[0])}, which stands in for it.")
+            warn(f"{term} was merged into {self.title(found[0])}, which stands in for it.")
         return sorted(set(found))
 
     def _by_id(self, term: str, kinds: Kinds) -> list[int]:
@@ -242,7 +242,8 @@ def is_mangled(text: str) -> bool:
     return bool(_MANGLED.fullmatch(text))
 
 
-def _warn(text: str) -> None:
+def warn(text: str) -> None:
+    """Adds to the innermost `collected_warnings`."""
     _WARNINGS.get({})[text] = None
 
 

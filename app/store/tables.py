@@ -48,6 +48,11 @@ term_sets = Table(
     Column("revision", Integer, nullable=False),
     Column("created_at", Double, nullable=False),
     Column("updated_at", Double, nullable=False),
+    Column("seeds", JSON, nullable=False, server_default="[]"),
+    Column("rejected", JSON, nullable=False, server_default="[]"),
+    Column("rule", Text),
+    Column("resolved_rule", Text),
+    Column("previous", Text),
 )
 
 heartbeats = Table(

@@ -46,7 +46,7 @@ def test_a_path_is_a_term_file_and_its_skipped_lines_are_reported(leisure, table
 
 
 def test_a_list_that_is_required_still_is(leisure):
-    with pytest.raises(InputError, match="terms: Field required"):
+    with pytest.raises(InputError, match="give `terms`, `seeds` or a `rule`"):
         leisure.create_term_set(name="games")
 
 

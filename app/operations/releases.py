@@ -1,0 +1,217 @@
+"""What a new release of an ontology means for a list of its terms, and carrying a term set there."""
+
+from dataclasses import replace
+
+import numpy as np
+from pydantic import Field
+
+from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.operations.ontology import OpenOntology, Part
+from ontocarve.operations.operation import operation
+from ontocarve.operations.requests import Fields, Id, TermList, examples
+from ontocarve.operations.results import Noted, OntologyRef, Result, Row, Term
+from ontocarve.operations.sets import Curation, Draft
+from ontocarve.operations.term_sets import KIND, Revision, Rule, TermSet, members_of, view
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.hierarchy import Hierarchy
+from ontocarve.owl.terms import collected_warnings
+from ontocarve.owl.vocabulary import ALTERNATIVE_ID, CONSIDER
+
+_MOST_SUGGESTED = 1000
+
+
+class Merge(Row):
+    term: Term
+    into: Term
+
+
+class Obsoletion(Row):
+    term: Term
+    replaced_by: list[Term]
+    consider: list[Term]
+
+
+class Relabelling(Row):
+    term: Term
+    previous_label: str | None
+
+
+class Suggestion(Term):
+    definition: str | None
+    reason: str
+
+
+class TermChanges(Result):
+    """A term that is gone or obsolete is shown as the earlier release had it."""
+
+    merged: list[Merge]
+    obsoleted: list[Obsoletion]
+    missing: list[Term] = Field(description="The new release does not have them at all.")
+    relabelled: list[Relabelling]
+    entered: list[Term] = Field(description="Newly under the rule.")
+    left: list[Term] = Field(description="No longer under the rule.")
+    suggestions: list[Suggestion] = Field(
+        description="The release's new terms that seem to belong, best first."
+    )
+
+
+class Carry(TermChanges, Noted):
+    source: OntologyRef
+    target: OntologyRef
+    revision: int = Field(description="The set's. Give it when you accept, to accept just what you saw.")
+    size: int = Field(description="The number of members that the set would have.")
+
+
+class CarryRequest(Fields):
+    model_config = examples({"ontology": "example"})
+
+    ontology: Id | None = Field(
+        default=None,
+        kw_only=False,
+        description="An id or name. By default, the newest upload of the same name.",
+    )
+    rule: Rule | None = Field(default=None, description="In place of the set's, if that no longer fits.")
+
+
+class Acceptance(CarryRequest):
+    add: TermList = Field(default=[], description="Such as some of the suggestions.")
+    reject: TermList = Field(default=[])
+    revision: Revision = None
+
+
+@operation("question", "carry", CarryRequest, on=KIND, derives=True)
+def carry_term_set(part: Part, request: CarryRequest) -> Carry:
+    """What would become of a term set in another release. Nothing changes.
+
+    >>> games = leisure.create_term_set(name="games", rule="<< ball game")
+    >>> leisure.carry_term_set(games, leisure).size == games.size
+    True
+    """
+    found, old, new = (
+        part.ontology.sets.get(part.id),
+        part.ontology,
+        release_of(part.ontology, request.ontology),
+    )
+    changes, carried = compare_releases(old, new, found.curation, request.rule)
+    changes = with_suggestions(changes, old, new, carried)
+    return Carry(
+        **vars(changes), source=old.ref, target=new.ref, revision=found.revision, size=len(carried.members)
+    )
+
+
+@operation("addition", "carry/accept", Acceptance, on=KIND, derives=True)
+def accept_carry(part: Part, request: Acceptance) -> TermSet:
+    """Makes the carried set, as a new set of the other release. The earlier one stays as it is.
+
+    >>> games = leisure.create_term_set(name="games", terms=["football"])
+    >>> carried = leisure.accept_carry(games, leisure, add=["futsal"])
+    >>> carried.size, carried.previous == games.id
+    (2, True)
+    """
+    found, new = part.ontology.sets.get(part.id), release_of(part.ontology, request.ontology)
+    found.require_revision(request.revision)
+    _, carried = compare_releases(part.ontology, new, found.curation, request.rule)
+    (added, rejected), _ = members_of(new, [request.add, request.reject], False)
+    carried = carried.judged(added, rejected)
+    draft = Draft(found.name, carried.members, found.description, curation=carried, previous=found.id)
+    return view(new, *new.sets.add([draft]))
+
+
+def release_of(ontology: OpenOntology, reference: str | None) -> OpenOntology:
+    return ontology.other(reference or ontology.ref.name or ontology.id)
+
+
+def compare_releases(
+    old: OpenOntology, new: OpenOntology, curation: Curation, rule: str | None = None
+) -> tuple[TermChanges, Curation]:
+    """The changes, without suggestions, and the terms after them."""
+    changes = TermChanges(
+        merged=[], obsoleted=[], missing=[], relabelled=[], entered=[], left=[], suggestions=[]
+    )
+    # The changes say all that a warning would.
+    with collected_warnings():
+        heirs = {iri: _follow(old, new, iri, changes) for iri in curation.members}
+        unseen = changes.model_copy(update={name: [] for name in TermChanges.model_fields})
+        rejected = {heir for iri in curation.rejected for heir in _follow(old, new, iri, unseen)}
+    members = {heir for each in heirs.values() for heir in each}
+    seeds = {heir for iri in curation.seeds for heir in heirs.get(iri, ())}
+    carried = replace(
+        curation, members=sorted(members), seeds=sorted(seeds), rejected=sorted(rejected - members)
+    )
+    if not (rule or curation.resolved_rule):
+        return changes, carried
+    from ontocarve.operations.set_rules import apply_rule, renamed
+
+    before = apply_rule(old, curation.resolved_rule).iris if curation.resolved_rule else set()
+    followed = renamed(curation.resolved_rule or "", lambda iri: _follow(old, new, iri, unseen))
+    try:
+        now = apply_rule(new, rule or followed)
+    except InputError as error:
+        if rule or error.code not in ("unresolved_terms", "unknown_term"):
+            raise
+        raise InputError(
+            "bad_rule",
+            f"The rule names a term that the release lacks. Give a `rule` in its place. {error.detail}",
+        ) from None
+    carried = replace(
+        carried, rule=rule or (curation.rule if followed == curation.resolved_rule else now.rule)
+    )
+    entered, left = now.iris - before - members - rejected, (before - now.iris) & members - seeds
+    changes.entered.extend(map(new.term, _ids(new, entered)))
+    changes.left.extend(map(new.term, _ids(new, left)))
+    return changes, replace(carried, members=sorted((members | entered) - left), resolved_rule=now.rule)
+
+
+def with_suggestions(
+    changes: TermChanges, old: OpenOntology, new: OpenOntology, carried: Curation
+) -> TermChanges:
+    """New terms that the automatic cut of the ranking takes, or that are right under a member."""
+    from ontocarve.operations.suggestions import explained, selection_for
+
+    if old.sha256 == new.sha256 or not (selection := selection_for(new, carried)):
+        return changes
+    members = ids_of_iris(new.stored, carried.members)
+    taken = selection.ranking.signature(selection.ranker.automatic_size(selection.query))
+    likely = np.setdiff1d(np.union1d(taken, Hierarchy.of(new.stored).children.take(members).values), members)
+    fresh = [each for each in likely.tolist() if not old.stored.iris.equal_to(new.stored.iris[each])]
+    suggestions = [
+        Suggestion(
+            iri=term.iri,
+            curie=term.curie,
+            label=term.label,
+            kind=term.kind,
+            definition=term.definition,
+            reason=term.reason.summary if term.reason else "",
+        )
+        for term in explained(selection, np.array(fresh, np.int64), _MOST_SUGGESTED)
+    ]
+    return changes.model_copy(update={"suggestions": suggestions})
+
+
+def _follow(old: OpenOntology, new: OpenOntology, iri: str, changes: TermChanges) -> list[str]:
+    """The IRIs that stand for a term in the new release. Any change is added to `changes`."""
+    before, now = old.stored.iris.equal_to(iri)[:1], new.stored.iris.equal_to(iri)[:1]
+    if not before:
+        return [iri] * len(now)
+    term = old.term(before[0])
+    # A merged id may be left only as an alternative id of its successor.
+    meant = new.terms.meanings(iri if now else term.curie or iri)
+    if meant and new.stored.iris[meant[0]] != iri and (now or new.stored.values(meant[0], [ALTERNATIVE_ID])):
+        changes.merged.append(Merge(term=term, into=new.term(meant[0])))
+        return [new.stored.iris[meant[0]]]
+    if not now:
+        changes.missing.append(term)
+        return []
+    if new.stored.deprecated[now[0]] and not old.stored.deprecated[before[0]]:
+        replacements, others = new.terms.replacements(now[0]), new.terms.replacements(now[0], [CONSIDER])
+        replaced_by, consider = ([Term(**each) for each in terms] for terms in (replacements, others))
+        changes.obsoleted.append(Obsoletion(term=term, replaced_by=replaced_by, consider=consider))
+        ids = [each for term in replaced_by for each in new.terms.meanings(term.iri)]
+        return [new.stored.iris[each] for each in ids if not new.stored.deprecated[each]]
+    if new.stored.label(now[0]) != term.label:
+        changes.relabelled.append(Relabelling(term=new.term(now[0]), previous_label=term.label))
+    return [iri]
+
+
+def _ids(ontology: OpenOntology, iris: set[str]) -> list[int]:
+    return [each for iri in sorted(iris) for each in ontology.stored.iris.equal_to(iri)[:1]]

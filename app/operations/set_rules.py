@@ -1,0 +1,110 @@
+"""The rule of a term set: branches as SNOMED CT's constraint language writes them, and class expressions."""
+
+import re
+from collections.abc import Callable
+from functools import reduce
+from typing import NamedTuple
+
+import numpy as np
+
+from ontocarve.distance.features import read_concept
+from ontocarve.formats import manchester
+from ontocarve.operations.classifications import classification_of
+from ontocarve.operations.ontology import OpenOntology
+from ontocarve.operations.queries import QueryRequest, query
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.expressions import Class
+from ontocarve.owl.hierarchy import Hierarchy
+
+_DEEPEST = 50
+_TOKEN = re.compile(
+    r"""<\w+:\S*?>|\|[^|]*\||(?<!\w)'[^']*'|"[^"]*"|[()]|(?<![^\s)])(?:AND|OR|MINUS)(?![^\s(])""", re.I
+)
+_BRANCH = re.compile(r"(<<|<(?!\w+:\S*>))\s*(.+)", re.DOTALL)
+_IRI = re.compile(r"(?<=[<'])\w+:[^\s<>']+(?=[>'])")
+_OPERATIONS = {
+    "AND": set[str].intersection,
+    "OR": set[str].union,
+    "MINUS": set[str].difference,
+}
+
+
+class Matches(NamedTuple):
+    iris: set[str]
+    rule: str
+    """With an IRI for each name, so that it outlives a change of label."""
+
+
+def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> Matches:
+    """The operation that calls this `derives`."""
+    if not (rule := rule.strip()) or depth > _DEEPEST:
+        raise InputError(
+            "bad_rule", "The rule has an empty part, or nests too deeply. Try `<< A MINUS << B`."
+        )
+    operands, operators = _split(rule)
+    if len(set(operators)) > 1:
+        raise InputError("bad_rule", f"{' and '.join(sorted(set(operators)))} need parentheses between them.")
+    if operators:
+        parts = [apply_rule(ontology, operand, depth + 1) for operand in operands]
+        iris = reduce(_OPERATIONS[operators[0]], (part.iris for part in parts))
+        return Matches(iris, f" {operators[0]} ".join(f"({part.rule})" for part in parts))
+    if rule[0] + rule[-1] == "()" and _is_balanced(rule[1:-1]):
+        return apply_rule(ontology, rule[1:-1], depth + 1)
+    return _clause(ontology, rule)
+
+
+def renamed(resolved_rule: str, heirs: Callable[[str], list[str]]) -> str:
+    """With each IRI that has just one heir replaced by it."""
+    return _IRI.sub(lambda iri: found[0] if len(found := heirs(iri[0])) == 1 else iri[0], resolved_rule)
+
+
+def _clause(ontology: OpenOntology, text: str) -> Matches:
+    terms, stored = ontology.terms, ontology.stored
+    if branch := _BRANCH.fullmatch(text):
+        head = terms.resolve_one(branch[2])
+        iris = {
+            stored.iris[each] for each in _below(ontology, head).tolist() if branch[1] == "<<" or each != head
+        }
+        return Matches(iris, f"{branch[1]} <{stored.iris[head]}>")
+    if terms.meanings(text):
+        iri = stored.iris[terms.resolve_one(text)]
+        return Matches({iri}, f"<{iri}>")
+    expression = manchester.render(read_concept(terms, text), lambda entity: entity.iri)
+    found = query.run(
+        ontology, QueryRequest.model_construct(expression=expression, limit=stored.entity_count)
+    )
+    ids = stored.find_all(Class(term.iri) for term in found.items)
+    return Matches({stored.iris[each] for each in _usable(ontology, ids).tolist()}, expression)
+
+
+def _below(ontology: OpenOntology, head: int) -> Array:
+    if not isinstance(ontology.stored.entity(head), Class):
+        ids = Hierarchy.of(ontology.stored).descendants(head)
+        return ids[~ontology.stored.deprecated[ids]]
+    return _usable(ontology, classification_of(ontology).descendants([head]))
+
+
+def _usable(ontology: OpenOntology, ids: Array) -> Array:
+    """A class that can have no member is under every other, which is not what a rule means."""
+    ids = np.setdiff1d(ids, classification_of(ontology).unsatisfiable)
+    return ids[~ontology.stored.deprecated[ids] & ~ontology.stored.built_in[ids]]
+
+
+def _split(rule: str) -> tuple[list[str], list[str]]:
+    """At the outermost operators. Labels have them too, so in lower case one needs a branch after it."""
+    operands, operators, start, depth = [], [], 0, 0
+    for token in _TOKEN.finditer(rule):
+        word = token[0].upper()
+        depth += (word == "(") - (word == ")")
+        is_meant = token[0] == word or _BRANCH.match(rule[token.end() :].lstrip("( \t\n"))
+        if word in _OPERATIONS and not depth and is_meant:
+            operands.append(rule[start : token.start()])
+            operators.append(word)
+            start = token.end()
+    return [*operands, rule[start:]], operators
+
+
+def _is_balanced(text: str) -> bool:
+    depths = np.cumsum([(token == "(") - (token == ")") for token in _TOKEN.findall(text)])
+    return bool((depths >= 0).all())
