@@ -101,8 +101,10 @@ def _exported(value: str | float | None) -> str:
     return spreadsheet_cell(_cell(value)) if isinstance(value, str) else _cell(value)
 
 
-def shorten_start_and_exit() -> None:
+def shorten_start_and_exit(*, one_thread: bool = True) -> None:
     """Spares a process that lasts a second the set-up and tidying that would take a third of it."""
-    gc.disable()
+    gc.set_threshold(500_000)
     atexit.register(gc.freeze)
-    os.environ.update(OPENBLAS_NUM_THREADS="1", PYDANTIC_DISABLE_PLUGINS="__all__")
+    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
+    if one_thread:
+        os.environ["OPENBLAS_NUM_THREADS"] = "1"

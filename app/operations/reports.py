@@ -1,7 +1,7 @@
 """What the reports of verifications, differences and quizzes share."""
 
 from collections.abc import Sequence
-from typing import Any, Literal, Self
+from typing import TYPE_CHECKING, Any, Literal, Self
 
 from pydantic import Field
 
@@ -11,7 +11,9 @@ from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.products import Made
 from ontocarve.operations.results import Row
 from ontocarve.owl.axioms import LogicalAxiom
-from ontocarve.verification.checks import Check
+
+if TYPE_CHECKING:
+    from ontocarve.verification.checks import Check
 
 Verdict = Literal["proved", "refuted", "undetermined"]
 
@@ -46,7 +48,7 @@ def written(ontology: OpenOntology, axioms: Sequence[LogicalAxiom]) -> list[Writ
     ]
 
 
-def tally(name: str, check: Check) -> Tally:
+def tally(name: str, check: "Check") -> Tally:
     return Tally(
         name=name,
         verdict=check.verdict.value,

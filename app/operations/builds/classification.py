@@ -10,17 +10,15 @@ from ontocarve.operations.classifications import (
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
-from ontocarve.reasoning.completion import classify_fully
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.hermit import Reasoner
-from ontocarve.verification.explanation import CONTRADICTION, explain
 
 _SECONDS_FOR_A_CLASH = 60
 
 
 def build(work: Work) -> ClassificationFindings:
     work.progress(0, "classifying")
-    classification = classify_fully(work.ontology.stored, work.ontology.settings.job_memory_mb)
+    classification = _classified(work.ontology)
     classification.save(work.folder / FILE)
     return ClassificationFindings(
         consistent=classification.consistent,
@@ -34,13 +32,21 @@ def build(work: Work) -> ClassificationFindings:
 def classification_for(work: Work) -> Classification:
     """For another build, which cannot wait: the stored one, or else the same one made in memory."""
     ontology = work.ontology
-    classification = ready_classification(ontology)
-    classification = classification or classify_fully(ontology.stored, ontology.settings.job_memory_mb)
+    classification = ready_classification(ontology) or _classified(ontology)
     require_consistent(classification.consistent, [] if classification.consistent else _clash(ontology))
     return classification
 
 
+def _classified(ontology: OpenOntology) -> Classification:
+    # Importing numba takes longer than carving from a stored classification.
+    from ontocarve.reasoning.completion import classify_fully
+
+    return classify_fully(ontology.stored, ontology.settings.job_memory_mb)
+
+
 def _clash(ontology: OpenOntology) -> list[str]:
+    from ontocarve.verification.explanation import CONTRADICTION, explain
+
     with Reasoner.within(_SECONDS_FOR_A_CLASH, ontology.settings.job_memory_mb) as reasoner:
         found = explain(ontology.opened(locality_index), CONTRADICTION, reasoner)
     return [shown(ontology.terms, axiom) for axiom in ontology.stored.axioms(found.axiom_ids)]

@@ -1,16 +1,20 @@
 """Following a property through the graph of a classification, with the chains that imply it."""
 
-from typing import NamedTuple
+from collections.abc import Callable
+from functools import cache
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ontocarve.owl.arrays import Array, Ragged, offsets_of
-from ontocarve.reasoning.el.compiled import compiled, integer, ints, with_room
 from ontocarve.reasoning.el.graph import Direction, Ends
 from ontocarve.reasoning.el.roles import Automaton
 
 IS_A = Automaton(((),), (0,))
 """Accepts only the path with no link."""
+
+_steps_to_interpret = 500_000
+"""In this process. Loading numba takes as long as a million steps in Python, and most topics need few."""
 
 
 class _Walk(NamedTuple):
@@ -24,7 +28,8 @@ class _Walk(NamedTuple):
     moves: Array
     first_states: Array
     is_last: Array
-    role_count: int
+    starts_at: Array
+    starts: Array
 
 
 def walk(
@@ -39,50 +44,61 @@ def walk(
     moves = Ragged.grouped(states * role_count + roles, following, table.size)
     arrays = graph.is_a.offsets, graph.is_a.values, graph.links.offsets, graph.links.values, graph.roles
     terminals = np.array(first), np.isin(np.arange(len(table)), last)
-    plan = _Walk._make([*map(ints, (*arrays, moves.offsets, moves.values, *terminals)), role_count])
-    seen, lengths = np.zeros((len(table), len(wanted)), np.int32), np.zeros(len(starts), np.int32)
-    found = _walk(plan, ints(starts.offsets), ints(starts.values), wanted.copy(), ends.value, seen, lengths)
-    return Ragged(offsets_of(lengths), found)
+    plan = (*arrays, moves.offsets, moves.values, *terminals, starts.offsets, starts.values)
+    sizes = role_count, len(table), ends == Ends.FIRST, ends == Ends.LINKED
+
+    def run(loop: Callable[..., Any], view: Callable[[Array], Any], steps: int) -> tuple[Ragged, int]:
+        seen, lengths = np.zeros(len(table) * len(wanted), np.int32), np.zeros(len(starts), np.int32)
+        scratch = seen.data, lengths.data, np.array(wanted, np.uint8).data
+        found, left = loop(_Walk._make(map(view, plan)), *scratch, sizes, steps)
+        return Ragged(offsets_of(lengths), found), left
+
+    global _steps_to_interpret
+    if _steps_to_interpret > len(starts):
+        found, left = run(_walk, lambda array: np.ascontiguousarray(array).data, _steps_to_interpret)
+        _steps_to_interpret = left
+        if left:
+            return found
+    return run(*_compiled(), -1)[0]
 
 
-@compiled
+@cache
+def _compiled() -> tuple[Callable[..., Any], Callable[[Array], Array]]:
+    from ontocarve.reasoning.el.compiled import compiled, ints
+
+    return compiled(_walk), ints
+
+
 def _walk(
-    plan: _Walk, starts_at: Array, starts: Array, wanted: Array, ends: int, seen: Array, lengths: Array
-) -> Array:
-    out, used = np.empty(1, np.int32), integer(0)
-    # Triples of a vertex, a state, and whether `is a` led there.
-    stack = np.empty(1, np.int32)
+    plan: _Walk, seen: Array, lengths: Array, wanted: Array, sizes: tuple[int, int, bool, bool], steps: int
+) -> tuple[Array, int]:
+    """Also gives the steps that are left. With none, it gave up; a negative number never runs out."""
+    role_count, state_count, stops_at_first, needs_link = sizes
+    is_a_at, is_a, links_at, links, roles, moves_at, moves, first_states, is_last, starts_at, starts = plan
+    out = [np.int32(each) for each in range(0)]
     for row in range(len(lengths)):
-        stack = with_room(stack, 3 * len(plan.first_states) * (starts_at[row + 1] - starts_at[row]))
-        height, first = 0, used
-        for i in range(starts_at[row], starts_at[row + 1]):
-            for state in plan.first_states:
-                stack[height], stack[height + 1], stack[height + 2] = starts[i], state, 0
-                height += 3
-        while height:
-            height -= 3
-            vertex, state, inherited = stack[height], stack[height + 1], stack[height + 2]
-            if seen[state, vertex] == row + 1:
+        first = len(out)
+        # A vertex, a state, and whether `is a` led there.
+        stack = [
+            (starts[i], state, False)
+            for i in range(starts_at[row], starts_at[row + 1])
+            for state in first_states
+        ]
+        while stack and steps:
+            vertex, state, inherited = stack.pop()
+            steps -= 1
+            if seen[vertex * state_count + state] == row + 1:
                 continue
-            seen[state, vertex] = row + 1
-            if plan.is_last[state] and wanted[vertex] and not (inherited and ends == Ends.LINKED):
-                if used == len(out):
-                    out = with_room(out, used + 1)
-                out[used] = vertex
-                used += 1
-                if ends == Ends.FIRST:
+            seen[vertex * state_count + state] = row + 1
+            if is_last[state] and wanted[vertex] and not (inherited and needs_link):
+                out.append(vertex)
+                if stops_at_first:
                     continue
-            links = plan.links_at[vertex + 1] - plan.links_at[vertex]
-            room = height + 3 * (links * len(seen) + plan.is_a_at[vertex + 1] - plan.is_a_at[vertex])
-            if room > len(stack):
-                stack = with_room(stack, room)
-            for i in range(plan.links_at[vertex], plan.links_at[vertex + 1]):
-                move = state * plan.role_count + plan.roles[i]
-                for j in range(plan.moves_at[move], plan.moves_at[move + 1]):
-                    stack[height], stack[height + 1], stack[height + 2] = plan.links[i], plan.moves[j], 0
-                    height += 3
-            for i in range(plan.is_a_at[vertex], plan.is_a_at[vertex + 1]):
-                stack[height], stack[height + 1], stack[height + 2] = plan.is_a[i], state, 1
-                height += 3
-        lengths[row] = used - first
-    return out[:used]
+            for i in range(links_at[vertex], links_at[vertex + 1]):
+                move = state * role_count + roles[i]
+                for j in range(moves_at[move], moves_at[move + 1]):
+                    stack.append((links[i], moves[j], False))
+            for i in range(is_a_at[vertex], is_a_at[vertex + 1]):
+                stack.append((is_a[i], state, True))
+        lengths[row] = len(out) - first
+    return np.array(out, np.int32), steps
