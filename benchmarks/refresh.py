@@ -90,7 +90,7 @@ def write_edit_file(folder, project, seed):
     (folder / "edit.ofn").write_text("\n".join([f"Prefix(:=<{OBO}>) Ontology(<{OBO}edit.owl>", *lines, ")"]))
 
 
-def chain(project, first):
+def chain(project, first, after_extract=()):
     """ROBOT's commands. The kit keeps the merged mirrors, so only the first refresh makes them."""
     own = ["--axioms", "external", "--preserve-structure", "false", "--trim", "false"]
     based = {name: f"tmp/{Path(name).stem}-base.owl" for name in project.bases}
@@ -121,6 +121,7 @@ def chain(project, first):
             "-m",
             "BOT",
         ),
+        *after_extract,
         *("remove", *(f"--term={name}" for name in PROPERTIES), "-T", "tmp/seed.txt"),
         *("--select", "complement", "--select", "annotation-properties"),
         *("annotate", "--ontology-iri", f"{OBO}edit/{OUTPUT}", "-o", "tmp/robot.owl"),
@@ -166,7 +167,7 @@ def rows(names):
                 ours, robots = run_ours(folder), run_robot(folder, project, first=not seed)
                 mine, theirs = map(logic, results(folder))
                 times = f"{robots:.1f}", f"{ours:.2f}", f"{robots / ours:.1f}×"
-                yield name, step, len(mine), len(mine ^ theirs), *times
+                yield name, step, len(mine), len(theirs - mine), len(mine - theirs), *times
 
 
 def main():
@@ -175,7 +176,8 @@ def main():
         "Mirrors",
         "Refresh",
         "Logical axioms",
-        "Not in both",
+        "Only ROBOT's",
+        "Only ours",
         "ROBOT, s",
         "Ontocarve, s",
         "Times as fast",

@@ -14,7 +14,7 @@ import ontocarve as library
 from benchmarks import refresh as kit
 from ontocarve.formats.reading import read_upload
 from ontocarve.owl import axioms as ax
-from ontocarve.owl.vocabulary import DC, OBO
+from ontocarve.owl.vocabulary import COMMENT, DC, LABEL, OBO
 from tests.formats.obo.documents import axioms
 from tests.oracles.robot import robot
 
@@ -185,14 +185,19 @@ def test_the_manuals_lines_work_in_a_kits_makefile(refresh, monkeypatch):
 def test_the_robot_chain_gives_the_same_logic_and_texts(corpus, ontocarve, project):
     kit.set_up(Path(), project, corpus)
     kit.write_edit_file(Path(), project, 0)
-    for command in kit.chain(project, first=True):
+    for command in kit.chain(project, first=True, after_extract=("-o", "tmp/module.owl")):
         robot(Path(), *command)
     assert ontocarve("refresh").code == 0
     ours, robots = kit.results(Path())
     assert len(kit.logic(ours)) > 100
-    assert kit.logic(ours) == kit.logic(robots)
+    module = read_upload(Path("tmp/module.owl")).documents[0].axioms
+    assert kit.logic(ours) == kit.logic(module)
+    # The step that removes annotation properties also deletes each axiom that one of them annotates.
+    assert kit.logic(ours) ^ kit.logic(robots) <= kit.logic(axiom for axiom in module if axiom.annotations)
 
     mine, theirs = (
         {ax.bare(a) for a in each if isinstance(a, ax.AnnotationAssertion)} for each in (ours, robots)
     )
     assert theirs <= mine
+    stripped = {ax.bare(axiom) for axiom in module if axiom.annotations}
+    assert {axiom.property.iri for axiom in mine - theirs - stripped} <= {LABEL, COMMENT}

@@ -40,7 +40,8 @@ LINES = [
     "extract -i zoo.ofn -m MIREOT -b obo:ZOO_Feline -O urn:branch",
     "extract -i zoo.ofn -m MIREOT -B mammal.txt -O urn:branch",
     *(f"{CAT} -t obo:ZOO_Mascot --individuals {value}" for value in ("minimal", "definitions", "exclude")),
-    *(f"{CAT} -n exclude --intermediates {value}" for value in ("minimal", "none")),
+    f"{CAT} -n exclude --intermediates none",
+    "extract -i zoo.ofn -m MIREOT -l obo:ZOO_Kitten -u obo:ZOO_Animal -N minimal",
     *(
         f"--catalog local.xml extract -i top.ofn -m BOT -t obo:ZOO_Lion -M {value}"
         for value in ("include", "exclude")
