@@ -149,18 +149,14 @@ def _matching(source: Terms, pattern: str) -> list[str]:
         except re.error as error:
             raise InputError("bad_pattern", f"{pattern} is not a regular expression: {error}.") from None
         ids = [i for i, iri in enumerate(stored.iris) if regex.fullmatch(iri)]
-    elif source.meanings(text):
-        ids = source.resolve([text]).ids
-    elif wildcard := re.search(r"[*?]", text):
-        start = (
-            _expanded(source, text[: wildcard.start()])
-            if ":" in text[: wildcard.start()]
-            else text[: wildcard.start()]
-        )
-        regex = re.compile(translate((start + text[wildcard.start() :]).replace("[", "[[]")))
+    elif (wildcard := re.search(r"[*?]", text)) and " " not in text:
+        head, tail = text[: wildcard.start()], text[wildcard.start() :]
+        start = _expanded(source, head) if ":" in head else head
+        regex = re.compile(translate((start + tail).replace("[", "[[]")))
         ids = [i for i in stored.iris.starting_with(start) if regex.match(stored.iris[i])]
     else:
-        ids = []
+        is_known = source.meanings(text, follow_merges=False)
+        ids = source.resolve([text], follow_merges=False).ids if is_known else []
     return [
         stored.iris[i]
         for i in ids

@@ -54,8 +54,11 @@ def kept(folder: Path, build: Callable[[Path], None], progress: Watch) -> Path:
         return folder
     # The system frees the lock however its process ends.
     with folder.with_suffix(".lock").open("a") as lock:
-        with progress("Waiting for another ontocarve that is working on the same file"):
-            fcntl.flock(lock, fcntl.LOCK_EX)
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            with progress("Waiting for another ontocarve that is working on the same file"):
+                fcntl.flock(lock, fcntl.LOCK_EX)
         if not folder.exists():
             fill(draft := folder.with_suffix(".draft"), build)
             for path in (*draft.iterdir(), draft):

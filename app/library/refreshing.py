@@ -164,7 +164,9 @@ def _request(folder: Path, wanted: Import, terms: Terms, usage: ForeignTerms, fo
     named += usage.in_source(terms.ontology)
     # One list of annotation properties serves every mirror, and few have them all.
     properties = wanted.annotation_properties and [
-        name for name in wanted.annotation_properties if terms.meanings(name, [AnnotationProperty])
+        name
+        for name in wanted.annotation_properties
+        if ":" not in name or terms.ontology.property_ids((name, *terms.prefixes.expansions(name)))
     ]
     request = {
         "terms": named,

@@ -69,7 +69,7 @@ def parse_file(file: Path, name: str, root: str | None, progress: Watch) -> Cach
                 root_name=root,
                 progress=within(step, 0, READING),
             )
-            parsed, is_new = store_parsed(folder, upload, file.stat().st_size, step), True
+            parsed, is_new = store_parsed(folder, upload, file.stat().st_size, step, searchable=False), True
         if sha256_of(file) != sha256:
             raise InputError("file_changed", f"{name} changed while it was being read.")
         (folder / FINDINGS_FILE).write_text(parsed.model_dump_json(), "utf-8")
@@ -109,7 +109,7 @@ def combine(
         nonlocal is_new
         with progress(f"Joining {name}") as step:
             parts = [(source.parsed, open_terms(source.folder)) for source in sources]
-            parsed, is_new = store_merged(folder, parts, exclude, base_iris, step), True
+            parsed, is_new = store_merged(folder, parts, exclude, base_iris, step, searchable=False), True
         (folder / FINDINGS_FILE).write_text(parsed.model_dump_json(), "utf-8")
 
     return Cached(cache.kept(cache.entry(sha256) / "parsed", build, progress), name, sha256, is_new)

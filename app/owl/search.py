@@ -1,17 +1,27 @@
 """Finds terms from what a person has typed so far."""
 
+import os
 import re
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+from uuid import uuid4
 
 import numpy as np
 
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, Strings, distinct, map_arrays, spans
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, Strings, distinct, map_arrays, save_arrays, spans
 from ontocarve.owl.expressions import Entity
-from ontocarve.owl.name_index import FORMAT_VERSION, Role, digest, folded, name_arrays, name_of
+from ontocarve.owl.name_index import (
+    FORMAT_VERSION,
+    Role,
+    digest,
+    folded,
+    name_arrays,
+    name_of,
+    store_name_index,
+)
 from ontocarve.owl.names import Prefixes
 from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
@@ -51,14 +61,26 @@ class _Index:
         self.postings = Ragged.stored(arrays, "postings")
 
 
+def defer_name_index(path: Path) -> None:
+    """Leaves it to the first search, for an ontology that may only ever be asked by IRI."""
+    save_arrays(path, {}, {"format": None, "deferred": True})
+
+
 class TermSearch:
     def __init__(self, path: Path, ontology: StoredOntology) -> None:
         self._arrays, self._header = map_arrays(path)
-        self.ontology = ontology
+        self._path, self.ontology = path, ontology
         self.prefixes = Prefixes(ontology.documents)
 
     @cached_property
     def _index(self) -> _Index:
+        if self._header.get("deferred"):
+            draft = self._path.with_name(f".{uuid4().hex}")
+            store_name_index(draft, self.ontology)
+            with draft.open("rb") as written:
+                os.fsync(written.fileno())
+            self._arrays, self._header = map_arrays(draft)
+            draft.replace(self._path)
         # An upload's files never change, so an older index is made anew in memory.
         return _Index(
             self._arrays if self._header["format"] == FORMAT_VERSION else name_arrays(self.ontology)

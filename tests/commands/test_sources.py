@@ -59,3 +59,16 @@ def test_the_root_of_a_zip_can_be_named(hen):
     assert "--root" in hen("-i", "all.zip").err
     assert "SubClassOf(:Hen :Spare)" in inclusions(hen("-i", "all.zip", "--root", "spare.ofn"))
     assert "SubClassOf(:Hen :Bird)" in inclusions(hen("-i", "all.zip", "--root", "main.ofn"))
+
+
+def test_names_are_indexed_when_one_is_first_used(ontocarve, hen):
+    def is_deferred():
+        [names] = Path("cache").glob("*/*/parsed/names.bin")
+        return b"deferred" in names.read_bytes()
+
+    line = ("extract", "-i", "deep/renamed.ofn", "-m", "BOT", "-t")
+    assert (inclusions(ontocarve(*line, "urn:t#Bird")), is_deferred()) == (
+        ["SubClassOf(:Bird :Animal)"],
+        True,
+    )
+    assert (inclusions(ontocarve(*line, "bird")), is_deferred()) == (["SubClassOf(:Bird :Animal)"], False)

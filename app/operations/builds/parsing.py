@@ -23,6 +23,7 @@ from ontocarve.operations.parsed import (
 from ontocarve.operations.results import Counts
 from ontocarve.owl.name_index import store_name_index
 from ontocarve.owl.progress import Progress, within
+from ontocarve.owl.search import defer_name_index
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.terms import Terms
@@ -32,11 +33,16 @@ READING = 0.55
 
 
 def store_parsed(
-    folder: Path, upload: Upload, size: int, progress: Progress, names: Mapping[str, str | None] | None = None
+    folder: Path,
+    upload: Upload,
+    size: int,
+    progress: Progress,
+    names: Mapping[str, str | None] | None = None,
+    searchable: bool = True,
 ) -> Parsed:
     """`names` are those of the earlier uploads that it imports from, by id."""
     store_ontology(folder / AXIOMS_FILE, upload.documents, within(progress, READING, 0.8))
-    stored = _indexed(folder, upload.term_sets, progress)
+    stored = _indexed(folder, upload.term_sets, progress, searchable)
     root = upload.documents[0]
     return Parsed(
         iri=root.iri,
@@ -59,13 +65,14 @@ def store_merged(
     exclude: Sequence[str],
     base_iris: BaseIris,
     progress: Progress,
+    searchable: bool = True,
 ) -> Parsed:
     findings, terms = zip(*sources, strict=True)
     shared = [base for base in base_iris if isinstance(base, str)]
     own = [bases for bases in base_iris if not isinstance(bases, str)]
     progress(0, "joining")
     store_combined(folder / AXIOMS_FILE, terms, exclude, own or bases_by_source(terms, shared))
-    stored = _indexed(folder, {}, progress)
+    stored = _indexed(folder, {}, progress, searchable)
     missing = list(missing_imports(stored))
     return Parsed(
         iri=findings[0].iri,
@@ -82,10 +89,15 @@ def store_merged(
     )
 
 
-def _indexed(folder: Path, term_sets: Mapping[str, list[str]], progress: Progress) -> StoredOntology:
+def _indexed(
+    folder: Path, term_sets: Mapping[str, list[str]], progress: Progress, searchable: bool
+) -> StoredOntology:
     stored = StoredOntology(folder / AXIOMS_FILE)
     progress(0.8, "indexing")
-    store_name_index(folder / NAMES_FILE, stored)
+    if searchable:
+        store_name_index(folder / NAMES_FILE, stored)
+    else:
+        defer_name_index(folder / NAMES_FILE)
     progress(0.9, "indexing")
     store_locality_index(folder / LOCALITY_FILE, stored)
     (folder / TERM_SETS_FILE).write_text(json.dumps(term_sets))
