@@ -246,7 +246,7 @@ def _summary(cells):
         sampled = [[sum(pair) for pair in zip(*map(cell.get, _KINDS[1:]), strict=True)] for cell in checked]
         yield (
             *(mode, len(own), f"{max(cell['cpu'] for cell in own):.1f}", max(cell["mb"] for cell in own)),
-            sum(cell["guarantee"] != "approximate" for cell in own),
+            sum(cell["guarantee"] in ("model-exact", "consequence-exact") for cell in own),
             sum(not cell["helpers"] for cell in own),
             f"{statistics.median(cell['helpers'] / cell['forgotten'] for cell in own):.1%}",
             len(checked),
@@ -261,7 +261,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", nargs="+", default=[""], help="the starts of file names")
     parser.add_argument("--shares", nargs="+", type=int, choices=SHARES, default=SHARES)
-    parser.add_argument("--helpers", nargs="+", choices=MODES, default=MODES)
+    parser.add_argument("--helpers", nargs="+", choices=MODES, default=["forbid"])
     parser.add_argument("--time-limit", type=float, default=60)
     parser.add_argument("--work", type=Path)
     parser.add_argument("--no-check", action="store_true")

@@ -12,7 +12,7 @@ from ontocarve.cli.options import given
 from ontocarve.cli.outputs import Delivery, result_option
 from ontocarve.cli.robot import WithSwitches, read_sources
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import shorten_start_and_exit
+from ontocarve.cli.terminal import print_json, print_table, shorten_start_and_exit
 from ontocarve.cli.topics import Files, Names, Topic, file_option, term_option
 from ontocarve.owl.errors import InputError
 
@@ -105,6 +105,18 @@ def extract(
         **request | delivery.request(topic, source) | options.given(individuals=individuals),
     )
     delivery.deliver(module, source)
+
+
+@commands.command(cls=WithSwitches)
+@grouped
+def sizes(source: Source, topic: Topic, as_json: options.AsJson = False) -> None:
+    """Preview the sizes of a topic's subontology, interpolant and module."""
+    found = source.open().sizes(**topic.request([]))
+    if as_json:
+        return print_json(found.model_dump(mode="json"))
+    kinds = {"subontology": found.subontology, "interpolant": found.interpolant, "module": found.module}
+    rows = [(kind, each.classes, each.logical_axioms) for kind, each in kinds.items() if each]
+    return print_table(("result", "classes", "logical axioms"), rows)
 
 
 @commands.command(cls=WithSwitches)

@@ -108,4 +108,6 @@ class Delivery:
             "helpers": len(fragment.helpers),
         }
         note(f"{counted(counts).capitalize()}.")
+        if fragment.oversized:
+            note(fragment.oversized.summary)
         return note(f"Guarantee: {fragment.guarantee}. {fragment.preserves}")

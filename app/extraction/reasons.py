@@ -3,6 +3,7 @@
 A module is its own module, so closing Σ again over the fragment alone retraces the extraction.
 """
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.traits import ASSERTION
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, spans
+from ontocarve.owl.expressions import ObjectProperty
 
 NONE = -1
 _UNREACHED = np.iinfo(np.int32).max
@@ -75,6 +77,18 @@ class Reasons:
         entities = np.bincount(brought + 1, minlength=count + 1)[1:]
         found = (Contribution(i, int(axioms[i]), int(entities[i])) for i in self._requested.tolist())
         return sorted(found, key=lambda contribution: -contribution.axioms)
+
+    def pull(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+        """The chains' first axioms, and the properties, each with how many terms it brought, most first."""
+        stored, causes = self._stored, self._causes.tolist()
+        brought = np.flatnonzero((self._bringers != NONE) & ~stored.built_in)
+        brought = brought[np.argsort(self._rounds[brought], kind="stable")]
+        first: dict[int, int] = {}
+        for entity, axiom in zip(brought.tolist(), self._bringers[brought].tolist(), strict=True):
+            first[entity] = first.get(causes[axiom], axiom)
+        mentioned = stored.signatures.take(self._bringers[brought]).values
+        properties = mentioned[np.isin(mentioned, stored.ids_of(ObjectProperty))]
+        return Counter(first.values()).most_common(), Counter(properties.tolist()).most_common()
 
     def removable(self, entity_id: int) -> int | None:
         """How many axioms would go with one requested term, if the fragment is a whole locality module."""

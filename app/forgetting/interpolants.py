@@ -143,7 +143,9 @@ class _Interpolation:
         """With the EL consequences that hide behind ∀, ⊔ or an inverse, and without redundant axioms."""
         plain, hidden = list(filter(is_plain_el, axioms)), []
         if not all(map(is_about_properties, set(axioms).difference(plain))):
-            hidden = self._beyond(self._described, plain, self._rest)
+            # A long disjointness would only be said twice, and ELK reads one between unions.
+            facts = [axiom for axiom in self._described if not isinstance(axiom, ax.DisjointClasses)]
+            hidden = self._beyond(facts, plain, self._rest)
         new = [axiom for axiom in axioms if axiom not in self._ids]
         stated = [axiom for axiom in axioms if axiom in self._ids]
         if self._options.keep_stated or self._options.allow_helpers:

@@ -150,6 +150,7 @@ class Ontology(_Document, Parsed):
 
     carve = _carves(lambda: ops.subontologies.create_subontology)
     module = _carves(lambda: ops.modules.create_module)
+    sizes = Method(lambda: ops.sizes.preview_sizes)
     module_size = Method(lambda: ops.modules.measure_module)
     interpolant = _carves(lambda: ops.interpolants.create_interpolant)
     difference = Method(lambda: ops.verification.find_difference)

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
         search,
         set_search,
         similarity,
+        sizes,
         subontologies,
         term,
         term_sets,

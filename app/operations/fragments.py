@@ -11,6 +11,7 @@ from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.request import TermRequest, parameters_of
 from ontocarve.operations.errors import LINE_PATTERN
 from ontocarve.operations.ontology import Json, OpenOntology, Part, Product
+from ontocarve.operations.oversize import Oversize
 from ontocarve.operations.products import Made
 from ontocarve.operations.requests import Fields, Id
 from ontocarve.operations.results import Counts, Findings, Row, Streamed, Term, Unresolved
@@ -76,6 +77,9 @@ class Fragment(FragmentSummary):
         default=None,
         description="Whether the hierarchy that the reasoner gave it is known to lack nothing. If not, the "
         "source has axioms outside EL, from which more may follow.",
+    )
+    oversized: Oversize | None = Field(
+        default=None, description="Why a locality module is over ten times the size of its signature."
     )
     helpers: Streamed[Helper] = Field(
         default=[], description="New names that an interpolant could not do without."

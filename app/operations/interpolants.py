@@ -115,10 +115,11 @@ def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) 
 
 
 def is_quick(ontology: OpenOntology, parameters: Json) -> bool:
-    """Whether it is a topic of a few hundred terms, whose budget of steps is small."""
+    """Whether it may be made at once. In a service, that is a topic of a few hundred terms."""
     terms = len(parameters["terms"]) + len(ontology.stored.ids_of(NamedIndividual)) // 10
     is_topic = parameters["helpers"] == "forbid" and parameters["properties"] != "all"
-    return is_topic and parameters["depth"] <= DEPTH and _WORK_PER_TERM * terms <= ontology.budget
+    is_small = is_topic and parameters["depth"] <= DEPTH and _WORK_PER_TERM * terms <= ontology.budget
+    return is_small or math.isinf(ontology.budget)
 
 
 def _is_compiled(ontology: OpenOntology) -> bool:

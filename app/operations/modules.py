@@ -1,6 +1,10 @@
 """Extracting modules."""
 
+import math
+from collections.abc import Callable
+from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 
 from pydantic import Field
 
@@ -12,6 +16,7 @@ from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters
 from ontocarve.operations.ontology import Json, OpenOntology, Plan
 from ontocarve.operations.operation import creation, operation
+from ontocarve.operations.oversize import oversize
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import examples
 from ontocarve.operations.results import Counts, Noted, OntologyRef, Unresolved
@@ -43,8 +48,22 @@ def create_module(ontology: OpenOntology, request: ModuleRequest) -> Plan:
 
 
 def module_plan(ontology: OpenOntology, parameters: Json) -> Plan:
-    quick = partial(prepare_module, ontology, ontology.opened(locality_index), parameters, ontology.budget)
+    quick = partial(prepared_module, ontology, parameters, ontology.budget)
     return Plan(ontology, Fragment.kind, "module", parameters, users_data=True, quick=quick)
+
+
+def prepared_module(
+    ontology: OpenOntology, parameters: Json, budget: float = math.inf
+) -> Callable[[Path], object]:
+    """Raises `OverBudget`, or gives what fills a folder."""
+    save = prepare_module(ontology, ontology.opened(locality_index), parameters, budget)
+
+    def fill(folder: Path) -> object:
+        result = save(folder)
+        found = oversize(ontology, parameters, folder, result["metrics"]["size"])
+        return result | {"oversized": found and asdict(found)}
+
+    return fill
 
 
 @operation("question", "module-size", ModuleRequest)

@@ -196,3 +196,29 @@ def test_a_fragment_of_the_first_format_still_opens_whole():
         functional.parse((folder / "expected.ofn").read_text()),
     )
     assert (set(opened.axioms), set(opened.annotations)) == (set(expected.axioms), set(expected.annotations))
+
+
+def test_a_module_far_larger_than_its_terms_says_why(service):
+    parts = " ".join(f"SubClassOf(:W{n} ObjectSomeValuesFrom(:partOf :W{n + 1}))" for n in range(30))
+    source = document(f"SubClassOf(:A :B) SubClassOf(:A ObjectSomeValuesFrom(:partOf :W0)) {parts}")
+    path = f"/v1/ontologies/{service.upload(source)['id']}"
+    why = service.create(f"{path}/modules", terms=["A"], type="bot")["oversized"]
+    assert [(each["manchester"], each["terms"]) for each in why["axioms"]] == [
+        ("A SubClassOf partOf some W0", 32),
+        ("A SubClassOf B", 1),
+    ]
+    assert (why["ratio"], names(why["properties"])) == (34, ["partOf"])
+    carved = service.create(f"{path}/subontologies", terms=["A"])
+    assert why["subontology_classes"] == carved["counts"]["classes"]
+    assert service.create(f"{path}/modules", terms=["W25"], type="bot")["oversized"] is None
+
+
+def test_one_call_previews_three_sizes(service):
+    path, topic = "/v1/ontologies/example", {"terms": ["Futsal", "Sport", "FootballPlayer"]}
+    sizes = service.post(f"{path}/sizes?wait=600", json=topic).json()
+    for kind, route in {
+        "subontology": "subontologies",
+        "interpolant": "interpolants",
+        "module": "modules",
+    }.items():
+        assert sizes[kind] == service.create(f"{path}/{route}", **topic)["counts"]

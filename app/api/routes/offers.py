@@ -16,7 +16,7 @@ _MODULES_BY_TAG = {
     "terms": ["search", "resolving", "term"],
     "reasoning": ["queries", "classifications"],
     "selection": ["ranking"],
-    "subontologies": ["subontologies"],
+    "subontologies": ["subontologies", "sizes"],
     "modules": ["modules"],
     "interpolants": ["interpolants"],
     "fragments": ["fragments", "browsing", "comparison"],
