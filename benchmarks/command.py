@@ -45,7 +45,7 @@ def main():
         source = folder / packed.stem
         source.write_bytes(gzip.decompress(packed.read_bytes()))
         first = extract(source, [], folder)
-        stored = StoredOntology(next(folder.glob("cache/*/*/parse/axioms.bin")))
+        stored = StoredOntology(next(folder.glob("cache/*/*/parsed/axioms.bin")))
         classes = [stored.iris[i] for i in stored.ids_of(Class).tolist() if not stored.deprecated[i]]
         draws, ours, java, agreed = random.Random(0), [], [], 0
         for _ in range(ROUNDS):
