@@ -64,6 +64,25 @@ def distinct(*ids: Array) -> Array:
     return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
 
 
+def stable_order(ids: Array) -> Array:
+    """A stable `argsort` of 32-bit values. NumPy's own is several times slower, since it has no SIMD."""
+    keys = ids.astype(np.int64) << 32 | np.arange(len(ids))
+    keys.sort()
+    return keys & 0xFFFFFFFF
+
+
+def row_keys(columns: Iterable[Array]) -> Array:
+    """One number for each row, in the rows' order. They sort several times faster than by `np.lexsort`."""
+    keys: Array = np.zeros(1, np.int64)
+    for column in columns:
+        least = int(column.min(initial=0))
+        width = int(column.max(initial=0)) - least + 1
+        if (int(keys.max(initial=0)) + 1) * width >= 1 << 63:
+            keys = np.unique(keys, return_inverse=True)[1]
+        keys = keys * width + column - least
+    return keys
+
+
 class Ragged:
     """Rows of unequal length, as in a CSR matrix: row i is values[offsets[i]:offsets[i + 1]]."""
 
@@ -78,7 +97,7 @@ class Ragged:
     @classmethod
     def grouped(cls, rows: Array, values: Array, count: int) -> Ragged:
         """`count` rows from (row, value) pairs. A row's values keep their order."""
-        order = np.argsort(rows, kind="stable")
+        order = stable_order(rows)
         return cls(offsets_of(np.bincount(rows, minlength=count)), values[order].astype(np.int32))
 
     @classmethod
@@ -128,7 +147,7 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Strings:
-        encoded = [string.encode() for string in strings]
+        encoded = list(map(str.encode, strings))
         offsets = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
         return cls(Ragged(offsets, np.frombuffer(b"".join(encoded), np.uint8)))
 
@@ -140,6 +159,11 @@ class Strings:
 
     def __iter__(self) -> Iterator[str]:
         return (str(self._bytes[start:end], "utf-8") for start, end in pairwise(self._offsets))
+
+    def encoded_at(self, indexes: Array) -> list[bytes]:
+        buffer, offsets = self._bytes.tobytes(), self.encoded.offsets
+        bounds = zip(offsets[indexes].tolist(), offsets[indexes + 1].tolist(), strict=True)
+        return [buffer[start:end] for start, end in bounds]
 
     def cut(self, index: int, size: int) -> str:
         """A string or, if it has more bytes than that, its start and an ellipsis."""

@@ -11,8 +11,8 @@ from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of
 from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering
 from ontocarve.owl.excerpt import numbers_in
 from ontocarve.owl.expressions import ENTITY_TYPES, AnonymousIndividual, Entity
-from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
-from ontocarve.owl.storing import Tables, store_tables
+from ontocarve.owl.stored import IRI_FORM, KIND_CODES, UNDECLARED, Column, DocumentHeader, StoredOntology
+from ontocarve.owl.storing import NO_OWNER, Tables, store_tables
 from ontocarve.owl.vocabulary import XSD_STRING
 
 
@@ -56,7 +56,7 @@ class _Merged:
     def __init__(self) -> None:
         self._entities: defaultdict[Entity, int] = numbering()
         self._texts: defaultdict[bytes, int] = numbering()
-        self._subjects: defaultdict[str, int] = numbering()
+        self._iris: defaultdict[str, int] = numbering()
         self._forms: defaultdict[tuple[str, str], int] = numbering([IRI_FORM, (XSD_STRING, "")])
         self._logic: defaultdict[bytes, int] = numbering()
         self._sets: defaultdict[bytes, int] = numbering()
@@ -106,7 +106,7 @@ class _Merged:
         new_set = _table(set_ids, np.array([self._sets[row] for row in sets]))
 
         new_subject = _table(
-            distinct(assertions[:, Column.SUBJECT]), lambda i: self._subjects[stored.subject_iri(i)]
+            distinct(assertions[:, Column.SUBJECT]), lambda i: self._iris[stored.subject_iri(i)]
         )
         new_form = np.array([self._forms[form] for form in stored.forms], np.int32)
         for rows, tables in (
@@ -128,16 +128,18 @@ class _Merged:
         return [header | {"annotations": int(new_set[header["annotations"]])} for header in stored.headers]
 
     def tables(self) -> Tables:
+        entities = [(self._iris[entity.iri], KIND_CODES[type(entity)]) for entity in self._entities]
+        owners = [self._iris[owner] if owner else NO_OWNER for owner, _ in self._others.values()]
         return Tables(
-            entities=self._entities,
+            iris=list(self._iris),
+            entities=np.array(entities, np.int32).reshape(-1, 2),
             texts=Strings(_ragged(list(self._texts), np.uint8)),
             forms=list(self._forms),
-            subjects=list(self._subjects),
-            declared=self._declared,
+            declared=np.array(list(self._declared.items()), np.int32).reshape(-1, 2),
             logic=_ragged(list(self._logic), np.int32),
             annotation_sets=_ragged(list(self._sets), np.int32),
             others=_ragged(list(self._others), np.int32),
-            other_owners=[owner for owner, _ in self._others.values()],
+            other_owners=owners,
             other_origins=[origin for _, origin in self._others.values()],
             statements=np.concatenate(self._statements),
             assertions=np.concatenate(self._assertions),

@@ -3,16 +3,19 @@
 import re
 import unicodedata
 import zlib
+from array import array
 from enum import IntEnum
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, save_arrays
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, Strings, save_arrays
 from ontocarve.owl.code import numbering
 from ontocarve.owl.expressions import NamedIndividual
 from ontocarve.owl.names import local_name, spelled_out
 from ontocarve.owl.stored import Column, StoredOntology
+from ontocarve.owl.table import numbered
 from ontocarve.owl.vocabulary import (
     CODE_PROPERTIES,
     EXACT_SYNONYM_PROPERTIES,
@@ -22,10 +25,12 @@ from ontocarve.owl.vocabulary import (
 )
 
 FORMAT_VERSION = 2
-_BATCH = 50_000
+_BATCH = 10_000
+_END = b"\0"
+_SPACE = ord(" ")
 _LONGEST_COMPOUND = 100
 _ACCENTS = re.compile("[\u0300-\u036f]")
-_SEPARATORS = bytes(byte if chr(byte).isalnum() or byte > 127 or not byte else 32 for byte in range(256))
+_FOLDING = bytes(byte if chr(byte).isalnum() or byte > 127 or not byte else 32 for byte in range(256)).lower()
 _OTHER_SEPARATORS = re.compile("[\u00a0-\u00bf\u2000-\u206f\u3000-\u3003]")
 
 
@@ -53,8 +58,8 @@ _ROLES = {
 def folded(text: str) -> bytes:
     """The text without letter case or accents, and with spaces for punctuation."""
     if not text.isascii():
-        text = _OTHER_SEPARATORS.sub(" ", _ACCENTS.sub("", unicodedata.normalize("NFKD", text)))
-    return text.casefold().encode().translate(_SEPARATORS)
+        text = _OTHER_SEPARATORS.sub(" ", _ACCENTS.sub("", unicodedata.normalize("NFKD", text))).casefold()
+    return text.encode().translate(_FOLDING)
 
 
 def digest(words: list[bytes]) -> int:
@@ -74,26 +79,25 @@ def store_name_index(path: Path, ontology: StoredOntology) -> None:
 
 
 def name_arrays(ontology: StoredOntology) -> dict[str, Array]:
-    names, more = _names(ontology)
-    vocabulary = numbering(list[bytes]())
-    digests: list[int] = []
-    lengths: list[int] = []
-    word_runs = [np.empty(0, np.int32)]
+    names, spellings, more = _names(ontology)
+    vocabulary = numbering([_END])
+    digests, runs = [np.empty(0, np.uint32)], [NO_IDS]
     for start in range(0, len(names), _BATCH):
         batch = [
-            name_of(ontology, more, *row).replace("\0", " ") for row in names[start : start + _BATCH].tolist()
+            each if each.isascii() else folded(each.decode()) for each in spellings[start : start + _BATCH]
         ]
         # One call for a batch is several times faster than one for each name.
-        split = [name.split() for name in folded("\0".join(batch)).split(b"\0")]
-        digests += map(digest, split)
-        lengths += map(len, split)
-        word_runs.append(np.array([vocabulary[word] for words in split for word in words], np.int32))
+        split = b" \0 ".join([*batch, b""]).translate(_FOLDING).split()
+        runs.append(numbered(vocabulary, split))
+        spaced = map(bytes.strip, b" ".join(split).split(_END))
+        digests.append(np.fromiter(map(zlib.crc32, spaced), np.uint32, len(batch)))
 
-    words = sorted(vocabulary)
-    places = np.argsort([vocabulary[word] for word in words]).astype(np.int32)
-    word_ids = places[np.concatenate(word_runs)]
-    counts = np.array(lengths, np.int32)
-    hashed = np.array(digests, np.uint32)
+    words = sorted(vocabulary)[1:]
+    places = np.argsort(numbered(vocabulary, words)).astype(np.int32)
+    run = np.concatenate(runs)
+    word_ids = places[run[run > 0] - 1]
+    counts = (np.diff(np.flatnonzero(run == 0), prepend=-1) - 1).astype(np.int32)
+    hashed = np.concatenate(digests)
     by_digest = np.argsort(hashed, kind="stable").astype(np.int32)
     return {
         "names": names,
@@ -107,8 +111,8 @@ def name_arrays(ontology: StoredOntology) -> dict[str, Array]:
     }
 
 
-def _names(ontology: StoredOntology) -> tuple[Array, Strings]:
-    """Rows of (subject, role, text), and the texts that the ontology lacks."""
+def _names(ontology: StoredOntology) -> tuple[Array, list[bytes], Strings]:
+    """Rows of (subject, role, text), the spelling of each, and the texts that the ontology lacks."""
     roles = np.full(ontology.entity_count, -1, np.int32)
     for property, role in _ROLES.items():
         roles[ontology.property_ids([property])] = role
@@ -116,34 +120,46 @@ def _names(ontology: StoredOntology) -> tuple[Array, Strings]:
     rows = rows[(roles[rows[:, Column.PROPERTY]] >= 0) & (rows[:, Column.FORM] != 0)]
     stated = np.column_stack((rows[:, Column.SUBJECT], roles[rows[:, Column.PROPERTY]], rows[:, Column.TEXT]))
 
+    spellings = ontology.texts.encoded_at(stated[:, 2])
     more: list[str] = []
-    derived: list[tuple[int, int, int]] = []
+    derived = array("i")
 
     def add(subject: int, role: int, text: str) -> None:
-        derived.append((subject, role, len(ontology.texts) + len(more)))
+        derived.extend((subject, role, len(ontology.texts) + len(more)))
         more.append(text)
+        spellings.append(text.encode())
 
     def add_words(subject: int, role: int, text: str) -> None:
         if len(text) <= _LONGEST_COMPOUND and " " not in text and _is_camel_case(text):
             add(subject, max(role, Role.SPELLED_OUT), spelled_out(text))
 
-    for subject, place, text in stated.tolist():
-        add_words(subject, place, ontology.texts[text])
-    for subject, iri in enumerate(ontology.iris):
-        if ontology.subjects[subject] == subject:
-            derived.append((subject, Role.LOCAL_NAME, -1))
-            name = local_name(iri)
-            if not name.isupper() and spelled_out(name) != name:
-                derived.append((subject, Role.SPELLED_OUT, -1))
-            for property, literal, _ in ontology.attached.get(iri, ()):
-                if property in _ROLES:
-                    add(subject, _ROLES[property], literal.text)
-                    add_words(subject, _ROLES[property], literal.text)
+    single = [place for place, spelling in enumerate(spellings) if _SPACE not in spelling]
+    for place, subject, stated_role in zip(single, *stated[single, :2].T.tolist(), strict=True):
+        add_words(subject, stated_role, spellings[place].decode())
+    subjects = np.flatnonzero(ontology.subjects == np.arange(ontology.entity_count))
+    attached, local_role = ontology.attached, int(Role.LOCAL_NAME)
+    iris = map(bytes.decode, ontology.iris.encoded_at(subjects))
+    for subject, iri in zip(subjects.tolist(), iris, strict=True):
+        name = local_name(iri)
+        derived.extend((subject, local_role, -1))
+        spellings.append(name.encode())
+        if not name.isupper() and (words := spelled_out(name)) != name:
+            derived.extend((subject, Role.SPELLED_OUT, -1))
+            spellings.append(words.encode())
+        for property, literal, _ in attached.get(iri, ()):
+            if property in _ROLES:
+                add(subject, _ROLES[property], literal.text)
+                add_words(subject, _ROLES[property], literal.text)
     names = np.concatenate((stated, np.array(derived, np.int32).reshape(-1, 3)))
     # A node that only holds a term's text would compete with that term for it.
     holders = {each.node for texts in ontology.attached.values() for each in texts} - ontology.attached.keys()
     nodes = ontology.find_all(NamedIndividual(node) for node in holders if isinstance(node, str))
-    return names[~np.isin(names[:, 0], nodes)], Strings.of(more)
+    kept = ~np.isin(names[:, 0], nodes)
+    return (
+        names[kept],
+        [each.replace(_END, b" ") for each in compress(spellings, kept.tolist())],
+        Strings.of(more),
+    )
 
 
 def _is_camel_case(text: str) -> bool:

@@ -1,8 +1,15 @@
 """An ontology document held in memory, as readers return it and writers take it."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from msgspec import Struct, field
 
 from ontocarve.owl.axioms import Annotation, Axiom
+
+if TYPE_CHECKING:
+    from ontocarve.owl.table import AxiomTable
 
 
 class Ontology(Struct, frozen=True, kw_only=True):
@@ -10,7 +17,7 @@ class Ontology(Struct, frozen=True, kw_only=True):
     version_iri: str | None = None
     imports: tuple[str, ...] = ()
     annotations: tuple[Annotation, ...] = ()
-    axioms: list[Axiom] = field(default_factory=list)
+    axioms: list[Axiom] | AxiomTable = field(default_factory=list)
     """May hold an axiom twice; the stored form does not."""
     prefixes: dict[str, str] = field(default_factory=dict)
     """Prefix name, without its colon, to namespace."""

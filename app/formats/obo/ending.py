@@ -6,22 +6,21 @@ from ontocarve.formats.context import Context
 from ontocarve.formats.obo.clauses import is_date
 from ontocarve.formats.obo.stanzas import Document, syntax_error
 
-_IDS = re.compile(r"\nid: *([^\s!]+)")
-_PARENTS = re.compile(r"\nis_a: *([^\s!]+)")
-_RELATIONS = re.compile(r"\nrelationship: *([^\s!:]+)\s")
+_FIRST_WORD = re.compile(r"[^\s!]+")
+_RELATION = re.compile(r"([^\s!:]+)\s")
 
 
 def check_ending(document: Document, has_imports: bool, context: Context) -> None:
-    last = document.stanzas[-1] if document.stanzas else document.header
+    last = document.stanza(len(document.kinds) - 1)
     clauses = document.clauses(last)
     if not clauses:
         return
     line, tag, value = clauses[-1]
     if tag in ("intersection_of", "union_of") and [each for _, each, _ in clauses].count(tag) == 1:
         raise syntax_error(line, f"the file ends after the first {tag} of a definition; is it cut short?")
-    is_unfinished = bool(document.text[document.text.rfind("\n") :].strip())
+    is_unfinished = bool(document.line(-1).strip())
     # Typedefs stand last, so a file that reaches them has all its terms.
-    undefined = [] if has_imports or last.kind == "typedef" else _undefined_parents(document.text)
+    undefined = [] if has_imports or last.kind == "typedef" else _undefined_parents(document)
     if not is_unfinished:
         for id in undefined:
             context.warn("undefined_parent", "Some parents have no stanza. Is the file cut short?", id)
@@ -31,7 +30,8 @@ def check_ending(document: Document, has_imports: bool, context: Context) -> Non
     if tag == "creation_date" and not is_date(value):
         raise syntax_error(line, "the file ends inside a date; is it cut short?")
     if not has_imports:
-        undefined += sorted(set(_RELATIONS.findall(document.text)) - set(_IDS.findall(document.text)))
+        relations = filter(None, map(_RELATION.match, document.values_of("relationship")))
+        undefined += sorted({relation[1] for relation in relations} - _ids(document, "id"))
     if undefined:
         raise syntax_error(
             line,
@@ -42,8 +42,12 @@ def check_ending(document: Document, has_imports: bool, context: Context) -> Non
     context.warn("unfinished_line", detail, f"line {line}: {tag}: {value}")
 
 
-def _undefined_parents(text: str) -> list[str]:
+def _ids(document: Document, tag: str) -> set[str]:
+    return {found[0] for found in map(_FIRST_WORD.match, document.values_of(tag)) if found}
+
+
+def _undefined_parents(document: Document) -> list[str]:
     """Only those in an id space that the file has terms of. Others are defined elsewhere."""
-    defined = set(_IDS.findall(text))
+    defined = _ids(document, "id")
     spaces = {id.partition(":")[0] for id in defined}
-    return sorted(id for id in set(_PARENTS.findall(text)) - defined if id.partition(":")[0] in spaces)
+    return sorted(id for id in _ids(document, "is_a") - defined if id.partition(":")[0] in spaces)

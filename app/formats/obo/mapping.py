@@ -60,8 +60,8 @@ class Mapping:
         self._context = context
         self._class = cache(lambda id: ex.Class(self.iri(id)))
         self._relation = cache(lambda id: ex.ObjectProperty(self.iri(id)))
-        self._declared: dict[ex.Entity, None] = {}
-        self._implied: dict[Implied, list[ax.Axiom]] = {kind: [] for kind in Implied}
+        self.fillers: dict[str, None] = {}
+        """The IRIs of the classes in restrictions, which are declared whether or not they have a stanza."""
         self._definitions: defaultdict[tuple[ex.Class, str], _Operands] = defaultdict(list)
         self._logic: dict[type[ex.Entity], tuple[frozenset[str], Callable[..., ax.Axiom | None]]] = {
             ex.Class: (_CLASS_TAGS, self._class_axiom),
@@ -72,28 +72,23 @@ class Mapping:
 
     def entity(self, kind: str, id: str) -> ex.Entity:
         """What a stanza is about."""
-        entity: ex.Entity
         if kind == "term":
-            entity = self._class(id)
-        elif kind == "instance":
-            entity = ex.NamedIndividual(self.iri(id))
-        elif self.iri(id) in self.metadata_relations:
-            entity = ex.AnnotationProperty(self.iri(id))
-        else:
-            entity = self._relation(id)
-        self._declared[entity] = None
-        identity = ax.AnnotationAssertion(self.annotations.property("id"), entity.iri, ex.Literal(id))
-        self._implied[Implied.IDS].append(identity)
-        return entity
+            return self._class(id)
+        if kind == "instance":
+            return ex.NamedIndividual(self.iri(id))
+        if self.iri(id) in self.metadata_relations:
+            return ex.AnnotationProperty(self.iri(id))
+        return self._relation(id)
+
+    def is_logical(self, kind: type[ex.Entity], tag: str) -> bool:
+        """Whether such a clause can be anything but an annotation assertion."""
+        return tag in self._logic[kind][0]
 
     def axiom(self, entity: ex.Entity, tag: str, value: str) -> ax.Axiom | None:
         """None for a clause that is part of a definition, or that has no meaning in OWL."""
         logical_tags, logical_axiom = self._logic[type(entity)]
         if tag in logical_tags:
             return logical_axiom(entity, tag, value)
-        if tag == "alt_id":
-            [former], _ = exact_ids(value, 1)
-            self._implied[Implied.ALTERNATIVE_IDS] += merged_into(entity, self.iri(former))
         return self.annotations.assertion(tag)(entity.iri, value)
 
     def definitions(self, view_relation: str | None = None) -> Iterator[ax.Axiom]:
@@ -111,11 +106,10 @@ class Mapping:
             annotations = tuple(annotation for _, notes in parts for annotation in notes)
             yield ax.EquivalentClasses((defined, definition), annotations=annotations)
 
-    def implied(self) -> dict[Implied, list[ax.Axiom]]:
-        """What the mapping adds to the clauses met so far."""
+    def implied_by_tags(self) -> dict[Implied, list[ax.Axiom]]:
+        """What the mapping says of the tags met so far."""
         used, label = self.annotations.tags, ex.AnnotationProperty(LABEL)
-        return self._implied | {
-            Implied.DECLARATIONS: [ax.Declaration(entity) for entity in self._declared],
+        return {
             Implied.TAG_DECLARATIONS: [ax.Declaration(property) for property in used.values()],
             Implied.TAG_LABELS: [
                 ax.AnnotationAssertion(label, iri, ex.Literal(text))
@@ -160,7 +154,7 @@ class Mapping:
 
     def _restriction(self, relation: str, target: str, qualifiers: Qualifiers) -> ex.ClassExpression:
         property, filler = self._relation(relation), self._class(target)
-        self._declared[filler] = None
+        self.fillers[filler.iri] = None
         if qualifiers and (quantified := _quantified(property, filler, dict(qualifiers))):
             return quantified
         if property.iri in self.class_level_relations:

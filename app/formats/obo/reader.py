@@ -1,26 +1,26 @@
 """Reads an OBO document into the axioms that OWL API and ROBOT give it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import BinaryIO
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo import syntax
-from ontocarve.formats.obo.annotations import boolean, exact_ids
+from ontocarve.formats.obo.annotations import boolean
+from ontocarve.formats.obo.body import Body, stanza_id
 from ontocarve.formats.obo.ending import check_ending
 from ontocarve.formats.obo.header import Header, idspaces, setting
 from ontocarve.formats.obo.mapping import Mapping, plain
 from ontocarve.formats.obo.names import Names, ontology_iri, version_iri
-from ontocarve.formats.obo.stanzas import Clause, Document, Stanza, decoded, syntax_error
+from ontocarve.formats.obo.stanzas import Clause, Document, decoded, syntax_error
 from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import NOT_IMPLIED, REMARK, VIEW_TAG, Implied
 from ontocarve.owl.axioms import Axiom
 from ontocarve.owl.expressions import as_set
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.table import AxiomTable
 
-_KINDS = ("term", "typedef", "instance")
-_STANZAS_PER_REPORT = 5000
-_NOT_IMPLIED = re.compile(f"\n(?:remark: {REMARK} )?{NOT_IMPLIED}(.*)")
+_NOT_IMPLIED = re.compile(f"(?:remark: {REMARK} )?{NOT_IMPLIED}(.*)")
 
 
 def read(stream: BinaryIO, context: Context) -> Ontology:
@@ -32,11 +32,11 @@ def read(stream: BinaryIO, context: Context) -> Ontology:
     return ontology
 
 
-def translate(document: Document, context: Context) -> tuple[Ontology, dict[Implied, list[Axiom]]]:
+def translate(document: Document, context: Context) -> tuple[Ontology, dict[Implied, Sequence[Axiom]]]:
     """What the clauses state, and apart from that what they imply."""
     clauses = document.clauses(document.header)
-    found = _NOT_IMPLIED.search(document.text, 0, document.header.end)
-    not_implied = found[1].split() if found else []
+    notes = map(_NOT_IMPLIED.match, map(document.line, range(document.header.end)))
+    not_implied: list[str] = next((found[1].split() for found in notes if found), [])
     ontology_id, prefixes = setting(clauses, "ontology"), idspaces(clauses)
     names = Names(ontology_id, prefixes)
     mapping = Mapping(names, context)
@@ -52,23 +52,16 @@ def translate(document: Document, context: Context) -> tuple[Ontology, dict[Impl
         except ClauseError as error:
             raise syntax_error(line, str(error)) from error
 
-    axioms = header.axioms
-    namespace = next((value for _, tag, value in clauses if tag == "default-namespace"), None)
-    for done, stanza in enumerate(document.stanzas):
-        if done % _STANZAS_PER_REPORT == 0:
-            context.progress(stanza.start / len(document.text), "parsing")
-        if stanza.kind in _KINDS:
-            _map_stanza(stanza, document.clauses(stanza), namespace, mapping, axioms)
-        else:
-            detail = "Stanzas other than Term, Typedef and Instance have no meaning in OWL and were left out."
-            context.warn("unknown_stanza", detail, f"line {stanza.line}")
-    axioms += mapping.definitions(setting(clauses, VIEW_TAG))
+    axioms = AxiomTable(header.axioms)
+    body = Body(document, mapping, axioms, context)
+    body.read(next((value for _, tag, value in clauses if tag == "default-namespace"), None))
+    axioms.extend(mapping.definitions(setting(clauses, VIEW_TAG)))
     shorthand = mapping.annotations.assertion
-    axioms += (shorthand("shorthand")(mapping.iri(id), id) for id in typedefs if id in names.shorthands)
+    axioms.extend(shorthand("shorthand")(mapping.iri(id), id) for id in typedefs if id in names.shorthands)
     if Implied.PLAIN_COPIES in not_implied:
         replaced = set(map(plain, header.embedded_axioms))
-        axioms = [axiom for axiom in axioms if plain(axiom) not in replaced]
-    axioms += header.embedded_axioms
+        axioms = AxiomTable(axiom for axiom in axioms if plain(axiom) not in replaced)
+    axioms.extend(header.embedded_axioms)
 
     version = version_iri(ontology_id, data_version) if ontology_id and data_version else None
     ontology = Ontology(
@@ -79,7 +72,8 @@ def translate(document: Document, context: Context) -> tuple[Ontology, dict[Impl
         axioms=axioms,
         prefixes=header.embedded.prefixes | prefixes,
     )
-    return ontology, {kind: added for kind, added in mapping.implied().items() if kind not in not_implied}
+    implied: dict[Implied, Sequence[Axiom]] = {**body.implied, **mapping.implied_by_tags()}
+    return ontology, {kind: added for kind, added in implied.items() if kind not in not_implied}
 
 
 def _imports(clauses: Iterable[Clause]) -> list[str]:
@@ -87,26 +81,13 @@ def _imports(clauses: Iterable[Clause]) -> list[str]:
     return [name if "." in name else ontology_iri(name) for name in names]
 
 
-def _stanza_id(stanza: Stanza, clauses: list[Clause]) -> str:
-    stated = [clause for clause in clauses if clause[1] == "id"]
-    if not stated:
-        raise syntax_error(stanza.line, "the stanza has no id")
-    if len(stated) > 1:
-        raise syntax_error(stated[1][0], "the stanza has a second id; a [Term] line may be missing")
-    line, _, value = stated[0]
-    try:
-        return exact_ids(value, 1)[0][0]
-    except ClauseError as error:
-        raise syntax_error(line, str(error)) from error
-
-
 def _survey_relations(document: Document, names: Names, mapping: Mapping) -> list[str]:
     """Typedefs stand last, yet decide the IRI and the kind of the relations that terms use."""
     flagged = {"is_metadata_tag": mapping.metadata_relations, "is_class_level": mapping.class_level_relations}
     ids, flags = [], []
-    for stanza in (stanza for stanza in document.stanzas if stanza.kind == "typedef"):
+    for stanza in (document.stanza(i) for i, kind in enumerate(document.kinds) if kind == "typedef"):
         clauses = document.clauses(stanza)
-        ids.append(id := _stanza_id(stanza, clauses))
+        ids.append(id := stanza_id(stanza, clauses))
         for line, tag, value in clauses:
             try:
                 if tag in flagged and boolean(value)[0]:
@@ -121,17 +102,3 @@ def _survey_relations(document: Document, names: Names, mapping: Mapping) -> lis
     for tag, id in flags:
         flagged[tag].add(names.iri(id))
     return ids
-
-
-def _map_stanza(
-    stanza: Stanza, clauses: list[Clause], namespace: str | None, mapping: Mapping, axioms: list[Axiom]
-) -> None:
-    entity = mapping.entity(stanza.kind, _stanza_id(stanza, clauses))
-    if namespace and all(tag != "namespace" for _, tag, _ in clauses):
-        clauses.append((stanza.line, "namespace", namespace))
-    for line, tag, value in clauses:
-        try:
-            if tag != "id" and (axiom := mapping.axiom(entity, tag, value)) is not None:
-                axioms.append(axiom)
-        except ClauseError as error:
-            raise syntax_error(line, str(error)) from error

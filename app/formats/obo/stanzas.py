@@ -1,18 +1,25 @@
 """Cuts an OBO document into its header and stanzas, and those into clauses."""
 
 import re
-from collections.abc import Iterator
+from collections import defaultdict
+from functools import cache
 from typing import NamedTuple
+
+import numpy as np
 
 from ontocarve.formats.grammar import Malformed, not_utf8
 from ontocarve.formats.obo.tags import FORMER_TAGS
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.code import numbering
 from ontocarve.owl.errors import InputError
+from ontocarve.owl.table import numbered
 
 HEADER = ""
 Clause = tuple[int, str, str]
 """Line number, tag and value."""
 
-_STANZA_START = re.compile(r"\n[ \t]*+\[[ \t]*+([\w-]++)[ \t]*+\][ \t]*+(?:![^\n]*+)?(?=\n|\Z)")
+_BLOCK_LENGTH = 1 << 18
+_STANZA_START = re.compile(r"[ \t]*+\[[ \t]*+([\w-]++)[ \t]*+\][ \t]*+(?:!.*)?")
 _TAG = re.compile(r"[\w.-]+")
 
 
@@ -21,8 +28,8 @@ class Stanza(NamedTuple):
     """In lower case."""
     line: int
     """Where its `[Kind]` stands."""
-    start: int
     end: int
+    """The line after its last."""
 
 
 def syntax_error(line: int, cause: str) -> InputError:
@@ -37,33 +44,69 @@ def decoded(data: bytes) -> str:
 
 
 class Document:
+    """About half of a release's lines repeat others, so lines are numbered and each is looked at once."""
+
+    BLANK, MALFORMED = -1, -2
+
     def __init__(self, text: str) -> None:
         # The header is a stanza whose `[Kind]` stands on an empty line 0.
-        self.text = "\n" + text
-        self._tags: dict[str, str] = {}
-        self.header, *self.stanzas = self._split()
+        self.lines, self._distinct = _numbered_lines(text)
+        # Names are mapped first, so that a name beats a label in a property_value.
+        self.tags: defaultdict[str, int] = numbering(["name"])
+        tag = cache(self._tag)
+        self.line_tags = np.array([tag(line[: line.find(":") + 1]) for line in self._distinct], np.int32)
+        """For each distinct line, its number in `tags`, or `BLANK` or `MALFORMED`."""
+        self.tag_names = list(self.tags)
+        kinds: dict[int, str] = {}
+        for untagged in np.flatnonzero(self.line_tags < 0).tolist():
+            line = self._distinct[untagged]
+            if start := _STANZA_START.fullmatch(line):
+                kinds[untagged] = start[1].lower()
+            if start or line.lstrip()[:1] in ("", "!"):
+                self.line_tags[untagged] = self.BLANK
+        self.starts = np.append(0, np.flatnonzero(np.isin(self.lines, list(kinds))))
+        self.kinds = [HEADER, *map(kinds.__getitem__, self.lines[self.starts[1:]].tolist())]
+        self.header = self.stanza(0)
+
+    def stanza(self, place: int) -> Stanza:
+        end = self.starts[place + 1] if place + 1 < len(self.starts) else len(self.lines)
+        return Stanza(self.kinds[place], int(self.starts[place]), int(end))
+
+    def values(self, lines: Array) -> list[str]:
+        distinct = self._distinct
+        return [distinct[line].partition(":")[2].strip(" \t") for line in lines.tolist()]
+
+    def line(self, number: int) -> str:
+        text: str = self._distinct[self.lines[number]]
+        return text
 
     def clauses(self, stanza: Stanza) -> list[Clause]:
-        found, tags = [], self._tags
-        for number, line in enumerate(self.text[stanza.start : stanza.end].split("\n"), stanza.line):
-            spelling, colon, value = line.partition(":")
-            if colon and (tag := tags.get(spelling)):
-                found.append((number, tag, value.strip(" \t")))
-            elif line.strip() and not line.lstrip().startswith("!"):
-                found.append((number, self._new_tag(spelling, line, number), value.strip(" \t")))
+        lines = self.lines[stanza.line : stanza.end]
+        found = []
+        for place, (tag, value) in enumerate(
+            zip(self.line_tags[lines].tolist(), self.values(lines), strict=True)
+        ):
+            if tag == self.MALFORMED:
+                shown = self.line(stanza.line + place).strip()[:60]
+                raise syntax_error(stanza.line + place, f"{shown!r} is neither `tag: value` nor a [Stanza]")
+            if tag != self.BLANK:
+                found.append((stanza.line + place, self.tag_names[tag], value))
         return found
 
-    def _new_tag(self, spelling: str, line: str, number: int) -> str:
-        tag = spelling.strip()
-        if spelling == line or not _TAG.fullmatch(tag):
-            raise syntax_error(number, f"{line.strip()[:60]!r} is neither `tag: value` nor a [Stanza]")
-        self._tags[spelling] = FORMER_TAGS.get(tag, tag)
-        return self._tags[spelling]
+    def values_of(self, tag: str) -> list[str]:
+        """The distinct ones."""
+        return self.values(np.flatnonzero(self.line_tags == self.tags[tag])) if tag in self.tags else []
 
-    def _split(self) -> Iterator[Stanza]:
-        kind, line, start = HEADER, 0, 0
-        for match in _STANZA_START.finditer(self.text):
-            yield Stanza(kind, line, start, match.start())
-            line += self.text.count("\n", start, match.end())
-            kind, start = match[1].lower(), match.end()
-        yield Stanza(kind, line, start, len(self.text))
+    def _tag(self, spelling: str) -> int:
+        tag = spelling[:-1].strip()
+        return self.tags[FORMER_TAGS.get(tag, tag)] if _TAG.fullmatch(tag) else self.MALFORMED
+
+
+def _numbered_lines(text: str) -> tuple[Array, list[str]]:
+    lines: defaultdict[str, int] = numbering([""])
+    blocks, start = [np.zeros(1, np.int32)], 0
+    while (end := text.find("\n", start + _BLOCK_LENGTH)) >= 0:
+        blocks.append(numbered(lines, text[start:end].split("\n")))
+        start = end + 1
+    blocks.append(numbered(lines, text[start:].split("\n")))
+    return np.concatenate(blocks), list(lines)
