@@ -72,7 +72,9 @@ def store_ontology(path: Path, documents: Sequence[Ontology], progress: Progress
     for done, document in enumerate(documents):
         progress(0.5 * done / len(documents), "storing")
         table.extend(document.axioms)
-        sizes.append(list(map(len, (table.declarations, table.assertions, table.subclasses, table.others))))
+        sizes.append(
+            (len(table.declarations), len(table.assertions), len(table.subclasses), len(table.others))
+        )
     origins = [np.arange(len(documents), dtype=np.int32).repeat(n) for n in np.diff(sizes, 1, 0, 0).T]
     headers: list[DocumentHeader] = [
         {

@@ -113,7 +113,8 @@ class AxiomTable(Sequence[Axiom]):
         """All but the first column of its row, unless it is too complex for one."""
         sup, property = axiom.sup, NO_PROPERTY
         if type(sup) is ObjectSomeValuesFrom and type(sup.property) is ObjectProperty:
-            sup, property = sup.filler, self.iris[sup.property.iri]
+            property = self.iris[sup.property.iri]
+            sup = sup.filler
         if type(sup) is not Class:
             return None
         return property, self.iris[sup.iri], self.annotation_sets[axiom.annotations]
