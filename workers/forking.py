@@ -64,4 +64,6 @@ class ForkServer:
         with theirs:
             # In its own group, so that Ctrl-C reaches a job only as the worker's orderly stop.
             command = [sys.executable, "-P", "-m", "ontocarve.workers.child"]
-            self._process = subprocess.Popen(command, stdin=theirs, stdout=sys.stderr, process_group=0)
+            self._process = subprocess.Popen(
+                command, stdin=theirs.fileno(), stdout=sys.stderr, process_group=0
+            )

@@ -5,7 +5,7 @@ import mmap
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
-from typing import Any, NotRequired, Protocol, TypedDict
+from typing import NotRequired, Protocol, TypedDict
 
 import msgspec
 
@@ -16,7 +16,7 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract, guarantee_of
 from ontocarve.extraction.options import ModuleOptions, Presentation
 from ontocarve.extraction.reasons import Reasons
-from ontocarve.extraction.request import Parameters, signature_ids
+from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration
@@ -54,7 +54,7 @@ class Deprecation(TypedDict):
 
 class Record(TypedDict):
     sha256: str
-    options: Parameters
+    options: dict[str, object]
     signature: list[Description]
     helpers: list[Description]
     deprecated: list[Deprecation]
@@ -124,8 +124,8 @@ def map_record(folder: Path) -> mmap.mmap:
 
 
 def prepare_module(
-    source: Source, index: LocalityIndex, parameters: Parameters, budget: float = math.inf
-) -> Callable[[Path], dict[str, Any]]:
+    source: Source, index: LocalityIndex, parameters: FragmentParameters, budget: float = math.inf
+) -> Callable[[Path], dict[str, object]]:
     """Extracts it, or raises `OverBudget`. What comes back fills a folder and gives the result."""
     options = ModuleOptions.model_validate(parameters)
     content = extract(index, signature_ids(index.stored, parameters), options, budget)
@@ -138,23 +138,24 @@ def prepare_module(
 def save_fragment(
     folder: Path,
     source: Source,
-    parameters: Parameters,
+    parameters: FragmentParameters,
     content: Content,
     signature: Array,
     helpers: Iterable[Entity] = (),
     supporting: Array | None = None,
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """Fills the folder, and returns the `counts` and `metrics` of a result."""
     terms = source.terms
     presentation = Presentation.model_validate(parameters)
     store_fragment(folder / AXIOMS_FILE, terms.ontology, content, presentation)
+    options = {name: value for name, value in parameters.items() if name not in _NOT_OPTIONS}
     if cited := cited_sources(terms.ontology, presentation):
-        parameters = parameters | {"cited": cited}
+        options["cited"] = cited
     fragment = StoredOntology(folder / AXIOMS_FILE)
     deprecated = signature[terms.ontology.deprecated[signature]]
     record = Record(
         sha256=source.sha256,
-        options={name: value for name, value in parameters.items() if name not in _NOT_OPTIONS},
+        options=options,
         signature=[terms.describe(entity_id) for entity_id in signature.tolist()],
         helpers=[terms.describe(helper) | {"label": _label(fragment, helper)} for helper in helpers],
         deprecated=[deprecation(terms, entity_id) for entity_id in deprecated.tolist()],

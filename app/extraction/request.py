@@ -1,7 +1,7 @@
 """A request for a fragment, and its parameters: the same request as JSON, with IRIs for its terms."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import TYPE_CHECKING, TypedDict, cast
 
 import numpy as np
 from pydantic import Field
@@ -18,8 +18,6 @@ from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
 from ontocarve.owl.vocabulary import OWL
 
-Parameters = dict[str, Any]
-
 TERM_LISTS = ("terms", "forget", "upper", "branch_from")
 """The fields that say what a fragment is about. A kind of request has some of them."""
 
@@ -33,23 +31,41 @@ _ROOTS = {
 
 class TermRequest(Presentation):
     terms: list[str] = Field(
-        [], description="IRIs, CURIEs, local names, labels or synonyms. May be sent as a term file."
+        default=[], description="IRIs, CURIEs, local names, labels or synonyms. May be sent as a term file."
     )
     properties: Properties | None = Field(
-        None,
+        default=None,
         description="Which properties join the signature: `none` (the default with `terms`), `connecting` "
         "(the default with `seeds`: those that link two of its classes in some axiom) or `all`.",
     )
-    force: bool = Field(False, description="Go on without unknown or ambiguous terms.")
+    force: bool = Field(default=False, description="Go on without unknown or ambiguous terms.")
+    if TYPE_CHECKING:
+        # Every door takes it, and adds its members to `terms`.
+        term_set: str | None = None
 
 
-class ModuleRequest(ModuleOptions, TermRequest):
-    pass
+class Selection(TypedDict, total=False):
+    exclude: list[str]
+
+
+class FragmentParameters(TypedDict, total=False):
+    """The keys that are read by name. Beside them stand the fields of `Presentation` or `ModuleOptions`."""
+
+    terms: list[str]
+    forget: list[str] | None
+    properties: Properties
+    sources: dict[str, str]
+    helpers: str
+    depth: int
+    time_limit: float
+    unresolved: list[str]
+    selection: Selection
+    """The request that extended the seeds, if there were any."""
 
 
 def parameters_of(
     terms: Terms, request: TermRequest, selected: Sequence[int] | None = None, leave: Iterable[str] = ()
-) -> Parameters:
+) -> FragmentParameters:
     """`selected` are the entities that seeds were extended to, and `leave` the fields that said how."""
     parameters = request.model_dump(exclude={"force", *leave})
     lists = {name: parameters[name] for name in TERM_LISTS if parameters.get(name) is not None}
@@ -82,10 +98,10 @@ def parameters_of(
         parameters["annotation_properties"] = iris(request.annotation_properties, [AnnotationProperty])
     if request.languages is not None:
         parameters["languages"] = sorted({language.lower() for language in request.languages})
-    return parameters | {"unresolved": unresolved}
+    return cast(FragmentParameters, parameters | {"unresolved": unresolved})
 
 
-def signature_ids(stored: StoredOntology, parameters: Parameters) -> Array:
+def signature_ids(stored: StoredOntology, parameters: FragmentParameters) -> Array:
     """Σ: the `terms`, and the `properties` that join them, but for those that the selection excludes."""
     terms = ids_of_iris(stored, parameters["terms"])
     ids = with_properties(stored, terms, parameters["properties"])

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import numpy as np
@@ -13,7 +12,7 @@ from ontocarve.extraction.fragment import Content, store_fragment
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import Presentation
-from ontocarve.extraction.request import Parameters, signature_ids
+from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.forgetting.focus import forgettable
 from ontocarve.forgetting.helpers import STANDS_FOR
 from ontocarve.forgetting.interpolants import Options, interpolate
@@ -38,9 +37,9 @@ def save_interpolant(
     folder: Path,
     source: Source,
     index: LocalityIndex,
-    parameters: Parameters,
+    parameters: FragmentParameters,
     progress: Progress = unreported,
-) -> dict[str, Any]:
+) -> dict[str, object]:
     """Fills a fragment's folder and returns its result."""
     stored = index.stored
     progress(0, "extracting the module")
@@ -63,7 +62,7 @@ def save_interpolant(
     return result | dict(interpolant.guarantee.on(stored).fields())
 
 
-def options_of(parameters: Parameters) -> Options:
+def options_of(parameters: FragmentParameters) -> Options:
     """A request of release 0.1.0, which may be run again, has no `depth`."""
     return Options(
         allow_helpers=parameters["helpers"] == "allow",
@@ -74,7 +73,7 @@ def options_of(parameters: Parameters) -> Options:
     )
 
 
-def kept_ids(stored: StoredOntology, parameters: Parameters) -> Array:
+def kept_ids(stored: StoredOntology, parameters: FragmentParameters) -> Array:
     if parameters["forget"] is None:
         return signature_ids(stored, parameters)
     everything = np.flatnonzero(~stored.built_in)

@@ -161,7 +161,7 @@ class LocalOntology(OpenOntology):
             folder = (self._parsed.folder.parent if is_kept else self._scratch) / id
             parent = wanted.parent.id if wanted.parent else None
             draft = _Built(
-                id, wanted.kind, wanted.job, self.id, parent, wanted.parameters, "ready", {}, folder
+                id, wanted.kind, wanted.job, self.id, parent, dict(wanted.parameters), "ready", {}, folder
             )
 
             def build(folder: Path) -> None:

@@ -138,7 +138,7 @@ def create_committee(ontology: OpenOntology, request: CommitteeRequest) -> Plan:
     concepts, unresolved = read_concepts(ontology.terms, request.features or (), request.force)
     keys = None if request.features is None else [key_of(concept) for concept in dict.fromkeys(concepts)]
     plan = committee_plan(ontology, keys, request.options(), request.time_limit)
-    return replace(plan, parameters=plan.parameters | {"unresolved": unresolved}) if unresolved else plan
+    return replace(plan, parameters={**plan.parameters, "unresolved": unresolved}) if unresolved else plan
 
 
 @operation("lookup", "memberships", Paged, on=KIND)

@@ -4,11 +4,12 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
+from typing import cast
 
 from pydantic import Field
 
 from ontocarve.extraction.comparison import Direction, Section, changes
-from ontocarve.extraction.request import TERM_LISTS
+from ontocarve.extraction.request import TERM_LISTS, FragmentParameters
 from ontocarve.operations import subontologies
 from ontocarve.operations.axioms import ShownAxiom, shown
 from ontocarve.operations.errors import NotFound
@@ -150,7 +151,7 @@ def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
     if counts := ", ".join(f"{len(terms):,} {name}" for name, terms in vars(found).items() if terms):
         warn(f"Of its terms, this release has {counts}. Its `changes` list them.")
     if fragment.job == "module":
-        return module_plan(ontology, parameters)
+        return module_plan(ontology, cast(FragmentParameters, parameters))
     if fragment.job == subontologies.JOB:
-        return subontologies.subontology_plan(ontology, parameters)
+        return subontologies.subontology_plan(ontology, cast(FragmentParameters, parameters))
     return Plan(ontology, Fragment.kind, fragment.job, parameters, users_data=True)

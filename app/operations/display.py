@@ -40,7 +40,7 @@ def html(result: BaseModel) -> str:
     return f'<table class="tex2jax_ignore mathjax_ignore">{rows}</table>'
 
 
-def _fields(value: Any, hidden: tuple[str, ...] = ()) -> dict[str, Any]:
+def _fields(value: Any, hidden: tuple[str, ...] = ()) -> dict[str, object]:
     """Those of a result or a row that say something, in the order of their declaration."""
     declared = getattr(value, "__dataclass_fields__", None) or value.__pydantic_fields__
     shown = (name for name, field in declared.items() if field.repr and name not in hidden)

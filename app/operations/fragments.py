@@ -1,6 +1,6 @@
 """The request and the result that every kind of fragment shares."""
 
-from typing import Any, Self
+from typing import Any, Self, cast
 
 import msgspec
 from pydantic import Field
@@ -8,9 +8,9 @@ from pydantic import Field
 from ontocarve.extraction.folder import OpenFragment, map_record
 from ontocarve.extraction.foreign import foreign_terms
 from ontocarve.extraction.guarantee import Guarantee
-from ontocarve.extraction.request import TermRequest, parameters_of
+from ontocarve.extraction.request import FragmentParameters, Selection, TermRequest, parameters_of
 from ontocarve.operations.errors import LINE_PATTERN
-from ontocarve.operations.ontology import Json, OpenOntology, Part, Product
+from ontocarve.operations.ontology import OpenOntology, Part, Product
 from ontocarve.operations.oversize import Oversize
 from ontocarve.operations.products import Made
 from ontocarve.operations.requests import Fields, Id
@@ -124,7 +124,7 @@ def open_fragment(fragment: Part) -> OpenFragment:
     return fragment.ontology.opened(OpenFragment, fragment.product.require_ready())
 
 
-def fragment_parameters(ontology: OpenOntology, request: FragmentRequest) -> Json:
+def fragment_parameters(ontology: OpenOntology, request: FragmentRequest) -> FragmentParameters:
     """The request as a fragment records it. How its seeds were extended is under `selection`."""
     fields = set(SignatureFields.model_fields)
     if request.terms_from:
@@ -139,4 +139,8 @@ def fragment_parameters(ontology: OpenOntology, request: FragmentRequest) -> Jso
     extended = select_signature(ontology, request, request.force)
     parameters = parameters_of(ontology.terms, request, extended.ids.tolist(), leave=leave)
     parameters["unresolved"] += extended.selection.unresolved
-    return parameters | {"selection": extended.selection.parameters}
+    return parameters | {"selection": cast(Selection, extended.selection.parameters)}
+
+
+def recorded(fragment: Product) -> FragmentParameters:
+    return cast(FragmentParameters, fragment.parameters)

@@ -9,12 +9,13 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from ontocarve.extraction.modules import ids_of_iris
+from ontocarve.extraction.request import FragmentParameters
 from ontocarve.forgetting.focus import forgettable
 from ontocarve.forgetting.provenance import Provenance
 from ontocarve.operations.axioms import ShownAxiom, require_axiom, shown
 from ontocarve.operations.classifications import ready_classification
 from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters, open_fragment
-from ontocarve.operations.ontology import Json, OpenOntology, Part, Plan
+from ontocarve.operations.ontology import OpenOntology, Part, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import Paged, Seconds, examples
@@ -94,7 +95,7 @@ def create_interpolant(ontology: OpenOntology, request: InterpolantRequest) -> P
     return Plan(ontology, Fragment.kind, JOB, parameters, users_data=True, quick=quick if at_once else None)
 
 
-def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) -> Json:
+def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) -> FragmentParameters:
     ranks = bool(
         request.model_dump(include=set(SignatureFields.model_fields) - {"depth"}, exclude_defaults=True)
     )
@@ -110,11 +111,11 @@ def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) 
     }
     parameters = fragment_parameters(ontology, request.model_copy(update=settled))
     if request.forget:
-        _require_forgettable(ontology.stored, parameters["forget"])
+        _require_forgettable(ontology.stored, parameters["forget"] or [])
     return parameters | {"depth": DEPTH if has_rounds else request.depth}
 
 
-def is_quick(ontology: OpenOntology, parameters: Json) -> bool:
+def is_quick(ontology: OpenOntology, parameters: FragmentParameters) -> bool:
     """Whether it may be made at once. In a service, that is a topic of a few hundred terms."""
     terms = len(parameters["terms"]) + len(ontology.stored.ids_of(NamedIndividual)) // 10
     is_topic = parameters["helpers"] == "forbid" and parameters["properties"] != "all"

@@ -5,16 +5,17 @@ from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 from pydantic import Field
 
 from ontocarve.extraction.folder import prepare_module
 from ontocarve.extraction.modules import extract
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.extraction.request import signature_ids
+from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters
-from ontocarve.operations.ontology import Json, OpenOntology, Plan
+from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.oversize import oversize
 from ontocarve.operations.parsed import locality_index
@@ -47,20 +48,20 @@ def create_module(ontology: OpenOntology, request: ModuleRequest) -> Plan:
     return module_plan(ontology, fragment_parameters(ontology, request))
 
 
-def module_plan(ontology: OpenOntology, parameters: Json) -> Plan:
+def module_plan(ontology: OpenOntology, parameters: FragmentParameters) -> Plan:
     quick = partial(prepared_module, ontology, parameters, ontology.budget)
     return Plan(ontology, Fragment.kind, "module", parameters, users_data=True, quick=quick)
 
 
 def prepared_module(
-    ontology: OpenOntology, parameters: Json, budget: float = math.inf
+    ontology: OpenOntology, parameters: FragmentParameters, budget: float = math.inf
 ) -> Callable[[Path], object]:
     """Raises `OverBudget`, or gives what fills a folder."""
     save = prepare_module(ontology, ontology.opened(locality_index), parameters, budget)
 
     def fill(folder: Path) -> object:
         result = save(folder)
-        found = oversize(ontology, parameters, folder, result["metrics"]["size"])
+        found = oversize(ontology, parameters, folder, cast(dict[str, int], result["metrics"])["size"])
         return result | {"oversized": found and asdict(found)}
 
     return fill

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -51,7 +51,7 @@ class Plan:
     ontology: "OpenOntology"
     kind: str
     job: str
-    parameters: Json
+    parameters: Mapping[str, object]
     parent: Product | None = None
     users_data: bool = False
     """It cannot be made again from the ontology alone."""

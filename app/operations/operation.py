@@ -60,10 +60,10 @@ class Operation(Generic[P, R]):
             result = self.run(subject, request)
         warnings += more
         if isinstance(result, Plan) and result.kind == "fragment" and term_set:
-            result = replace(result, parameters=result.parameters | {"term_set": term_set})
+            result = replace(result, parameters={**result.parameters, "term_set": term_set})
         if isinstance(result, Plan) and (skipped or warnings):
             notes = Noted(skipped=skipped, warnings=warnings).model_dump(mode="json")
-            return replace(result, parameters=result.parameters | {NOTES: notes})
+            return replace(result, parameters={**result.parameters, NOTES: notes})
         if isinstance(result, Noted) and (skipped or warnings):
             return result.model_copy(update={"skipped": skipped, "warnings": [*warnings, *result.warnings]})
         return result

@@ -6,9 +6,9 @@ from pydantic import Field
 
 from ontocarve.extraction.folder import OpenFragment
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.extraction.request import signature_ids
+from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.operations.axioms import shown
-from ontocarve.operations.ontology import Json, OpenOntology
+from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.results import Row, Term
 from ontocarve.owl.expressions import Class
 from ontocarve.owl.stored import KIND_CODES
@@ -36,7 +36,9 @@ class Oversize(Row):
     summary: str
 
 
-def oversize(ontology: OpenOntology, parameters: Json, folder: Path, size: int) -> Oversize | None:
+def oversize(
+    ontology: OpenOntology, parameters: FragmentParameters, folder: Path, size: int
+) -> Oversize | None:
     """For the module in the folder, which has `size` terms."""
     stored = ontology.stored
     if ModuleOptions.model_validate(parameters).locality is None or size <= TIMES_THE_SIGNATURE * len(

@@ -5,7 +5,7 @@ from pydantic import Field
 from ontocarve.extraction.fragment import Content
 from ontocarve.extraction.modules import extract
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.extraction.request import signature_ids
+from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.fragments import FragmentRequest, fragment_parameters
 from ontocarve.operations.interpolants import DEPTH, is_quick
@@ -49,7 +49,11 @@ def preview_sizes(ontology: OpenOntology, request: SizesRequest) -> Sizes:
     subontology = interpolant = None
     if _WORK_PER_TERM * len(signature) <= ontology.budget:
         subontology = Counts(**carve(classification, signature).content.counts(stored))
-    defaults = {"properties": request.properties or "connecting", "helpers": "forbid", "depth": DEPTH}
+    defaults: FragmentParameters = {
+        "properties": request.properties or "connecting",
+        "helpers": "forbid",
+        "depth": DEPTH,
+    }
     if is_quick(ontology, parameters | defaults):
         kept = signature_ids(stored, parameters | defaults)
         _, stated, derived = interpolate(index, kept, Options())

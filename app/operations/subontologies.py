@@ -5,11 +5,11 @@ from pathlib import Path
 
 from ontocarve.extraction.folder import save_fragment
 from ontocarve.extraction.guarantee import Guarantee
-from ontocarve.extraction.request import signature_ids
+from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.classifications import ready_classification
 from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters
-from ontocarve.operations.ontology import Json, OpenOntology, Plan
+from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import creation
 from ontocarve.operations.requests import examples
 from ontocarve.reasoning.el.classification import Classification
@@ -35,7 +35,7 @@ def create_subontology(ontology: OpenOntology, request: SubontologyRequest) -> P
     return subontology_plan(ontology, fragment_parameters(ontology, request))
 
 
-def subontology_plan(ontology: OpenOntology, parameters: Json) -> Plan:
+def subontology_plan(ontology: OpenOntology, parameters: FragmentParameters) -> Plan:
     def quick() -> Callable[[Path], object]:
         classification = ready_classification(ontology)
         if classification is None or _WORK_PER_TERM * len(parameters["terms"]) > ontology.budget:
@@ -46,7 +46,7 @@ def subontology_plan(ontology: OpenOntology, parameters: Json) -> Plan:
 
 
 def save_subontology(
-    folder: Path, ontology: OpenOntology, classification: Classification, parameters: Json
+    folder: Path, ontology: OpenOntology, classification: Classification, parameters: FragmentParameters
 ) -> object:
     signature = signature_ids(ontology.stored, parameters)
     content, supporting = carve(classification, signature)

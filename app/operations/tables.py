@@ -132,7 +132,7 @@ def _resumed(plan: Plan, asked_at: float) -> Product:
         if not found.get("timed_out") or found["undetermined"] >= gaps or found["built_at"] >= asked_at:
             break
         gaps = found["undetermined"]
-        product = plan.ontology.obtain(replace(plan, parameters=plan.parameters | {"attempt": attempt}))
+        product = plan.ontology.obtain(replace(plan, parameters={**plan.parameters, "attempt": attempt}))
     return product
 
 

@@ -3,7 +3,7 @@
 import hashlib
 import json
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -41,7 +41,7 @@ class Order:
     job: str
     """`ontology`, `export`, or a module of `operations.builds`."""
     ontology: Resource | None
-    parameters: dict[str, object]
+    parameters: Mapping[str, object]
     name: str | None = None
     parent: Product | None = None
     heavy: bool = False
@@ -55,7 +55,7 @@ class Order:
         if not self.shared:
             return None
         owners = [owner and owner.id for owner in (self.ontology, self.parent)]
-        text = json.dumps([self.kind, self.job, owners, self.name, self.parameters], sort_keys=True)
+        text = json.dumps([self.kind, self.job, owners, self.name, dict(self.parameters)], sort_keys=True)
         return hashlib.sha256(text.encode()).hexdigest()
 
     @property
@@ -147,7 +147,7 @@ def _queued(order: Order, resource_id: str | None) -> Resource:
         name=order.name,
         key=order.key,
         users_data=order.users_data,
-        parameters=order.parameters,
+        parameters=dict(order.parameters),
         status="queued",
         result={},
         queue=order.queue,

@@ -16,7 +16,6 @@ from ontocarve.api.routing import Router
 from ontocarve.api.slow import SlowKind
 from ontocarve.api.uploads import receive_upload
 from ontocarve.embedding.models import DEFAULT_MODEL, MODELS
-from ontocarve.operations.ontology import Json
 from ontocarve.operations.parsed import BaseIris, Parsed
 from ontocarve.operations.requests import Fields, Id, examples
 from ontocarve.owl.errors import InputError
@@ -83,7 +82,7 @@ class MergeRequest(Fields, defer_build=False):
 
 class Ontology(Parsed):
     id: str
-    parameters: Json
+    parameters: dict[str, object]
     name: str | None
     sha256: str
     parsed: bool = Field(description="Search and modules work from now on, even while it is being embedded.")

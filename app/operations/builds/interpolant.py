@@ -1,6 +1,7 @@
 """Computes a uniform interpolant."""
 
 from ontocarve.forgetting.folder import save_interpolant
+from ontocarve.operations.fragments import recorded
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work, without_gc
 
@@ -9,4 +10,4 @@ from ontocarve.operations.products import Work, without_gc
 @without_gc()
 def build(work: Work) -> object:
     index = work.ontology.opened(locality_index)
-    return save_interpolant(work.folder, work.ontology, index, work.product.parameters, work.progress)
+    return save_interpolant(work.folder, work.ontology, index, recorded(work.product), work.progress)

@@ -1,6 +1,7 @@
 """Carves a subontology."""
 
 from ontocarve.operations.builds.classification import classification_for
+from ontocarve.operations.fragments import recorded
 from ontocarve.operations.products import Work, without_gc
 from ontocarve.operations.subontologies import save_subontology
 
@@ -10,4 +11,4 @@ def build(work: Work) -> object:
     work.progress(0, "classifying")
     classification = classification_for(work)
     work.progress(0.3, "carving")
-    return save_subontology(work.folder, work.ontology, classification, work.product.parameters)
+    return save_subontology(work.folder, work.ontology, classification, recorded(work.product))
