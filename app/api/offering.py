@@ -66,7 +66,7 @@ def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
 
 
 def part_of(kind: str) -> Any:
-    """The annotation of a parameter for what `{id}` names."""
+    """The dependency that finds what `{id}` names."""
 
     def find(
         store: TheStore, id: Annotated[str, Path(description=f"The {kind.replace('-', ' ')}'s id.")]
@@ -74,11 +74,11 @@ def part_of(kind: str) -> Any:
         found = StoredSets(store).get(id) if kind == "term-set" else store.catalogue.get(kind, id)
         return Part(OpenUpload(store, find_ontology(store, found.ontology_id or "")), kind, id)
 
-    return Annotated[Part, Depends(find)]
+    return Depends(find)
 
 
 def _signature(operation: Operation[..., Any]) -> inspect.Signature:
-    subject = TheOntology if operation.on == "ontology" else part_of(operation.on)
+    subject: Any = TheOntology if operation.on == "ontology" else Annotated[Part, part_of(operation.on)]
     parameters = {"http": Request, "store": TheStore, "subject": subject}
     waits = (
         {"wait": Wait} if operation.effect == "creation" else {"wait": _Deriving} if operation.derives else {}

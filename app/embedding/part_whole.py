@@ -10,6 +10,7 @@ from ontocarve.embedding.text import name_of, words
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
+from ontocarve.owl.closure import closure
 from ontocarve.owl.code import NODE_CODES
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.vocabulary import DCTERMS, OBO, SNOMED
@@ -50,12 +51,7 @@ def with_subproperties(ontology: StoredOntology, properties: Iterable[int]) -> A
 
 def _implying(ontology: StoredOntology, known: Iterable[_Directed]) -> Array:
     narrower = _narrower(ontology)
-    found = set(known)
-    pending = list(found)
-    while pending:
-        fresh = narrower[pending.pop()] - found
-        found |= fresh
-        pending.extend(fresh)
+    found = closure(known, lambda level: (below for each in level for below in narrower[each]))
     return np.sort(ontology.find_all(property for property, backward in found if not backward))
 
 

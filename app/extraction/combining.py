@@ -15,6 +15,7 @@ from ontocarve.extraction.origins import is_named_after
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.closure import closure
 from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.excerpt import iri_values_in
@@ -210,12 +211,11 @@ def _bridges(shares: Sequence[Share], excluded: set[str]) -> Iterator[ax.Axiom]:
 
     @cache
     def inherited(start: ex.Entity) -> list[ex.Node]:
-        reached: list[ex.Node] = [start]
-        seen = set(reached)
-        for node in reached:
-            if isinstance(node, ex.Entity) and node.iri in excluded:
-                reached += [parent for parent in dict.fromkeys(above(node)) if parent not in seen]
-                seen.update(above(node))
+        def step(level: list[ex.Node]) -> list[ex.Node]:
+            gone = (node for node in level if isinstance(node, ex.Entity) and node.iri in excluded)
+            return [parent for node in gone for parent in above(node)]
+
+        reached = closure([start], step)
         return [node for node in reached if all(entity.iri not in excluded for entity in signature([node]))]
 
     for share in shares if excluded else ():

@@ -14,6 +14,7 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.traits import ASSERTION
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, spans
+from ontocarve.owl.closure import closure
 from ontocarve.owl.expressions import ObjectProperty
 
 NONE = -1
@@ -119,12 +120,15 @@ class Reasons:
 
     def _follow_mentions(self) -> None:
         """Hangs what locality does not explain on any entity that it mentions."""
-        frontier = self._reached()
-        while len(frontier):
-            terms = frontier[~self._stored.built_in[frontier]]
-            axiom_ids = distinct(self._stored.mentions.take(terms).values)
+
+        def step(level: list[int]) -> Iterator[int]:
+            axiom_ids = distinct(
+                self._stored.mentions.take(np.array(level)[~self._stored.built_in[level]]).values
+            )
             axiom_ids = axiom_ids[~self._explained[axiom_ids]]
-            frontier = self._record(axiom_ids, self._stored.signatures.take(axiom_ids))
+            return map(int, self._record(axiom_ids, self._stored.signatures.take(axiom_ids)))
+
+        closure(self._reached().tolist(), step)
 
     def _record(self, axiom_ids: Array, candidates: Ragged) -> Array:
         """Blames each axiom on the candidate that came last. Returns the entities that are new."""

@@ -3,10 +3,10 @@
 import json
 import re
 import uuid
+from collections import defaultdict
 from collections.abc import Iterable
 from datetime import datetime
 
-from ontocarve.owl.closure import successors
 from ontocarve.owl.names import Prefixes, local_name
 from ontocarve.owl.terms import Description
 from ontocarve.owl.vocabulary import OBO, SNOMED
@@ -37,11 +37,10 @@ def write_value_set(
     release: str | None,
 ) -> str:
     """`release` is the ontology's version IRI. FHIR allows no empty value, so those are left out."""
-    concepts = successors(
-        (system, (code, " ".join((term["label"] or "").split())))
-        for term in terms
-        for system, code in [coding(term["iri"])]
-    )
+    concepts: defaultdict[str, list[tuple[str, str]]] = defaultdict(list)
+    for term in terms:
+        system, code = coding(term["iri"])
+        concepts[system].append((code, " ".join((term["label"] or "").split())))
     includes = [
         _filled(
             system=system,

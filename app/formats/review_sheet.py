@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -87,7 +88,7 @@ def read_entries(data: bytes) -> Iterator[tuple[int, Entry]]:
     is_found = False
     for rows in tables:
         if header := next(filter(_is_header, islice(rows, _TITLE_ROWS)), None):
-            is_found, names = True, [cell.casefold() for cell in header.cells]
+            is_found, names = True, _names(header)
             if names.count("verdict") > 1:
                 raise InputError("bad_review", 'Several columns are headed "verdict". Keep one of them.')
             places = [names.index(name) if name in names else None for name in Entry._fields[:4]]
@@ -102,4 +103,9 @@ def read_entries(data: bytes) -> Iterator[tuple[int, Entry]]:
 
 
 def _is_header(row: Line) -> bool:
-    return {"id", "verdict"} <= {cell.casefold() for cell in row.cells}
+    return {"id", "verdict"} <= set(_names(row))
+
+
+def _names(header: Line) -> list[str]:
+    """Only ASCII letters, since a spreadsheet may have saved the byte order mark as text."""
+    return [re.sub("[^a-z]", "", cell.casefold()) for cell in header.cells]

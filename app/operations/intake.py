@@ -32,7 +32,9 @@ class TermFile(Fields):
     def of(cls, file: str | PathLike[str] | bytes, column: str | None = None, **fields: Any) -> Self:
         """From a path or from bytes."""
         data, name = (file, "") if isinstance(file, bytes) else (Path(file).read_bytes(), str(file))
-        return cls(content=b64encode(data).decode(), column=column, **{"name": name} | fields)
+        return cls.model_validate(
+            {"content": b64encode(data).decode(), "column": column, "name": name} | fields
+        )
 
 
 def main_list(request: type[BaseModel]) -> str | None:
@@ -79,7 +81,7 @@ def take_in(
         for name in lists.keys() & plain.model_fields.keys():
             extend(name, lists[name])
     for file in fields.pop("term_files", ()):
-        if (name := file.field or main) not in term_lists(plain):
+        if (name := file.field or main or "terms") not in term_lists(plain):
             raise InputError("invalid_request", f"`{name}` is no list of terms, so it takes no file.")
         terms, lines, doubts = _read(ontology, file, fields.get("force", False))
         extend(name, terms)

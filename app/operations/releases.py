@@ -36,7 +36,7 @@ class Relabelling(Row):
     previous_label: str | None
 
 
-class Suggestion(Term):
+class NewTerm(Term):
     definition: str | None
     reason: str
 
@@ -50,9 +50,7 @@ class TermChanges(Result):
     relabelled: list[Relabelling]
     entered: list[Term] = Field(description="Newly under the rule.")
     left: list[Term] = Field(description="No longer under the rule.")
-    suggestions: list[Suggestion] = Field(
-        description="The release's new terms that seem to belong, best first."
-    )
+    suggestions: list[NewTerm] = Field(description="The release's new terms that seem to belong, best first.")
 
 
 class Carry(TermChanges, Noted):
@@ -175,7 +173,7 @@ def with_suggestions(
     likely = np.setdiff1d(np.union1d(taken, Hierarchy.of(new.stored).children.take(members).values), members)
     fresh = [each for each in likely.tolist() if not old.stored.iris.equal_to(new.stored.iris[each])]
     suggestions = [
-        Suggestion(
+        NewTerm(
             iri=term.iri,
             curie=term.curie,
             label=term.label,

@@ -35,7 +35,7 @@ class Review(Fields):
     force: bool = Field(default=False, description="Overrule the edits made since the sheet was.")
 
 
-@operation("lookup", "review", SheetRequest, on=KIND)
+@operation("lookup", "review", SheetRequest, on=KIND, derives=True)
 def download_review_sheet(part: Part, request: SheetRequest) -> File:
     """A term set's members, some suggestions and its rejections, with an empty column for verdicts.
 
@@ -91,7 +91,7 @@ def _entries(ontology: OpenOntology, curation: Curation, count: int) -> Iterator
         ranked = explained(seeded, members, _MOST_EXPLAINED)
         reasons |= {term.iri: term.reason.summary for term in ranked if term.reason}
     if count and (selection := selection_for(ontology, curation)):
-        top = selection.ranking.top(len(members) + len(curation.rejected) + count)
+        top = selection.ranking.top(len(members) + count)
         judged = {*curation.members, *curation.rejected}
         ranked = explained(selection, top[[stored.iris[each] not in judged for each in top.tolist()]], count)
         suggested = [term.iri for term in ranked]

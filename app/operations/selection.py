@@ -15,7 +15,7 @@ from ontocarve.operations.results import Row, Term, Unresolved
 from ontocarve.operations.seeds import RankingFields, SignatureFields
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import Class, NamedIndividual, ObjectProperty
+from ontocarve.owl.expressions import Class, Entity, NamedIndividual, ObjectProperty
 from ontocarve.owl.search import Kinds
 from ontocarve.owl.skos import is_concept
 from ontocarve.owl.stored import KIND_CODES
@@ -148,7 +148,9 @@ class Selection:
     def _like(self, seeds: Array) -> Array:
         """The terms to rank by default: a thesaurus's concepts, or classes, or else the seeds' kinds."""
         stored = self.ontology.stored
-        kinds = [kind for kind in EMBEDDED_KINDS if KIND_CODES[kind] in stored.kinds[seeds]]
+        kinds: list[type[Entity]] = [
+            kind for kind in EMBEDDED_KINDS if KIND_CODES[kind] in stored.kinds[seeds]
+        ]
         # A phrase has no kind, so the ontology's own tells.
         concepts = (
             is_concept(stored) if kinds in ([], [NamedIndividual]) else np.zeros(stored.entity_count, bool)

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -23,20 +22,22 @@ _TOKEN = re.compile(
 )
 _BRANCH = re.compile(r"(<<|<(?!\w+:\S*>))\s*(.+)", re.DOTALL)
 _IRI = re.compile(r"(?<=[<'])\w+:[^\s<>']+(?=[>'])")
-_OPERATIONS = {
-    "AND": set[str].intersection,
-    "OR": set[str].union,
-    "MINUS": set[str].difference,
+_OPERATIONS: dict[str, Callable[..., set[str]]] = {
+    "AND": set.intersection,
+    "OR": set.union,
+    "MINUS": set.difference,
 }
 
 
-class Matches(NamedTuple):
+class RuleMatches(NamedTuple):
     iris: set[str]
     rule: str
     """With an IRI for each name, so that it outlives a change of label."""
+    excluded: frozenset[str] = frozenset()
+    """What MINUS takes out."""
 
 
-def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> Matches:
+def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> RuleMatches:
     """The operation that calls this `derives`."""
     if not (rule := rule.strip()) or depth > _DEEPEST:
         raise InputError(
@@ -47,8 +48,13 @@ def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> Matches:
         raise InputError("bad_rule", f"{' and '.join(sorted(set(operators)))} need parentheses between them.")
     if operators:
         parts = [apply_rule(ontology, operand, depth + 1) for operand in operands]
-        iris = reduce(_OPERATIONS[operators[0]], (part.iris for part in parts))
-        return Matches(iris, f" {operators[0]} ".join(f"({part.rule})" for part in parts))
+        iris = _OPERATIONS[operators[0]](*(part.iris for part in parts))
+        out = [
+            each.iris if place and operators[0] == "MINUS" else each.excluded
+            for place, each in enumerate(parts)
+        ]
+        resolved = f" {operators[0]} ".join(f"({part.rule})" for part in parts)
+        return RuleMatches(iris, resolved, frozenset[str]().union(*out) - iris)
     if rule[0] + rule[-1] == "()" and _is_balanced(rule[1:-1]):
         return apply_rule(ontology, rule[1:-1], depth + 1)
     return _clause(ontology, rule)
@@ -59,23 +65,23 @@ def renamed(resolved_rule: str, heirs: Callable[[str], list[str]]) -> str:
     return _IRI.sub(lambda iri: found[0] if len(found := heirs(iri[0])) == 1 else iri[0], resolved_rule)
 
 
-def _clause(ontology: OpenOntology, text: str) -> Matches:
+def _clause(ontology: OpenOntology, text: str) -> RuleMatches:
     terms, stored = ontology.terms, ontology.stored
     if branch := _BRANCH.fullmatch(text):
         head = terms.resolve_one(branch[2])
         iris = {
             stored.iris[each] for each in _below(ontology, head).tolist() if branch[1] == "<<" or each != head
         }
-        return Matches(iris, f"{branch[1]} <{stored.iris[head]}>")
+        return RuleMatches(iris, f"{branch[1]} <{stored.iris[head]}>")
     if terms.meanings(text):
         iri = stored.iris[terms.resolve_one(text)]
-        return Matches({iri}, f"<{iri}>")
+        return RuleMatches({iri}, f"<{iri}>")
     expression = manchester.render(read_concept(terms, text), lambda entity: entity.iri)
     found = query.run(
         ontology, QueryRequest.model_construct(expression=expression, limit=stored.entity_count)
     )
     ids = stored.find_all(Class(term.iri) for term in found.items)
-    return Matches({stored.iris[each] for each in _usable(ontology, ids).tolist()}, expression)
+    return RuleMatches({stored.iris[each] for each in _usable(ontology, ids).tolist()}, expression)
 
 
 def _below(ontology: OpenOntology, head: int) -> Array:

@@ -1,4 +1,6 @@
-"""The ranking that continues a term set, from its seeds, its other members and its rejections."""
+"""The ranking that continues a term set, from its seeds, its other members, and what it keeps out."""
+
+from dataclasses import replace
 
 import numpy as np
 
@@ -6,6 +8,7 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.ranking import RankedTerm, ranked_terms
 from ontocarve.operations.seeds import RankingFields
 from ontocarve.operations.selection import Selection
+from ontocarve.operations.set_rules import apply_rule
 from ontocarve.operations.sets import Curation
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
@@ -17,7 +20,12 @@ def selection_for(ontology: OpenOntology, curation: Curation) -> Selection | Non
     try:
         # The members were warned of when they joined.
         with collected_warnings():
-            return Selection(ontology, RankingFields(**curation.as_ranking()), force=True, with_sets=True)
+            if curation.resolved_rule:
+                excluded = apply_rule(ontology, curation.resolved_rule).excluded.difference(curation.members)
+                curation = replace(curation, rejected=sorted(excluded.union(curation.rejected)))
+            return Selection(
+                ontology, RankingFields.model_validate(curation.as_ranking()), force=True, with_sets=True
+            )
     except InputError as error:
         if error.code not in ("no_embedding", "not_ready", "no_seeds", "built_in_term"):
             raise

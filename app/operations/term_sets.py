@@ -405,7 +405,9 @@ def _created(ontology: OpenOntology, drafts: list[Draft], unresolved: list[str])
 def view(ontology: OpenOntology, found: StoredSet, *, unresolved: Iterable[str] = ()) -> TermSet:
     lists = {"terms": found.members, "seeds": found.seeds, "rejected": found.rejected}
     shown = {name: lazily(Term(**term) for term in _terms(ontology, iris)) for name, iris in lists.items()}
-    return TermSet(**vars(found) | shown, ontology=ontology.ref, unresolved=list(unresolved))
+    return TermSet.model_validate(
+        vars(found) | shown | {"ontology": ontology.ref, "unresolved": [*unresolved]}
+    )
 
 
 def _terms(ontology: OpenOntology, iris: list[str]) -> Iterator[Description]:
@@ -419,7 +421,7 @@ def _matches(ontology: OpenOntology, rule: str | None) -> tuple[set[str], str | 
         return set(), None
     from ontocarve.operations.set_rules import apply_rule
 
-    return apply_rule(ontology, rule)
+    return apply_rule(ontology, rule)[:2]
 
 
 def _refuse_overlap(wanted: list[str], rejected: list[str]) -> None:

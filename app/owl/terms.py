@@ -136,7 +136,7 @@ class Terms(TermSearch):
         """The terms that a deprecated one points to, by IRI or CURIE. They may lie in another ontology."""
         kind = type(self.ontology.entity(entity_id))
         return [
-            self.describe([*self._by_id(value, None), kind(self.prefixes.iri(value))][0])
+            self.describe(ids[0] if (ids := self._by_id(value, None)) else kind(self.prefixes.iri(value)))
             for value in self.ontology.values(entity_id, properties)
         ]
 

@@ -129,6 +129,8 @@ def test_a_set_is_carried_across_releases(zoos):
         ("Persian cat", "Iranian cat")
     ]
     assert (ids(carry.missing), ids(carry.entered), ids(carry.left)) == ([11], [31], [9])
+    assert 32 not in ids(carry.suggestions)
+    assert b"lion" not in old.review_sheet(cats, format="csv").content
     assert not [each for each in new.term_sets() if each.previous == cats.id]
 
     carried = old.accept_carry(cats, new, revision=carry.revision, add=["tiger"])
@@ -215,7 +217,9 @@ def test_a_review_sheet_reads_back(zoo, format):
 
 def test_a_sheet_with_a_faulty_row_changes_nothing(zoo, tmp_path):
     dogs = zoo.create_term_set(name="dogs", terms=["dog"])
-    sheet = "id,label,verdict\nZOO:1,,yes\nZOO:2,,perhaps\nZOO:3,lion,no\nZOO:1,,no\n2.23E+07,,yes\n,wolf,y\n"
+    sheet = (
+        "ï»¿ID,label,Verdict?\nZOO:1,,yes\nZOO:2,,perhaps\nZOO:3,lion,no\nZOO:1,,no\n2.23E+07,,yes\n,wolf,y\n"
+    )
     with pytest.raises(InputError, match=r"Row 3.*cannot be read.*Nothing was applied") as raised:
         zoo.apply_review(dogs, sheet.encode())
     assert [row["line"] for row in raised.value.fields["rows"]] == [3, 4, 5, 6, 7]

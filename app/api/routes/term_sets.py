@@ -10,12 +10,12 @@ from ontocarve.api.parameters import Paging, TheOntology, TheStore
 from ontocarve.api.routing import Router
 from ontocarve.api.waiting import json_response
 from ontocarve.operations import reviews, set_search, term_sets
+from ontocarve.operations.ontology import Part
 from ontocarve.operations.results import Page
 from ontocarve.store.term_sets import StoredSets
 
 router = Router("term sets")
 
-_TheSet = part_of(term_sets.KIND)
 _REFSET = (
     "id\teffectiveTime\tactive\tmoduleId\trefsetId\treferencedComponentId\r\n"
     "6f1c0a52-6a7e-4c0b-9d55-0c1d2e3f4a5b\t20260101\t1\t900000000000207008\t900009\t100001\r\n"
@@ -58,8 +58,10 @@ def import_annotations(
     openapi_extra={"requestBody": {"required": True, "content": _file("id,verdict\nTennis,accept\n")}},
 )
 def apply_review(
-    part: _TheSet, content: Annotated[bytes, Depends(bounded_body)], force: bool = False
-) -> Response:  # type: ignore[valid-type]
+    part: Annotated[Part, part_of(term_sets.KIND)],
+    content: Annotated[bytes, Depends(bounded_body)],
+    force: bool = False,
+) -> Response:
     """Applies the verdicts of the review sheet in the body: all of them, or none."""
     return json_response(reviews.apply_review(part, reviews.Review(content=content, force=force)))
 
