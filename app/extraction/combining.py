@@ -215,7 +215,7 @@ def _bridges(shares: Sequence[Share], excluded: set[str]) -> Iterator[ax.Axiom]:
             gone = (node for node in level if isinstance(node, ex.Entity) and node.iri in excluded)
             return [parent for node in gone for parent in above(node)]
 
-        reached = closure([start], step)
+        reached = closure(list[ex.Node]([start]), step)
         return [node for node in reached if all(entity.iri not in excluded for entity in signature([node]))]
 
     for share in shares if excluded else ():

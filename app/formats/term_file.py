@@ -23,7 +23,7 @@ _SAMPLE = 100
 """How many rows, and how many columns, tell a file's layout."""
 _LONGEST_TERM = 10_000
 _COMMENT = re.compile(r"(?:^|\s)#.*")
-_NO_VALUE = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])")
+_NO_VALUE = re.compile(r"#(?:N/A|NV|[A-Z/0]+[!?])|(?:N/?A|NULL|NaN|-)$")
 _SEPARATOR = re.compile("[,;\t]")
 _ID = re.compile(r"<?(?:\w+://|urn:)[^\s|]*[^\s|,;]|[A-Za-z][\w.-]*_[A-Z]*\d+|\d{6,18}|[\w.-]*:[\w.-]+")
 _ID_IN_TEXT = re.compile(rf"(?<![^\s,;|])({_ID.pattern})(?![^\s,;|])")
@@ -172,7 +172,8 @@ class TermReader:
             return sum(map(self._agree, table[a][1:], table[b][1:]))
 
         def merit(n: int) -> tuple[bool, ...]:
-            has_ids = 2 * sum(_is_id(c) or (_is_code(c) and c in known[n]) for c in table[n][1:]) > len(rows)
+            ids = sum(_is_id(cell) or (_is_code(cell) and cell in known[n]) for cell in table[n][1:])
+            has_ids = 2 * ids >= sum(map(bool, table[n][1:])) > 0
             is_headed = bool(_ID_HEADER.fullmatch(keys[n]))
             has_terms = len(known[n]) > bool(header.cells) * max(map(len, known)) // 2
             is_likely = has_terms or (has_ids and (is_headed or not keys[n] or not any(known)))
@@ -206,11 +207,13 @@ class TermReader:
         text = next(filter(self._means, (plain_cell(cell), cell)), _bare(cell) or cell)
         if self._means(text) and not text.endswith("|"):
             return [(text, "")]
-        (lead, *parts), pieces = _ID_IN_TEXT.split(text), _pieces(text) or [text]
-        if parts and not lead:
-            if self._agree(parts[0], text.removeprefix(parts[0]).strip(" \t,;|!")):
-                return [(parts[0], "")]
-            entries = [(id, rest.strip(" \t,;|!")) for id, rest in zip(parts[::2], parts[1::2], strict=True)]
+        ids, pieces = list(_ID_IN_TEXT.finditer(text)), _pieces(text) or [text]
+        if ids and not ids[0].start():
+            # A label may hold what looks like an id, as "COVID_19 vaccine" does.
+            known = _labelled(text, [id for id in ids if id is ids[0] or self._means(id[0])])
+            if all(self._agree(*entry) for entry in known):
+                return known
+            entries = _labelled(text, ids)
             if any(self._means(id) for id, _ in entries) or not any(label for _, label in entries):
                 return entries
         return [(each, "") for each in (pieces if "\t" in text or all(map(self._means, pieces)) else [text])]
@@ -270,6 +273,11 @@ def _uncommented(line: str) -> str:
 
 def _bare(line: str) -> str:
     return plain_cell(_uncommented(line).strip())
+
+
+def _labelled(text: str, ids: list[re.Match[str]]) -> list[tuple[str, str]]:
+    ends = [*(id.start() for id in ids[1:]), len(text)]
+    return [(id[0], text[id.end() : end].strip(" \t,;|!")) for id, end in zip(ids, ends, strict=True)]
 
 
 def _pieces(text: str) -> list[str]:

@@ -11,10 +11,10 @@ from typing import NamedTuple, TypedDict
 from ontocarve.owl.arrays import NO_IDS
 from ontocarve.owl.closure import closure
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import Entity
+from ontocarve.owl.expressions import AnnotationProperty, Entity
 from ontocarve.owl.name_index import Role
 from ontocarve.owl.search import Kinds, Name, TermSearch
-from ontocarve.owl.stored import LONGEST_LABEL
+from ontocarve.owl.stored import KIND_CODES, LONGEST_LABEL
 from ontocarve.owl.vocabulary import ALTERNATIVE_ID, OBSOLESCENCE_REASON, REPLACING_PROPERTIES, TERMS_MERGED
 
 MOST_TERMS = 750_000
@@ -210,6 +210,12 @@ class Terms(TermSearch):
     def _claim(self, name: Name, term: str) -> _Claim:
         # A local name or a code is as strong as a label: where they point apart, only the caller knows.
         role = Role.LABEL if name.role in (Role.LOCAL_NAME, Role.CODE) else name.role
+        # Nearly every ontology has a property whose local name is `label`, `comment` or `id`.
+        if (
+            name.role == Role.LOCAL_NAME
+            and self.ontology.kinds[name.subject] == KIND_CODES[AnnotationProperty]
+        ):
+            role = Role.SPELLED_OUT
         return _Claim(bool(self.ontology.deprecated[name.subject]), role, name.text != term)
 
     def _refusal(self, failed: dict[str, list[int]], kinds: Kinds) -> InputError:

@@ -175,6 +175,8 @@ def test_bytes_of_another_encoding_matter_only_in_the_chosen_column():
         (b"22298006.0\n", None, "bad_rows", "spreadsheet mangled"),
         (b"100000\n900000000000207000\n", None, "bad_rows", "Row 2.*spreadsheet mangled"),
         (b"id,label\nGO:1,organelle\n#N/A,nucleus\n,cell\n", None, "bad_rows", "Row 3.*no id.*Row 4.*no id"),
+        (b"label,id\norganelle,GO:1\ncell,\nnucleus,NA\n", None, "bad_rows", "Row 3.*no id.*Row 4.*no id"),
+        (b"GO:1\torganelle\n\tcell\n", None, "bad_rows", "Row 2.*no id"),
         (b"GO:1\n#N/A\n", None, "bad_rows", "Row 2.*no id"),
         (b"id,label\nGO:1,cell\nGO:2,organelle\n", None, "bad_rows", "Row 2.*id of organelle.*name of cell"),
         (b"organelle,GO:1\nnucleus,GO:2\n", None, "bad_rows", "Row 2.*id of cell"),
@@ -261,3 +263,13 @@ def test_an_open_document_sheet():
             f'<office:spreadsheet><table:table table:name="A">{cells}</table:table></office:spreadsheet>',
         )
     assert read(file.getvalue()) == (IDS, {1: "header"})
+
+
+def test_a_label_beside_its_id_may_look_like_another_id():
+    terms = terms_with({"A:1": "COVID_19 vaccine", "A:2": "ratio, 1:2"})
+    assert read("A:1 COVID_19 vaccine, A:2 ratio, 1:2", terms) == (["A:1", "A:2"], {})
+    assert read("A:1 COVID_19 vaccine, A:9 other", terms)[0][-1] == "A:9"
+
+
+def test_a_class_s_label_outranks_an_annotation_property_s_local_name():
+    assert [WORDS.describe(each)["kind"] for each in WORDS.resolve(["label", "id"]).ids] == ["class", "class"]
