@@ -9,6 +9,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import cache
 from importlib import import_module
 from typing import BinaryIO, NoReturn
 
@@ -88,6 +89,12 @@ def _run(store: Store, resource_id: str, run_id: str, out: BinaryIO) -> NoReturn
         os._exit(1)
 
 
+@cache
+def _start_numba() -> None:
+    """Its first call sets up LLVM, which takes far longer than loading a cached loop."""
+    sys.modules["numba"].njit(lambda: 0)()
+
+
 def serve(control: socket.socket) -> None:
     """It runs no job and starts no thread or connection itself, so it is safe to fork."""
     store = Store(Settings())
@@ -100,6 +107,8 @@ def serve(control: socket.socket) -> None:
                 # The child meets the same error, and reports it.
                 with suppress(Exception):
                     import_module(module_of(job))
+                    if "numba" in sys.modules:
+                        _start_numba()
                 # Or the child's collector would walk, and so copy, every page that it inherits.
                 gc.freeze()
                 with open(descriptor, "wb") as out:
