@@ -25,8 +25,7 @@ from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.el.descriptions import describe
 from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.reduction import reduced
-from ontocarve.reasoning.el.theory import entailed
-from ontocarve.reasoning.hermit.text import MOST_PAIRED
+from ontocarve.reasoning.el.theory import entailed, is_too_wide
 
 STEPS, STEPS_PER_TERM = 200_000, 200
 """The budget of elimination."""
@@ -198,7 +197,7 @@ class _Interpolation:
         """Those that the EL rules do not derive from the premises."""
         known, given = set(premises), set(premise_ids.tolist())
         axioms = [axiom for axiom in axioms if axiom not in known and self._ids.get(axiom) not in given]
-        asked = [a for a in axioms if not (isinstance(a, ax.NaryAxiom) and len(a.operands) > MOST_PAIRED)]
+        asked = [a for a in axioms if not is_too_wide(a)]
         follows = entailed(asked, premises, self._stored, premise_ids) if asked else []
         derived = set(compress(asked, follows))
         return [axiom for axiom in axioms if axiom not in derived]

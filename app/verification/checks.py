@@ -12,7 +12,6 @@ from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.axioms import (
     ClassAssertion,
     Declaration,
-    DifferentIndividuals,
     DisjointClasses,
     EquivalentClasses,
     LogicalAxiom,
@@ -22,17 +21,15 @@ from ontocarve.owl.expressions import DataHasValue, Entity, ObjectHasValue
 from ontocarve.owl.signature import parts, signature
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.classifying import classify
+from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.projection import Projection
-from ontocarve.reasoning.el.reduction import is_plain_el
-from ontocarve.reasoning.el.theory import entailed
+from ontocarve.reasoning.el.theory import entailed, is_too_wide
 from ontocarve.reasoning.hermit import Reasoner, Theory, Verdict
 from ontocarve.reasoning.hermit.limitations import limitations
-from ontocarve.reasoning.hermit.text import MOST_PAIRED
 
 AXIOMS_PER_MODULE = 200
 PATIENCE = (5, 60, float("inf"))
 """Seconds for one question, in each pass over those that are still open."""
-_PAIRWISE = (DisjointClasses, DifferentIndividuals)
 
 
 @dataclass(frozen=True)
@@ -116,7 +113,7 @@ class Side:
         return Check.of(verdicts, sampled)
 
     def _by_el(self, axioms: list[LogicalAxiom]) -> dict[LogicalAxiom, Verdict]:
-        axioms = [a for a in axioms if not (isinstance(a, _PAIRWISE) and len(a.operands) > MOST_PAIRED)]
+        axioms = [a for a in axioms if not is_too_wide(a)]
         if not axioms:
             return {}
         module = self.module_ids(signature(axioms), "star")

@@ -94,8 +94,8 @@ class Consequences:
             parents = (same - {named} | self._lowest(above[named] - same)) if named == first else {first}
             axioms += [ax.SubClassOf(named, parent) for parent in sorted(parents - everywhere, key=repr)]
         check = self._weaker.check(axioms, with_hermit=with_hermit)
-        failure = self._by_hermit if isinstance(self._by_hermit, Undetermined) else None
-        return replace(check, unfinished=failure and str(failure))
+        failure = str(self._by_hermit) if isinstance(self._by_hermit, Undetermined) else None
+        return replace(check, unfinished=failure)
 
     def instances(self, with_hermit: bool) -> Check:
         if not self._individuals or not self._classes:
@@ -165,7 +165,7 @@ class Consequences:
         el = self._el
         known = {start: found for start in starts if (found := self._ids[start]) is not None}
         rows = Ragged(np.arange(len(known) + 1), np.array(list(known.values()), np.int32))
-        ends = el.follow(el.up, role and self._ids[role], rows, self._is_kept)
+        ends = el.follow(el.up, self._ids[role] if role else None, rows, self._is_kept)
         return {start: self._as_classes(ends[row]) for row, start in enumerate(known)}
 
     @cached_property

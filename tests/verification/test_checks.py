@@ -148,3 +148,9 @@ def test_a_guarantee_by_the_el_rules_is_checked_whole(side, guarantee, source, f
     checks = verify(side(source), side(fragment), NAMES, guarantee, {})
     assert checks.keys() >= guarantee.checks
     assert failed({name: checks[name] for name in guarantee.checks}) == lost
+
+
+def test_a_disjointness_of_unions_needs_no_hermit(side):
+    questions = axioms("DisjointClasses(:A ObjectUnionOf(:D :Y)) DisjointClasses(:A ObjectUnionOf(:D :B))")
+    check = side(SOURCE).check(questions, with_hermit=False)
+    assert (check.proved, check.undetermined) == (1, questions[1:])

@@ -15,7 +15,7 @@ _ONE_INCLUSION = (
 )
 
 
-def reduced(axioms: Iterable[ax.Axiom], fixed: Iterable[ax.Axiom] = ()) -> list[ax.Axiom]:
+def reduced(axioms: Iterable[ax.AnyAxiom], fixed: Iterable[ax.Axiom] = ()) -> list[ax.AnyAxiom]:
     """The distinct axioms, without the inclusions and assertions that follow from the rest and `fixed`.
 
     Only what is in plain EL counts as a reason, so that an EL reasoner loses nothing either.

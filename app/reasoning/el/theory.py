@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import reduce
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 
@@ -17,6 +17,7 @@ from ontocarve.reasoning.el.saturation import Implications, close, saturate, scr
 
 Inclusion = tuple[ex.ClassExpression, ex.ClassExpression]
 
+_MOST_PAIRS = 50_000
 _ANY = ex.Class("urn:ontocarve:any")
 
 
@@ -131,7 +132,8 @@ def inclusions(axiom: ax.Axiom) -> list[Inclusion] | None:
         case ax.EquivalentClasses(sides):
             return list(zip(sides, sides[1:] + sides[:1], strict=True))
         case ax.DisjointClasses(sides):
-            return [(ex.ObjectIntersectionOf(pair), ex.NOTHING) for pair in combinations(sides, 2)]
+            pairs = (pair for two in combinations(map(disjuncts, sides), 2) for pair in product(*two))
+            return [(ex.ObjectIntersectionOf(pair), ex.NOTHING) for pair in pairs]
         case ax.ClassAssertion(expression, a):
             return [(one(a), expression)]
         case ax.SameIndividual(individuals):
@@ -161,6 +163,18 @@ def inclusions(axiom: ax.Axiom) -> list[Inclusion] | None:
         case ax.ReflexiveObjectProperty(r):
             return [(_ANY, some(r, _ANY))]
     return None
+
+
+def disjuncts(expression: ex.ClassExpression) -> tuple[ex.ClassExpression, ...]:
+    return expression.operands if isinstance(expression, ex.ObjectUnionOf) else (expression,)
+
+
+def is_too_wide(axiom: ax.Axiom) -> bool:
+    """Whether it keeps more pairs apart than are worth asking about one by one."""
+    if not isinstance(axiom, ax.DisjointClasses | ax.DifferentIndividuals):
+        return False
+    sizes = [len(each.operands) if isinstance(each, ex.ObjectUnionOf) else 1 for each in axiom.operands]
+    return (sum(sizes) ** 2 - sum(size * size for size in sizes)) // 2 > _MOST_PAIRS
 
 
 def _nominal(individual: ex.Individual) -> ex.ObjectOneOf:
