@@ -90,16 +90,21 @@ def upload(folder):
     return measure, f"{ours:.1f} s", f"{theirs:.1f} s", f"{ours / theirs:.2f}"
 
 
-def rank(folder, classes=PAPER_CLASSES):
+def generated_ontology(classes):
     draw = random.Random(0)
     stanzas = (
         f"[Term]\nid: T:{n}\nname: w{draw.randrange(9999)} w{draw.randrange(999)}\nis_a: T:{n // 4}\n"
         for n in range(1, classes)
     )
+    return "format-version: 1.2\n\n" + "\n".join(stanzas)
+
+
+def rank(folder, classes=PAPER_CLASSES):
+    draw = random.Random(0)
     vectors = np.random.default_rng(0).standard_normal((classes, 200), np.float32)
     ours, theirs = [], []
     with Service(folder) as service:
-        uploaded = service.upload("format-version: 1.2\n\n" + "\n".join(stanzas), embed="true")
+        uploaded = service.upload(generated_ontology(classes), embed="true")
         for _ in range(41):
             seeds = draw.sample(range(classes), 5)
             body = {"seeds": [f"T:{n}" for n in seeds], "method": "nn-rank", "limit": 100}

@@ -19,6 +19,8 @@ MOST_POINTS = 3_100
 _LANDMARKS_OF_A_GROUP = 150
 _NEAREST_LANDMARKS = 4
 _PERPLEXITY = 30
+_STEPS = 300
+_EXAGGERATION = 8
 
 
 def shown_terms(ranking: Ranking, top: int, background: int) -> Array:
@@ -59,20 +61,37 @@ def coordinates(embedding: Embedding, terms: Array, landmarks: Array) -> Array:
 
 @lru_cache(maxsize=16)
 def _layout(vectors: bytes, count: int) -> Array:
-    """t-SNE on cosine distances. The vectors come as bytes, to be the cache's key."""
-    from sklearn.manifold import TSNE
+    """Exact t-SNE (van der Maaten and Hinton 2008). The vectors come as bytes, to be the cache's key.
 
+    On so few points this is several times faster than scikit-learn's, whose threads stall on a busy machine.
+    """
     if count < 2:
         return np.zeros((count, 2))
     units = np.frombuffer(vectors, np.float32).reshape(count, -1)
-    layout = TSNE(
-        perplexity=min(_PERPLEXITY, count / 3),
-        metric="precomputed",
-        init="random",
-        max_iter=400,
-        angle=0.8,
-        random_state=0,
-    )
-    points = layout.fit_transform((1 - units @ units.T).clip(0, 2))
+    wanted = _affinities((1 - units @ units.T).clip(0, 2))
+    points = np.random.default_rng(0).standard_normal((count, 2), np.float32) / 100
+    velocity = np.zeros_like(points)
+    for step in range(_STEPS):
+        early = step < _STEPS // 4
+        nearness = 1 / (1 + sum((axis[:, None] - axis) ** 2 for axis in points.T.copy()))
+        np.fill_diagonal(nearness, 0)
+        pulls = ((_EXAGGERATION if early else 1) * wanted - nearness / nearness.sum()) * nearness
+        force = pulls @ points - pulls.sum(axis=1, keepdims=True) * points
+        velocity = (0.5 if early else 0.8) * velocity + count / (_EXAGGERATION if early else 1) * force
+        points += velocity
     points -= (points.max(axis=0) + points.min(axis=0)) / 2
     return points / max(np.abs(points).max(), 1e-9)
+
+
+def _affinities(distances: Array) -> Array:
+    """Each point's Gaussian is as wide as gives the perplexity, which bisection finds."""
+    count = len(distances)
+    others = ~np.eye(count, dtype=np.bool_)
+    distances = (distances - distances.min(axis=1, keepdims=True, where=others, initial=2)) * others
+    log_precisions = np.full((count, 1), 3, np.float32)
+    for halving in range(12):
+        chances = np.exp(-np.exp(log_precisions) * distances) * others
+        chances /= chances.sum(axis=1, keepdims=True)
+        entropies = -(chances * np.log(chances + 1e-12)).sum(axis=1, keepdims=True)
+        log_precisions += np.sign(entropies - np.log(min(_PERPLEXITY, count / 3))) * 4 / 2**halving
+    return (chances + chances.T) / (2 * count)
