@@ -93,7 +93,11 @@ class Wording:
         """By entity id. A word that the ontology lacks stands for one that differs only in its ending."""
         known = [found for word in words_of(phrase) if (found := self._number(word)) is not None]
         query = self.groups[known].sum(axis=0)
-        return self.words @ (self.groups @ (query / max(np.linalg.norm(query), 1e-9)))
+        cosines = self.words @ (self.groups @ (query / max(np.linalg.norm(query), 1e-9)))
+        # The groups leave out what only one term has, since that links no two terms.
+        unique = np.zeros(len(self.frequencies), np.float32)
+        unique[known] = self.frequencies[known] == 1
+        return np.maximum(cosines, np.sign(self.words @ unique) / max(len(known), 1))
 
     @cached_property
     def _numbers(self) -> dict[str, int]:

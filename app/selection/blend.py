@@ -20,8 +20,6 @@ WEIGHTS = Weights(5.82, 3.08, 4.41, 0.84, 1.07, 0.84, -1.29)
 MOST_SEEDS = 16
 """Of more, this many are compared with every term."""
 
-# Vectors that hold a sentence encoder's deserve more weight, and the rest gives way to keep the scale.
-_ENCODED = np.array(Weights(1.9, 0.7, 0.7, 0.7, 0.7, 0.7, 0.7), np.float32)
 # Some topics follow the hierarchy or the identifiers and some cut across them. One seed cannot tell which.
 _LONE_SEED = np.array(Weights(1, 1, 1, 0.5, 0.5, 1, 1), np.float32)
 # The factors on the weights among which several seeds choose.
@@ -51,7 +49,7 @@ def blend(embedding: Embedding, outline: Outline, seeds: Array, others: Array, w
     seeds = spread(seeds, MOST_SEEDS)
     likeness = Likeness.of(embedding, outline, seeds)
     evidence = likeness.evidence()
-    usual = _usual(weights, embedding, seeds)
+    usual = _usual(weights, seeds)
     if len(seeds) < 2 or not others.any():
         return Blend(_weighted(usual, evidence), NO_IDS)
     rivals, counts = _rivals(_weighted(usual, evidence), others)
@@ -70,11 +68,11 @@ def blend(embedding: Embedding, outline: Outline, seeds: Array, others: Array, w
 def plain_blend(embedding: Embedding, outline: Outline, weights: Weights, seeds: Array) -> Array:
     """The scores with each kind of evidence at its usual weight."""
     likeness = Likeness.of(embedding, outline, spread(seeds, MOST_SEEDS))
-    return _weighted(_usual(weights, embedding, seeds), likeness.evidence())
+    return _weighted(_usual(weights, seeds), likeness.evidence())
 
 
-def _usual(weights: Weights, embedding: Embedding, seeds: Array) -> Array:
-    usual = np.array(weights, np.float32) * (_ENCODED if embedding.encoded else 1)
+def _usual(weights: Weights, seeds: Array) -> Array:
+    usual = np.array(weights, np.float32)
     return usual * _LONE_SEED if len(seeds) == 1 else usual
 
 

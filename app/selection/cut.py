@@ -6,7 +6,7 @@ import numpy as np
 
 from ontocarve.owl.arrays import Array
 
-UNFOUND_WEIGHTS = (1.36, -0.21, 0.42, 0.83)
+UNFOUND_WEIGHTS = (1.5, -0.22, 0.41, 0.83)
 """As `python -m benchmarks.selection review` fits them."""
 
 _USUAL_SIZE = 155

@@ -241,3 +241,10 @@ def test_kinds_that_only_a_reasoner_finds_count_where_the_hierarchy_is_not_state
         + " ".join(f"SubClassOf(:S{n} :{'Valve' if n < 7 else 'Lung'})" for n in range(40))
     )
     assert signature(ranker, "Cardiopathy") == {"Cardiopathy", *(f"D{n}" for n in range(7))}
+
+
+@pytest.mark.parametrize("phrase", ["hammer", "the big hammers"])
+def test_a_phrase_finds_a_word_that_only_one_term_has(phrase):
+    ranker = ranker_of("SubClassOf(:Hammer :Tool) SubClassOf(:Saw :Tool)")
+    [terms] = terms_for(ranker.ontology, ranker.embedding, [phrase], live(ranker.ontology))
+    assert names(ranker.ontology, terms) == ["Hammer"]
