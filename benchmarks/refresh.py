@@ -132,11 +132,15 @@ def chain(project, first, after_extract=()):
 def timed(folder, *commands):
     environment = os.environ | {"ONTOCARVE_CACHE_DIR": str(folder / "cache")}
     environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    start = time.perf_counter()
+    start, cpu = time.perf_counter(), processor_seconds()
     for command in commands:
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
         assert done.returncode == 0, (done.stdout + done.stderr)[:2000]
-    return time.perf_counter() - start
+    return time.perf_counter() - start, processor_seconds() - cpu
+
+
+def processor_seconds():
+    return sum(os.times()[2:4])
 
 
 def run_robot(folder, project, first):
@@ -166,7 +170,7 @@ def rows(names):
                 write_edit_file(folder, project, seed)
                 ours, robots = run_ours(folder), run_robot(folder, project, first=not seed)
                 mine, theirs = map(logic, results(folder))
-                times = f"{robots:.1f}", f"{ours:.2f}", f"{robots / ours:.1f}×"
+                times = (f"{a:.1f} / {b:.2f} = {a / b:.1f}" for a, b in zip(robots, ours, strict=True))
                 yield name, step, len(mine), len(theirs - mine), len(mine - theirs), *times
 
 
@@ -178,9 +182,8 @@ def main():
         "Logical axioms",
         "Only ROBOT's",
         "Only ours",
-        "ROBOT, s",
-        "Ontocarve, s",
-        "Times as fast",
+        "Seconds, ROBOT / ours",
+        "Processor seconds",
     )
     print_table(header, rows(names))
 

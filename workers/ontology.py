@@ -33,7 +33,7 @@ def _parsed(job: Job, progress: Progress) -> object:
     def earlier(iri: str) -> Earlier | None:
         if found := find_import(store, iri, pins):
             used[found.id] = found.name
-        return found and _as_earlier(store, found)
+        return _as_earlier(store, found) if found else None
 
     try:
         upload = read_upload(
@@ -60,10 +60,10 @@ def _merged(job: Job, progress: Progress) -> object:
     parsed = store_merged(job.folder, sources, recipe["exclude"], recipe["base_iris"], progress)
     if parsed.missing_imports and job.resource.parameters["imports"] != "ignore":
         raise missing_import_error(parsed.missing_imports)
-    result = parsed.model_dump() | {LOOKED_UP: {}}
+    result = parsed.model_dump()
     for document, upload in zip(result["imported"], uploads, strict=False):
         document.update(upload=upload.id, name=upload.resource.name)
-    return result
+    return result | {LOOKED_UP: {}}
 
 
 def _as_earlier(store: Store, upload: Resource) -> Earlier:

@@ -59,7 +59,7 @@ def _closure(root: Path, catalog: Path, progress: Watch) -> dict[str, Path]:
     with root.open("rb") as stream:
         if is_zip(stream):
             return {}
-    with _naming(catalog), catalog.open("rb") as stream:
+    with naming(catalog), catalog.open("rb") as stream:
         listed = read_catalog(stream, str(catalog.absolute()))
     files = {iri.removesuffix("#"): Path(path) for iri, path in listed.paths.items() if Path(path).is_file()}
     found: dict[str, Path] = {}
@@ -103,7 +103,7 @@ def _header_of(file: Path, watch: Watch) -> _Header:
     if not record.exists():
         from ontocarve.formats.reading import read_upload
 
-        with _naming(file), watch(f"Looking for imports in {file.name}") as progress:
+        with naming(file), watch(f"Looking for imports in {file.name}") as progress:
             upload = read_upload(file, ignore_missing_imports=True, progress=progress)
         iris = [
             iri.removesuffix("#") for iri in (upload.documents[0].iri, upload.documents[0].version_iri) if iri
@@ -132,7 +132,8 @@ def _write_zip(path: Path, root: Path, imported: dict[str, Path]) -> None:
 
 
 @contextmanager
-def _naming(file: Path) -> Iterator[None]:
+def naming(file: Path | str) -> Iterator[None]:
+    """Says which file an error is about."""
     try:
         yield
     except InputError as error:

@@ -29,8 +29,8 @@ class Import(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     method: Literal["bot", "star", "top", "mireot", "subset", "subontology"] = "bot"
     individuals: Literal["include", "minimal", "definitions", "exclude"] = "include"
     intermediates: Literal["all", "minimal", "none"] = "all"
-    annotation_properties: tuple[Text, ...] | None = None
-    languages: tuple[Text, ...] | None = None
+    annotation_properties: list[Text] | None = None
+    languages: list[Text] | None = None
     annotate_with_source: bool = False
     iri: Text | None = None
     version_iri: Text | None = None

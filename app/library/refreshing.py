@@ -5,13 +5,12 @@ import hashlib
 import os
 import re
 import warnings
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from datetime import date
 from io import BytesIO
 from pathlib import Path
-from typing import Any, cast
+from typing import TypedDict, cast
 
 import msgspec
 import numpy as np
@@ -22,6 +21,7 @@ from ontocarve.formats.losses import WITHDRAWAL
 from ontocarve.formats.term_file import TermReader
 from ontocarve.library import cache
 from ontocarve.library.files import format_of, replacing
+from ontocarve.library.imports import naming
 from ontocarve.library.local import LocalOntology, opened
 from ontocarve.library.ontology import Ontology
 from ontocarve.library.project import DEFAULT_FILE, Import, read_project
@@ -69,6 +69,19 @@ class Refreshed(Result):
         return [each.output for each in self.imports if each.changed]
 
 
+class _Request(TypedDict):
+    """The fields that a module and a subontology share."""
+
+    terms: list[str]
+    force: bool
+    annotation_properties: list[str] | None
+    languages: list[str] | None
+    annotate_with_source: bool
+    cite_sources: bool
+    output_iri: str | None
+    version_iri: str | None
+
+
 class _Summary(msgspec.Struct, frozen=True):
     """Of an output file. It is cached by the file's hash, so that an old output need not be parsed."""
 
@@ -106,7 +119,7 @@ def refresh(
     mirrors = dict(zip(names, parse_all([folder / name for name in names], catalog, progress), strict=True))
     sources, usage = [], dict[tuple[str, ...], ForeignTerms]()
     for each in imports:
-        with _naming(each.output):
+        with naming(each.output):
             parts = [mirrors[name] for name in each.mirrors]
             is_plain = len(parts) == 1 and not (each.exclude or each.bases)
             source = opened(
@@ -130,7 +143,7 @@ def refresh(
 
     outcomes = []
     for each, source in zip(imports, sources, strict=True):
-        with _naming(each.output):
+        with naming(each.output):
             request = _request(folder, each, _backend(source).terms, usage[each.terms_from], force)
             outcomes.append(_outcome(folder / each.output, each, source, request, progress))
     if not check:
@@ -146,14 +159,14 @@ def _backend(source: Ontology) -> LocalOntology:
 
 
 def _edit_file(folder: Path, name: str, progress: Watch) -> StoredOntology:
-    with _naming(name):
+    with naming(name):
         return StoredOntology(parse_file(folder / name, name, None, progress).folder / AXIOMS_FILE)
 
 
-def _request(folder: Path, wanted: Import, terms: Terms, usage: ForeignTerms, force: bool) -> dict[str, Any]:
+def _request(folder: Path, wanted: Import, terms: Terms, usage: ForeignTerms, force: bool) -> _Request:
     named = list(wanted.terms)
     for name in wanted.term_files:
-        with _naming(name):
+        with naming(name):
             reader = TermReader(terms)
             named += reader.read((folder / name).read_bytes(), force=force)
         skipped = (each for each in reader.skipped if each.reason not in ("comment", "header"))
@@ -168,7 +181,7 @@ def _request(folder: Path, wanted: Import, terms: Terms, usage: ForeignTerms, fo
         for name in wanted.annotation_properties
         if ":" not in name or terms.ontology.property_ids((name, *terms.prefixes.expansions(name)))
     ]
-    request = {
+    return {
         "terms": named,
         "force": force or not named,
         "annotation_properties": properties,
@@ -178,30 +191,30 @@ def _request(folder: Path, wanted: Import, terms: Terms, usage: ForeignTerms, fo
         "output_iri": wanted.iri and wanted.iri.replace("{output}", wanted.output),
         "version_iri": wanted.version_iri and wanted.version_iri.replace("{output}", wanted.output),
     }
-    if wanted.method == "subontology":
-        return request
-    return request | {
-        "type": wanted.method,
-        "individuals": wanted.individuals,
-        "intermediates": wanted.intermediates,
-    }
 
 
-def _outcome(
-    path: Path, wanted: Import, source: Ontology, request: dict[str, Any], progress: Watch
-) -> _Outcome:
+def _outcome(path: Path, wanted: Import, source: Ontology, request: _Request, progress: Watch) -> _Outcome:
     format = format_of(path, wanted.format)
-    made_from = hashlib.sha256(msgspec.json.encode([source.sha256, format, request])).hexdigest()
+    made_from = hashlib.sha256(msgspec.json.encode([source.sha256, format, wanted, request])).hexdigest()
     before = _summary_of_file(path, progress)
     if before.made_from == made_from:
         return _Outcome(None, before, before)
 
     today, template = date.today().isoformat(), request["version_iri"] or ""
-    dated = request | {"version_iri": template.replace(_DATE, today) or None}
+    dated = request.copy()
+    dated["version_iri"] = template.replace(_DATE, today) or None
     with warnings.catch_warnings():
         # The report names these, whether or not the import has changed.
         warnings.filterwarnings("ignore", ".* was merged into ", OntocarveWarning)
-        fragment = (source.carve if wanted.method == "subontology" else source.module)(**dated)
+        if wanted.method == "subontology":
+            fragment = source.carve(**dated)
+        else:
+            fragment = source.module(
+                type=wanted.method,
+                individuals=wanted.individuals,
+                intermediates=wanted.intermediates,
+                **dated,
+            )
     out = BytesIO()
     if fragment.write(out, format) and WITHDRAWAL.encode() in out.getvalue():
         raise InputError("inexact", f"{format} cannot hold all its logic. Choose another syntax.")
@@ -306,11 +319,3 @@ def _report(wanted: Import, source: Terms, outcome: _Outcome) -> RefreshedImport
         obsolete=retired[False],
         merged=retired[True],
     )
-
-
-@contextmanager
-def _naming(name: str) -> Iterator[None]:
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.code, f"{name}: {error.detail}", **error.fields) from None
