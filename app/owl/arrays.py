@@ -71,6 +71,15 @@ def stable_order(ids: Array) -> Array:
     return keys & 0xFFFFFFFF
 
 
+def renumbered(keys: Array) -> tuple[Array, Array]:
+    """The distinct keys in order, and each key's place among them. None may be negative."""
+    if (size := int(keys.max(initial=0)) + 1) > 4 * len(keys):
+        return np.unique(keys, return_inverse=True)
+    is_met = np.zeros(size, np.bool_)
+    is_met[keys] = True
+    return np.flatnonzero(is_met), (is_met.cumsum(dtype=np.int32) - 1)[keys]
+
+
 def row_keys(columns: Iterable[Array]) -> Array:
     """One number for each row, in the rows' order. They sort several times faster than by `np.lexsort`."""
     keys: Array = np.zeros(1, np.int64)

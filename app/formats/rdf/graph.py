@@ -1,8 +1,8 @@
-"""An RDF graph as the parsers hand it to the mapping."""
+"""An RDF graph as objects, for the triples that must be mapped one by one."""
 
-from collections import defaultdict
 from collections.abc import Container, Iterator
-from itertools import count, islice
+from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from ontocarve.formats.names import Abbreviations, literal_text
@@ -21,19 +21,21 @@ Term = Resource | Literal
 Triple = tuple[Resource, str, Term]
 
 
+@dataclass(frozen=True)
 class Graph:
     """Triples by subject, in the file's order. A triple that the file repeats stands twice."""
 
-    def __init__(self) -> None:
-        self.statements: defaultdict[Resource, list[Any]] = defaultdict(list)
-        """Predicates and objects in turn: a tuple for each triple would take four times the memory."""
-        self.prefixes: dict[str, str] = {}
-        self.new_blank = count(1).__next__
-        self.labelled: defaultdict[str, int] = defaultdict(self.new_blank)
-        """The blank nodes that have a label, by label."""
+    statements: dict[Resource, list[Any]]
+    """Predicates and objects in turn: a tuple for each triple would take four times the memory."""
+    labelled: dict[str, int]
+    """The blank nodes that have a label, by label."""
+    names: list[str]
+    """The named subjects of the whole file."""
+    size: int
+    """The number of triples in the whole file."""
 
     def __len__(self) -> int:
-        return sum(map(len, self.statements.values())) // 2
+        return self.size
 
     def about(self, subject: Term) -> Iterator[tuple[str, Term]]:
         """The predicate and object of each of the subject's triples."""

@@ -13,9 +13,11 @@ from ontocarve.formats.rdf.expressions import Expressions
 from ontocarve.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph, Resource, Term, Triple, shown
 from ontocarve.formats.rdf.kinds import Kinds
 from ontocarve.formats.rdf.ledger import Ledger
+from ontocarve.formats.rdf.regular import Regular, joined
 from ontocarve.formats.rdf.rules import Rules
+from ontocarve.formats.rdf.triples import Triples
 from ontocarve.formats.rdf.vocabulary import owl, rdf, swrl
-from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, FunctionalDataProperty
+from ontocarve.owl.axioms import Annotation, Axiom, FunctionalDataProperty
 from ontocarve.owl.expressions import AnnotationProperty, DataProperty, ObjectProperty
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.vocabulary import OWL, RDFS
@@ -23,15 +25,23 @@ from ontocarve.owl.vocabulary import OWL, RDFS
 _SUBJECTS_PER_REPORT = 20_000
 
 
-def ontology_of(graph: Graph, context: Context) -> Ontology:
-    return _Mapping(graph, context).ontology()
+def ontology_of(triples: Triples, context: Context) -> Ontology:
+    return _Mapping(triples, context).ontology()
 
 
 class _Mapping:
-    def __init__(self, graph: Graph, context: Context) -> None:
-        self._graph = graph
-        self._context = context
+    def __init__(self, triples: Triples, context: Context) -> None:
+        self._imports, self._prefixes = triples.imports(), triples.prefixes
+        imported = list(context.imported_entities(self._imports))
+        regular = Regular(triples, imported)
+        self._stated, self._reified = regular.stated, regular.reified
         self._typed: defaultdict[Term, list[Resource]] = defaultdict(list)
+        for kind, names in regular.declared.items():
+            self._typed[kind] += names
+        rest, shared = ~regular.taken, regular.shared
+        del regular
+        self._graph = graph = triples.graph(rest)
+        self._context = context
         imports: list[Triple] = []
         self._reifiers: dict[Resource, None] = {}
         for triple in graph.triples_with(frozenset({rdf.type, owl.imports, owl.annotatedSource})):
@@ -42,16 +52,17 @@ class _Mapping:
                 self._reifiers[subject] = None
             elif isinstance(value, str):
                 imports.append(triple)
-        self._imports = tuple(dict.fromkeys(str(value) for _, _, value in imports))
         self._header = _header(graph, self._typed[owl.Ontology] + [subject for subject, _, _ in imports])
         self._axiom_nodes = {node: kind for kind in sorted(v.AXIOM_NODE_TYPES) for node in self._typed[kind]}
-        self._kinds = Kinds(graph, self._typed, context.imported_entities(self._imports))
+        self._kinds = Kinds(graph, self._typed, imported)
         self._ledger = Ledger(context)
         self._read = Expressions(graph, self._kinds, self._ledger)
+        for node in shared:
+            self._ledger.attempt(self._read.class_expression, node)
         self._axioms = Axioms(self._read, context)
         self._rules = Rules(self._read, set(self._typed[swrl.Variable]))
-        self._predicates: dict[str, AnnotationProperty | None] = {}
-        """Each predicate met, with its property if it can only annotate. Most triples take that short way."""
+        self._predicates: dict[str, bool] = {}
+        """Each predicate met, with whether it can only annotate."""
         self._nested: defaultdict[tuple[Term, ...], list[Resource]] = defaultdict(list)
         """The nodes that annotate an annotation, by its triple."""
         self._annotated: set[Resource] = set()
@@ -61,7 +72,8 @@ class _Mapping:
         # These nodes carry annotations of their own, where any other would get annotation assertions.
         carriers = {self._header, *self._reifiers, *self._axiom_nodes}
         annotated = self._reified_axioms(carriers)
-        axioms = [axiom for versions in annotated.values() for axiom in versions]
+        self._reified.extend(axiom for versions in annotated.values() for axiom in versions)
+        axioms: list[Axiom] = []
         for node, node_type in self._axiom_nodes.items():
             if axiom := self._ledger.attempt(self._node_axiom, node, node_type):
                 axioms.append(axiom)
@@ -83,6 +95,7 @@ class _Mapping:
             for name in self._typed[owl.FunctionalProperty]
             if self._kinds.of_property(name)[:2] == (ObjectProperty, DataProperty)
         ]
+        self._stated.extend(axioms)
         self._ledger.close()
         self._warn_of_guesses()
         iri = self._header if isinstance(self._header, str) and self._header != DEFAULT_BASE else None
@@ -92,8 +105,8 @@ class _Mapping:
             version_iri=version if isinstance(version, str) else None,
             imports=self._imports,
             annotations=tuple(sorted(set(annotations), key=repr)),
-            axioms=axioms,
-            prefixes=self._graph.prefixes,
+            axioms=joined(self._stated, self._reified),
+            prefixes=self._prefixes,
         )
 
     def _reified_axioms(self, carriers: set[Resource | None]) -> dict[Axiom, list[Axiom]]:
@@ -144,11 +157,8 @@ class _Mapping:
         is_part = isinstance(subject, int) and self._is_part(subject)
         for predicate, value in self._graph.about(subject):
             if predicate not in self._predicates:
-                self._predicates[predicate] = self._plain_annotation_property(predicate)
-            property = self._predicates[predicate]
-            if property and type(subject) is str and type(value) is not int:
-                yield AnnotationAssertion(property, subject, value)  # type: ignore[arg-type]
-            elif self._is_part_triple(subject, predicate, value, is_part):
+                self._predicates[predicate] = self._only_annotates(predicate)
+            if self._is_part_triple(subject, predicate, value, is_part):
                 self._ledger.parts.append((subject, predicate, value))
             elif axiom := self._axiom(subject, predicate, value):
                 yield axiom
@@ -195,10 +205,10 @@ class _Mapping:
             self._ledger.leave_out(subject, predicate, value)
         return axiom
 
-    def _plain_annotation_property(self, predicate: str) -> AnnotationProperty | None:
-        if predicate in v.MAPPED_PREDICATES or self._kinds.of_property(predicate) != (AnnotationProperty,):
-            return None
-        return self._read.entity(AnnotationProperty, predicate)
+    def _only_annotates(self, predicate: str) -> bool:
+        return predicate not in v.MAPPED_PREDICATES and self._kinds.of_property(predicate) == (
+            AnnotationProperty,
+        )
 
     def _warn_of_guesses(self) -> None:
         for name, kind in self._kinds.inferred.items():
@@ -215,8 +225,8 @@ class _Mapping:
                 detail = "Names that OWL and RDFS do not define were read as the ontology's own. Misspelt?"
                 self._context.warn("unknown_vocabulary", detail, shown(name))
         site = DEFAULT_BASE.rpartition("/")[0]
-        for subject in self._graph.statements:
-            if isinstance(subject, str) and subject.startswith(site) and subject != DEFAULT_BASE:
+        for subject in self._graph.names:
+            if subject.startswith(site) and subject != DEFAULT_BASE:
                 detail = (
                     f"The file has relative IRIs and no base, so they were read against <{DEFAULT_BASE}>."
                 )

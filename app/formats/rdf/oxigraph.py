@@ -2,7 +2,6 @@
 
 import io
 import re
-import sys
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
@@ -11,11 +10,13 @@ from pyoxigraph import BlankNode, NamedNode, RdfFormat
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.grammar import Malformed
-from ontocarve.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph
+from ontocarve.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE
+from ontocarve.formats.rdf.triples import Triples, Value
 from ontocarve.formats.tokens import text_blocks
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import literal
 from ontocarve.owl.progress import within
+from ontocarve.owl.table import Rows
 
 _POSITION = re.compile(r"^Parser error [^:]*: ")
 
@@ -24,19 +25,19 @@ def blocks_of(stream: BinaryIO, context: Context) -> Iterable[str]:
     return text_blocks(stream, within(context.progress, 0, PARSING_SHARE))
 
 
-def parse_graph(blocks: Iterable[str], syntax: RdfFormat, context: Context) -> Graph:
+def parse_graph(blocks: Iterable[str], syntax: RdfFormat, context: Context) -> Triples:
     """The triples of all the text's graphs."""
     quads = pyoxigraph.parse(io.BufferedReader(_Encoded(blocks)), syntax, base_iri=DEFAULT_BASE, lenient=True)
-    graph = Graph()
-    statements, labelled, intern = graph.statements, graph.labelled, sys.intern
+    triples, rows = Triples(), Rows(4)
+    iris, add = triples.table.iris, rows.flat.extend
 
-    def term(node: Any) -> Any:
+    def term(node: Any) -> Value:
         node_type = type(node)
         if node_type is NamedNode:
-            return intern(node.value)
+            return 0, iris[node.value]
         if node_type is BlankNode:
-            return labelled[node.value]
-        return literal(node.value, intern(node.datatype.value), node.language)
+            return 0, triples.blank(node.value)
+        return triples.literal(literal(node.value, node.datatype.value, node.language))
 
     try:
         for quad in quads:
@@ -44,15 +45,16 @@ def parse_graph(blocks: Iterable[str], syntax: RdfFormat, context: Context) -> G
             if type(value) is pyoxigraph.Triple:
                 context.warn("triple_terms", "Triples about triples (RDF 1.2) are not OWL.", str(quad))
             else:
-                statements[term(quad.subject)] += intern(quad.predicate.value), term(value)
+                add((term(quad.subject)[1], iris[quad.predicate.value], *term(value)))
     except SyntaxError as error:
         raise _refusal(error, syntax) from None
     except MemoryError as error:
         if "buffer" not in str(error):
             raise
         raise InputError("size_limit", "A single name or literal in the file is longer than 16 MB.") from None
-    graph.prefixes = dict(sorted(quads.prefixes.items()))
-    return graph
+    triples.prefixes = dict(sorted(quads.prefixes.items()))
+    triples.columns = rows.array().T.copy()
+    return triples
 
 
 def _refusal(error: SyntaxError, syntax: RdfFormat) -> InputError:

@@ -1,296 +1,300 @@
-"""The RDF/XML grammar over expat's events.
+"""The RDF/XML grammar, applied to all elements at once.
 
 pyoxigraph's parser would need expat to rewrite each file first, for entities, encodings and line ends,
 and would still refuse CDATA and the names that old ontologies use, such as rdf:ID="1.0".
 """
 
-import sys
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator
 from typing import Any, BinaryIO
 
-from msgspec import Struct
+import numpy as np
 
+from ontocarve.formats.elements import VARYING, Elements
 from ontocarve.formats.grammar import Malformed
-from ontocarve.formats.rdf.graph import DEFAULT_BASE, Graph, Resource, Term
+from ontocarve.formats.rdf import rdfxml_tags as tags
+from ontocarve.formats.rdf.graph import DEFAULT_BASE
+from ontocarve.formats.rdf.rdfxml_tags import MARKUP, MEMBERS, PROPERTIES, VALUE, Scope, Tag
+from ontocarve.formats.rdf.triples import Triples, Value
 from ontocarve.formats.rdf.vocabulary import rdf
-from ontocarve.formats.xml import XML, escape_attribute, escape_text, guarded_parser, parse_xml, resolve
-from ontocarve.owl.expressions import Literal, literal
+from ontocarve.formats.xml import XML, escape_attribute, escape_text, resolve
+from ontocarve.owl.arrays import Array, renumbered, stable_order
+from ontocarve.owl.code import numbering
+from ontocarve.owl.expressions import Literal
 from ontocarve.owl.progress import Progress
+from ontocarve.owl.table import Rows
 from ontocarve.owl.vocabulary import RDF, is_reserved
 
 MAX_DEPTH = 1_024
-MAX_BASE_LENGTH = 4_096
 
-_ABOUT, _ID, _NODE_ID, _RESOURCE, _DATATYPE, _PARSE_TYPE = (
-    f"{RDF} {name}" for name in ("about", "ID", "nodeID", "resource", "datatype", "parseType")
-)
-_LANG, _BASE = f"{XML} lang", f"{XML} base"
-# The 1999 specification let these go without a prefix.
-_UNPREFIXED = ("about", "ID", "nodeID", "resource", "datatype", "parseType", "type")
-
-# What an element may hold.
-_ROOT, _NODES, _PROPERTIES, _VALUE, _MEMBERS, _MARKUP = range(6)
+_NO_NODE = np.iinfo(np.int32).min
 
 
-class _Element(Struct, gc=False):
-    holds: int
-    base: str
-    language: str
-    depth: int
-    subject: Resource = ""
-    """The node that the element describes, if it holds properties."""
-    predicate: str = ""
-    """Set for a property element."""
-    value: Any = None
-    """The object of a property element, once known; the members of a collection."""
-    datatype: str | None = None
-    statement: str | None = None
-    """The IRI under which a property element's triple is reified."""
-    items: int = 0
+def parse_rdfxml(stream: BinaryIO, progress: Progress) -> Triples:
+    triples = Triples()
+    identifiers = (tags.ABOUT, tags.ID, tags.NODE_ID, tags.RESOURCE)
+    grammar = _Grammar(Elements(stream, triples.table.texts, identifiers, progress), triples)
+    grammar.check()
+    triples.columns = grammar.columns()
+    return triples
 
 
-def parse_rdfxml(stream: BinaryIO, progress: Progress) -> Graph:
-    return _Parser().parse(stream, progress)
+class _Grammar:
+    """Its arrays go by element."""
 
+    def __init__(self, elements: Elements, triples: Triples) -> None:
+        self._elements, self._triples, self._iris = elements, triples, triples.table.iris
+        self._texts = list(triples.table.texts)
+        self._faults: list[tuple[int, Malformed]] = []
+        """Each with its event. Of two at one event, the one that was added first is reported."""
+        self._templates = elements.template_of[elements.tags]
+        self._scopes, self._scope_of = self._scoped()
 
-class _Parser:
-    def __init__(self) -> None:
-        self._graph = Graph()
-        self._statements = self._graph.statements
-        self._open = [_Element(_ROOT, DEFAULT_BASE, "", 0)]
-        self._text: list[str] = []
-        self._name = cache(_iri_of_name)
-        self._markup = _Markup()
-        self._expat = guarded_parser()
+        keys, places = renumbered(self._scope_of.astype(np.int64) * len(elements.templates) + self._templates)
+        scoped = [(elements.templates[t], self._scopes[s]) for s, t in _pairs(keys, len(elements.templates))]
+        holds = np.array([tags.parse_type(*each) for each in scoped], np.int8)[places]
+        template, scope = scoped[places[0]]
+        is_wrapped = tags.expanded_name(template.name, scope, True).replace(" ", "") == rdf.RDF
+        holds[0] = PROPERTIES if is_wrapped else VALUE
+        self._in_markup = elements.inherited(holds == MARKUP) > 0
+        # Nodes and properties alternate, but a property may stand for its node too.
+        is_odd = (elements.depths + elements.inherited(holds == PROPERTIES)) & 1
+        is_read = ~self._in_markup
+        is_read[0] = not is_wrapped
+        self._is_property, self._is_node = is_read & (is_odd == 1), is_read & (is_odd == 0)
 
-    def parse(self, stream: BinaryIO, progress: Progress) -> Graph:
-        self._expat.StartNamespaceDeclHandler = self._declare
-        self._listen()
-        try:
-            parse_xml(self._expat, stream, progress)
-        finally:
-            # The handlers refer back here, and that cycle would keep the graph in memory.
-            del self._expat
-        return self._graph
+        keys, self._tag_of = renumbered(places * 3 + self._is_property + 2 * self._is_node)
+        self._errors: dict[int, Malformed] = {}
+        self._tags: list[Tag] = []
+        for place, role in _pairs(keys, 3):
+            try:
+                self._tags.append(tags.tag_of(*scoped[place], role == 1) if role else Tag())
+            except Malformed as fault:
+                self._errors[len(self._tags)] = fault
+                self._tags.append(Tag())
+        self._holds = self._each(lambda tag: tag.holds, np.int8)
+        self._has_node = self._each(
+            lambda tag: bool(tag.identifier or tag.attributes or tag.holds == PROPERTIES)
+        )
+        self._is_text = self._is_property & (self._holds == VALUE) & ~self._has_node & (elements.sizes == 0)
 
-    def _listen(self) -> None:
-        self._expat.StartElementHandler = self._start
-        self._expat.EndElementHandler = self._end
-        self._expat.CharacterDataHandler = self._text.append
-
-    def _declare(self, prefix: str | None, namespace: str | None) -> None:
-        self._markup.prefixes[namespace or ""] = prefix or ""
-        if namespace and len(self._open) == 1:
-            self._graph.prefixes[prefix or ""] = namespace
-            # Without xml:base, rdf:ID="A" and the element <A> are surely meant to be one name.
-            if not prefix and not is_reserved(namespace):
-                self._open[0].base = resolve(DEFAULT_BASE, namespace)
-
-    def _start(self, name: str, attributes: dict[str, str]) -> None:
-        parent = self._open[-1]
-        if self._text:
-            self._skip_space()
-        element = _Element(_VALUE, parent.base, parent.language, parent.depth + 1)
-        self._open.append(element)
-        if parent.holds == _PROPERTIES:
-            element.predicate = self._name(name)
-            if element.predicate == rdf.rest:
-                element.depth -= 2  # A long list is not deep.
-            elif element.predicate == rdf.li:
-                parent.items += 1
-                element.predicate = f"{RDF}_{parent.items}"
-            if attributes:
-                self._start_property(element, attributes)
-        else:
-            self._start_node(element, parent, self._name(name), attributes)
-        if element.depth > MAX_DEPTH:
-            raise Malformed(f"elements are nested more than {MAX_DEPTH:,} deep", "nesting_limit")
-
-    def _start_node(self, element: _Element, parent: _Element, name: str, attributes: dict[str, str]) -> None:
-        if len(attributes) != (_ABOUT in attributes):
-            _take_scope(element, attributes)
-        if parent.holds == _ROOT and name == rdf.RDF:
-            element.holds = _NODES
-            return
-        subject: Resource
-        if _ABOUT in attributes:
-            subject = _iri(element.base, attributes.pop(_ABOUT))
-        elif _ID in attributes:
-            subject = _iri(element.base, "#" + attributes.pop(_ID))
-        elif _NODE_ID in attributes:
-            subject = self._graph.labelled[attributes.pop(_NODE_ID)]
-        else:
-            subject = self._graph.new_blank()
-        element.holds, element.subject = _PROPERTIES, subject
-        if name != rdf.Description:
-            self._statements[subject] += rdf.type, name
-        if attributes:
-            self._describe(subject, element, attributes)
-        if parent.holds == _MEMBERS:
-            parent.value.append(subject)
-        elif parent.holds == _VALUE:
-            if parent.value is not None:
-                raise Malformed(f"the property <{parent.predicate}> has more than one value in one element")
-            parent.value = subject
-
-    def _start_property(self, element: _Element, attributes: dict[str, str]) -> None:
-        if len(attributes) == 1:  # Nearly every property element is one of these three.
-            if _RESOURCE in attributes:
-                element.value = _iri(element.base, attributes[_RESOURCE])
-                return
-            if _DATATYPE in attributes:
-                element.datatype = _iri(element.base, attributes[_DATATYPE])
-                return
-            if _LANG in attributes:
-                element.language = attributes[_LANG]
-                return
-        _take_scope(element, attributes)
-        if _ID in attributes:
-            element.statement = _iri(element.base, "#" + attributes.pop(_ID))
-        if _DATATYPE in attributes:
-            element.datatype = _iri(element.base, attributes.pop(_DATATYPE))
-        parse_type = attributes.pop(_PARSE_TYPE, None)
-        if parse_type == "Resource":
-            element.holds = _PROPERTIES
-            element.subject = element.value = self._graph.new_blank()
-            element.depth += 1
-        elif parse_type == "Collection":
-            element.holds, element.value = _MEMBERS, []
-        elif parse_type is not None:
-            self._start_markup(element)
-        elif _RESOURCE in attributes:
-            element.value = _iri(element.base, attributes.pop(_RESOURCE))
-        elif _NODE_ID in attributes:
-            element.value = self._graph.labelled[attributes.pop(_NODE_ID)]
-        if attributes and element.holds in (_VALUE, _PROPERTIES):
-            if element.value is None:
-                element.value = self._graph.new_blank()
-            self._describe(element.value, element, attributes)
-
-    def _describe(self, subject: Resource, element: _Element, attributes: dict[str, str]) -> None:
-        for name, text in attributes.items():
-            if name in (_ABOUT, _ID, _NODE_ID, _RESOURCE, _DATATYPE, _PARSE_TYPE):
-                raise Malformed(f"rdf:{name.rpartition(' ')[2]} is not allowed on this element")
-            predicate = self._name(name)
-            value = _iri(element.base, text) if predicate == rdf.type else _text(text, None, element.language)
-            self._statements[subject] += predicate, value
-
-    def _end(self, name: str) -> None:
-        element = self._open.pop()
-        value = element.value
-        if value is None and element.predicate:
-            value = _text("".join(self._text), element.datatype, element.language)
-            self._text.clear()
-        elif self._text:
-            self._skip_space()
-        if element.predicate:
-            if element.holds == _MEMBERS:
-                value = self._list(value)
-            subject = self._open[-1].subject
-            self._statements[subject] += element.predicate, value
-            if element.statement:
-                self._statements[element.statement] += (
-                    *(rdf.type, rdf.Statement, rdf.subject, subject),
-                    *(rdf.predicate, element.predicate, rdf.object, value),
-                )
-
-    def _skip_space(self) -> None:
-        text = "".join(self._text)
-        if not text.isspace():
-            raise Malformed(
-                f"the text {text.strip()[:40]!r} stands where RDF/XML allows only elements; "
-                'markup inside a value needs escaping or rdf:parseType="Literal"'
+    def check(self) -> None:
+        elements, starts, parents = self._elements, self._elements.starts, self._elements.parents
+        is_free = np.zeros(len(elements.texts), np.bool_)
+        is_free[starts[self._is_text | self._in_markup | (self._holds == MARKUP)]] = True
+        is_free[elements.ends[self._in_markup]] = True
+        is_stray = np.zeros(len(self._texts), np.bool_)
+        is_stray[elements.texts[~is_free]] = True
+        is_stray[is_stray] = [bool(self._texts[text].strip()) for text in np.flatnonzero(is_stray).tolist()]
+        for event in _first(is_stray[elements.texts] & ~is_free):
+            cause = (
+                f"the text {self._texts[elements.texts[event]].strip()[:40]!r} stands where RDF/XML allows "
+                'only elements; markup inside a value needs escaping or rdf:parseType="Literal"'
             )
-        self._text.clear()
+            self._faults.insert(0, (event + 1, Malformed(cause)))
+        for at in _first(np.isin(self._tag_of, list(self._errors))):
+            self._faults.append((starts[at], self._errors[self._tag_of[at]]))
+        for at in _first(self._is_value() & (self._has_node[parents] | ~elements.is_first)):
+            cause = f"the property <{self._tag(parents[at]).name}> has more than one value in one element"
+            self._faults.append((starts[at], Malformed(cause)))
+        # A long list is not deep.
+        steps = self._each(lambda tag: 1 + (tag.holds == PROPERTIES) - 2 * (tag.name == rdf.rest), np.int8)
+        steps[~self._is_property] = ~self._in_markup[~self._is_property]
+        depths = np.maximum(elements.inherited(steps) + steps, elements.inherited(self._in_markup))
+        for at in _first(depths > MAX_DEPTH):
+            fault = Malformed(f"elements are nested more than {MAX_DEPTH:,} deep", "nesting_limit")
+            self._faults.append((starts[at], fault))
+        if self._faults:
+            elements.refuse(*min(self._faults, key=lambda fault: fault[0]))
+        elements.finish()
 
-    def _list(self, members: list[Resource]) -> Term:
-        head: Resource = rdf.nil
-        for member in reversed(members):
-            head, rest = self._graph.new_blank(), head
-            self._statements[head] = [rdf.first, member, rdf.rest, rest]
-        return head
+    def columns(self) -> Array:
+        """A node's own triples come at its start, and a property's at its end."""
+        elements, iris, rows = self._elements, self._iris, Rows(5)
+        nodes = self._nodes()
+        names = self._each(lambda tag: iris[tag.name], np.int32)
+        typed = np.flatnonzero(self._is_node & (names != iris[rdf.Description]))
+        rows.add(elements.starts[typed], nodes[typed], iris[rdf.type], 0, names[typed])
+        for at in self._where(lambda tag: bool(tag.attributes)):
+            for predicate, value in self._tag(at).attributes:
+                rows.flat.extend((elements.starts[at], nodes[at], iris[predicate], *self._value(value)))
 
-    def _start_markup(self, element: _Element) -> None:
-        def end(name: str) -> None:
-            if self._markup.is_open:
-                self._markup.end()
+        forms, values = self._literals()
+        values[self._has_node] = nodes[self._has_node]
+        children = np.flatnonzero(self._is_value())
+        values[elements.parents[children]] = nodes[children]
+        self._add_lists(rows, nodes, values)
+        items: Counter[int] = Counter()
+        for at in np.flatnonzero(self._is_property & (names == iris[rdf.li])).tolist():
+            items[parent := elements.parents[at]] += 1
+            names[at] = iris[f"{RDF}_{items[parent]}"]
+        stated = np.flatnonzero(self._is_property)
+        rows.add(
+            elements.ends[stated],
+            nodes[elements.parents[stated]],
+            names[stated],
+            forms[stated],
+            values[stated],
+        )
+
+        for at in self._where(lambda tag: tag.statement is not None):
+            tag = self._tag(at)
+            reference = elements.values[elements.tags[at]] if tag.statement == VARYING else tag.statement
+            rows.add(
+                elements.ends[at],
+                iris[resolve(tag.scope.base, f"#{reference}")],
+                [iris[part] for part in (rdf.type, rdf.subject, rdf.predicate, rdf.object)],
+                (0, 0, 0, forms[at]),
+                (iris[rdf.Statement], nodes[elements.parents[at]], names[at], values[at]),
+            )
+        found = np.frombuffer(rows.flat, np.int32).reshape(-1, 5)
+        order = stable_order(found[:, 0])
+        return np.stack([found[order, column] for column in range(1, 5)])
+
+    def _scoped(self) -> tuple[list[Scope], Array]:
+        """The scopes, and the one inside each element."""
+        elements = self._elements
+        declared = tags.declared_namespaces(elements.templates[self._templates[0]])
+        self._triples.prefixes = {prefix: namespace for prefix, namespace in declared.items() if namespace}
+        # Without xml:base, rdf:ID="A" and the element <A> are surely meant to be one name.
+        default = declared.get("")
+        base = resolve(DEFAULT_BASE, default) if default and not is_reserved(default) else DEFAULT_BASE
+        scopes = [Scope(frozenset(), base, "")]
+        numbers: defaultdict[Scope, int] = numbering(scopes)
+        inner: dict[tuple[int, int], int] = {}
+        scope_of = np.zeros(len(self._templates), np.int32)
+        changing = np.flatnonzero(
+            np.array(list(map(tags.changes_scope, elements.templates)))[self._templates]
+        )
+        for at, template, size in zip(
+            changing.tolist(),
+            self._templates[changing].tolist(),
+            elements.sizes[changing].tolist(),
+            strict=True,
+        ):
+            outer = scope_of.item(at)
+            if (template, outer) not in inner:
+                try:
+                    scope = tags.inner_scope(elements.templates[template], scopes[outer])
+                except Malformed as fault:
+                    self._faults.append((elements.starts[at], fault))
+                    break
+                if scope not in numbers:
+                    scopes.append(scope)
+                inner[template, outer] = numbers[scope]
+            if inner[template, outer] != outer:
+                scope_of[at : at + size + 1] = inner[template, outer]
+        return scopes, scope_of
+
+    def _nodes(self) -> Array:
+        """The node that an element is, or that a property element names or describes."""
+        elements, iris = self._elements, self._iris
+        named = np.flatnonzero(self._each(lambda tag: bool(tag.identifier)))
+        spellings = elements.tags[named]
+        keys, places = renumbered(spellings.astype(np.int64) * len(self._tags) + self._tag_of[named])
+        found = []
+        for spelling, place in _pairs(keys, len(self._tags)):
+            tag = self._tags[place]
+            text = elements.values[spelling] if tag.reference == VARYING else tag.reference
+            if tag.identifier == tags.NODE_ID:
+                found.append(self._triples.blank(text))
+            elif tag.identifier == tags.ID:
+                found.append(iris[resolve(tag.scope.base, "#" + text)])
             else:
-                element.value = Literal(self._markup.take(), rdf.XMLLiteral)
-                self._listen()
-                self._end(name)
+                found.append(iris[text if text.startswith("http://") else resolve(tag.scope.base, text)])
+        nodes = np.full(len(elements.tags), _NO_NODE, np.int32)
+        nodes[named] = np.array(found, np.int32)[places]
+        is_blank = self._has_node & (nodes == _NO_NODE)
+        nodes[is_blank] = self._triples.new_blanks(int(is_blank.sum()))
+        return nodes
 
-        element.holds = _MARKUP
-        self._expat.StartElementHandler = self._markup.start
-        self._expat.CharacterDataHandler = self._markup.text
-        self._expat.EndElementHandler = end
+    def _literals(self) -> tuple[Array, Array]:
+        """The form and the text of each property element that holds a literal."""
+        elements, literal = self._elements, self._triples.literal
+        forms = self._each(
+            lambda tag: literal(tags.text_of("", tag.datatype, tag.scope.language))[0], np.int32
+        )
+        forms[~self._is_text] = 0
+        values = elements.texts[elements.starts]
+        # Its text may end in a language.
+        for at in self._where(lambda tag: tag.datatype == rdf.PlainLiteral):
+            if self._is_text[at]:
+                text = tags.text_of(self._texts[values[at]], rdf.PlainLiteral, self._tag(at).scope.language)
+                forms[at], values[at] = literal(text)
+        for at in self._where(lambda tag: tag.holds == MARKUP):
+            forms[at], values[at] = literal(Literal("".join(self._markup(at)), rdf.XMLLiteral))
+        return forms, values
+
+    def _add_lists(self, rows: Rows, nodes: Array, values: Array) -> None:
+        elements, iris = self._elements, self._iris
+        values[self._holds == MEMBERS] = iris[rdf.nil]
+        members = np.flatnonzero(
+            self._is_node & (self._holds[elements.parents] == MEMBERS) & (elements.depths > 0)
+        )
+        members = members[stable_order(elements.parents[members])][::-1]
+        cells, is_head = self._triples.new_blanks(len(members)), elements.is_first[members]
+        values[elements.parents[members[is_head]]] = cells[is_head]
+        events = elements.ends[elements.parents[members]]
+        rows.add(events, cells, iris[rdf.first], 0, nodes[members])
+        rows.add(
+            events, cells, iris[rdf.rest], 0, np.where(np.roll(is_head, 1), iris[rdf.nil], np.roll(cells, 1))
+        )
+
+    def _markup(self, holder: int) -> Iterator[str]:
+        """The content of an rdf:parseType="Literal" element, as text that stands on its own."""
+        elements, at = self._elements, holder + 1
+        opened = [("", {"": "", "xml": XML})]
+        for event in range(elements.starts[holder], elements.ends[holder]):
+            if at < len(elements.starts) and event == elements.starts[at]:
+                name, attributes = elements.templates[self._templates[at]]
+                scope, own = self._scopes[self._scope_of[at]], elements.values[elements.tags[at]]
+                stated = sorted(
+                    (tags.expanded_name(key, scope, False), key, own if text == VARYING else text)
+                    for key, text in attributes
+                    if key.partition(":")[0] != "xmlns"
+                )
+                names = [
+                    (tags.expanded_name(name, scope, True), name),
+                    *(each[:2] for each in stated if ":" in each[1]),
+                ]
+                used = {short.rpartition(":")[0]: full.rpartition(" ")[0] for full, short in names}
+                outer = opened[-1][1]
+                new = [
+                    (f"xmlns:{p}".rstrip(":"), iri) for p, iri in sorted(used.items()) if outer.get(p) != iri
+                ]
+                listed = (f' {key}="{escape_attribute(text)}"' for *_, key, text in (*new, *stated))
+                yield f"<{name}{''.join(listed)}>"
+                opened.append((name, outer | used))
+                at += 1
+            elif len(opened) > 1:
+                yield f"</{opened.pop()[0]}>"
+            yield escape_text(self._texts[elements.texts[event]])
+
+    def _is_value(self) -> Array:
+        """Whether it is a node that stands as a property's value."""
+        mask: Array = self._is_node & (self._is_property & (self._holds == VALUE))[self._elements.parents]
+        mask[0] = False
+        return mask
+
+    def _value(self, term: str | Literal) -> Value:
+        return (0, self._iris[term]) if isinstance(term, str) else self._triples.literal(term)
+
+    def _tag(self, element: int) -> Tag:
+        tag: Tag = self._tags[self._tag_of[element]]
+        return tag
+
+    def _each(self, measure: Callable[[Tag], int], dtype: Any = np.bool_) -> Array:
+        found: Array = np.array(list(map(measure, self._tags)), dtype).take(self._tag_of)
+        return found
+
+    def _where(self, holds: Callable[[Tag], bool]) -> list[int]:
+        found: list[int] = np.flatnonzero(self._each(holds)).tolist() if any(map(holds, self._tags)) else []
+        return found
 
 
-class _Markup:
-    """Turns the content of an rdf:parseType="Literal" element back into text that stands on its own."""
-
-    def __init__(self) -> None:
-        self.prefixes = {XML: "xml"}
-        self._parts: list[str] = []
-        self._open: list[tuple[str, dict[str, str]]] = []
-
-    @property
-    def is_open(self) -> bool:
-        return bool(self._open)
-
-    def start(self, name: str, attributes: dict[str, str]) -> None:
-        if len(self._open) > MAX_DEPTH:
-            raise Malformed(f"elements are nested more than {MAX_DEPTH:,} deep", "nesting_limit")
-        outer = self._open[-1][1] if self._open else {"": "", "xml": XML}
-        used: dict[str, str] = {}
-
-        def prefixed(name: str) -> str:
-            namespace, _, local = name.rpartition(" ")
-            prefix = self.prefixes[namespace] if namespace else ""
-            used.setdefault(prefix, namespace)
-            return f"{prefix}:{local}" if prefix else local
-
-        tag = prefixed(name)
-        own = [(prefixed(key), value) for key, value in sorted(attributes.items())]
-        new = [(f"xmlns:{p}".rstrip(":"), iri) for p, iri in sorted(used.items()) if outer.get(p) != iri]
-        listed = "".join(f' {key}="{escape_attribute(value)}"' for key, value in new + own)
-        self._parts.append(f"<{tag}{listed}>")
-        self._open.append((tag, outer | used))
-
-    def text(self, text: str) -> None:
-        self._parts.append(escape_text(text))
-
-    def end(self) -> None:
-        self._parts.append(f"</{self._open.pop()[0]}>")
-
-    def take(self) -> str:
-        text = "".join(self._parts)
-        self._parts.clear()
-        return text
+def _pairs(keys: Array, width: int) -> Iterator[tuple[int, int]]:
+    return zip((keys // width).tolist(), (keys % width).tolist(), strict=True)
 
 
-def _iri_of_name(name: str) -> str:
-    if " " not in name:
-        raise Malformed(f"<{name[:40]}> is in no namespace, so it names nothing in RDF")
-    return sys.intern(name.replace(" ", ""))
-
-
-def _iri(base: str, reference: str) -> str:
-    return sys.intern(reference if reference.startswith("http://") else resolve(base, reference))
-
-
-def _text(text: str, datatype: str | None, language: str) -> Literal:
-    return literal(text, datatype, None if datatype and datatype != rdf.PlainLiteral else language)
-
-
-def _take_scope(element: _Element, attributes: dict[str, str]) -> None:
-    """Applies xml:lang and xml:base, and leaves only the attributes that RDF gives a meaning to."""
-    element.language = attributes.pop(_LANG, element.language)
-    if _BASE in attributes:
-        element.base = resolve(element.base, attributes.pop(_BASE))
-        if len(element.base) > MAX_BASE_LENGTH:
-            raise Malformed(f"xml:base is longer than {MAX_BASE_LENGTH:,} characters", "size_limit")
-    for name in list(attributes):
-        if name in _UNPREFIXED:
-            attributes[f"{RDF} {name}"] = attributes.pop(name)
-        elif name.startswith((XML, "xml")):
-            del attributes[name]
+def _first(mask: Array) -> list[int]:
+    return [int(mask.argmax())] if mask.any() else []

@@ -7,12 +7,12 @@ from typing import BinaryIO
 from pyoxigraph import RdfFormat
 
 from ontocarve.formats.context import Context
-from ontocarve.formats.rdf.graph import Graph
 from ontocarve.formats.rdf.layout import Layout
 from ontocarve.formats.rdf.mapping import ontology_of
 from ontocarve.formats.rdf.oxigraph import blocks_of, parse_graph
 from ontocarve.formats.rdf.spelling import Spelling
 from ontocarve.formats.rdf.statements import Description, Value
+from ontocarve.formats.rdf.triples import Triples
 from ontocarve.formats.rdf.vocabulary import rdf
 from ontocarve.owl.axioms import Axiom
 from ontocarve.owl.errors import InputError
@@ -48,7 +48,7 @@ def write(ontology: Ontology, out: BinaryIO) -> list[Axiom]:
     return layout.left_out
 
 
-def _graph(stream: BinaryIO, context: Context) -> Graph:
+def _graph(stream: BinaryIO, context: Context) -> Triples:
     try:
         return parse_graph(_blocks(stream, context), RdfFormat.TURTLE, context)
     except InputError as error:

@@ -52,7 +52,7 @@ def assert_triples_equal_pyoxigraphs(content):
         is_literal = isinstance(term, pyoxigraph.Literal)
         return ours(literal(term.value, term.datatype.value, term.language)) if is_literal else term
 
-    graph = parse_rdfxml(BytesIO(content), Context().progress)
+    graph = parse_rdfxml(BytesIO(content), Context().progress).graph()
     found = pyoxigraph.Dataset(
         pyoxigraph.Quad(ours(subject), ours(predicate), ours(value))
         for subject in graph.statements
