@@ -115,7 +115,7 @@ def sizes(source: Source, topic: Topic, as_json: options.AsJson = False) -> None
     if as_json:
         return print_json(found.model_dump(mode="json"))
     kinds = {"subontology": found.subontology, "interpolant": found.interpolant, "module": found.module}
-    rows = [(kind, each.classes, each.logical_axioms) for kind, each in kinds.items() if each]
+    rows = [(kind, str(each.classes), str(each.logical_axioms)) for kind, each in kinds.items() if each]
     return print_table(("result", "classes", "logical axioms"), rows)
 
 

@@ -84,6 +84,8 @@ class Delivery:
             is_shortened = self.xml_entities and format == "owl"
             if path and (path.is_file() or not path.exists()) and not is_shortened:
                 fragment.save(path, format)
+                if Path(f"{path}.left-out.ofn").exists():
+                    fragment = _as_written(fragment, format)
                 continue
             with replacing(path) if path else nullcontext(sys.stdout.buffer) as out:
                 plain = BytesIO()
@@ -111,3 +113,20 @@ class Delivery:
         if fragment.oversized:
             note(fragment.oversized.summary)
         return note(f"Guarantee: {fragment.guarantee}. {fragment.preserves}")
+
+
+def _as_written(fragment: "Fragment", format: str) -> "Fragment":
+    """With the guarantee of a file in that format."""
+    from ontocarve.extraction.guarantee import Guarantee
+    from ontocarve.formats.functional import parse
+    from ontocarve.owl.axioms import LogicalAxiom
+
+    rest = BytesIO()
+    fragment.write(rest, format, left_out=True)
+    count = sum(isinstance(axiom, LogicalAxiom) for axiom in parse(rest.getvalue().decode()).axioms)
+    if not count:
+        return fragment
+    sound = Guarantee("approximate", missing_imports=tuple(fragment.missing_imports))
+    guarantee = sound.written_as(FORMATS[format].title, count)
+    weaker = {"guarantee": guarantee.word, "preserves": guarantee.preserves}
+    return fragment.model_copy(update=weaker | {"exact": False, "hierarchy_certified": False})

@@ -12,7 +12,7 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
 from ontocarve.forgetting.budget import Budget
 from ontocarve.forgetting.focus import focus, forgettable
-from ontocarve.forgetting.interpolation import Interpolant, Origins, eliminate, is_about_properties
+from ontocarve.forgetting.interpolation import Interpolant, Origins, eliminate
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
@@ -141,7 +141,7 @@ class _Interpolation:
     def _readable(self, axioms: list[ax.LogicalAxiom]) -> list[ax.LogicalAxiom]:
         """With the EL consequences that hide behind ∀, ⊔ or an inverse, and without redundant axioms."""
         plain, hidden = list(filter(is_plain_el, axioms)), []
-        if not all(map(is_about_properties, set(axioms).difference(plain))):
+        if not all(map(_is_about_properties, set(axioms).difference(plain))):
             # A long disjointness would only be said twice, and ELK reads one between unions.
             facts = [axiom for axiom in self._described if not isinstance(axiom, ax.DisjointClasses)]
             hidden = self._beyond(facts, plain, self._rest)
@@ -211,6 +211,10 @@ class _Interpolation:
         stated = np.array([self._ids[axiom] for axiom in axioms if axiom in self._ids], np.int32)
         sources = {axiom: found.sources.get(axiom) for axiom in axioms if axiom not in self._ids}
         return Carved(self._module, distinct(stated, rest), replace(found, sources=sources))
+
+
+def _is_about_properties(axiom: ax.LogicalAxiom) -> bool:
+    return not any(isinstance(part, ex.Class | ex.Individual) for part in parts(axiom))
 
 
 def _is_vague(axiom: ax.LogicalAxiom) -> bool:

@@ -13,9 +13,10 @@ from ontocarve.forgetting.redundancy import prune
 from ontocarve.forgetting.rendering import Renderer
 from ontocarve.forgetting.theory import Fact, Theory, clauses_of
 from ontocarve.forgetting.translation import clause_of
+from ontocarve.owl import axioms as ax
 from ontocarve.owl.axioms import LogicalAxiom, SubClassOf
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import NOTHING, Class, Entity, Individual, ObjectHasValue
+from ontocarve.owl.expressions import NOTHING, Entity, ObjectHasValue
 from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.signature import parts
 from ontocarve.owl.signature import signature as signature_of
@@ -27,6 +28,13 @@ MAX_TRIED = 30
 """With more names than these left in EL, steps beyond EL are not tried: they would not remove them all."""
 MAX_EXPANSION = 1000
 """An exact cardinality holds its filler twice in normal form, so about a dozen may be nested."""
+_PROPERTY_INCLUSIONS = (
+    ax.SubObjectPropertyOf,
+    ax.InverseObjectProperties,
+    ax.SymmetricObjectProperty,
+    ax.SubDataPropertyOf,
+)
+"""These put no ∀ or inverse into a class axiom, so a source with them is worth keeping in EL."""
 
 
 @dataclass(frozen=True)
@@ -81,10 +89,6 @@ def eliminate(
     return run.with_helpers() if allow_helpers else run.without_helpers(growth)
 
 
-def is_about_properties(axiom: LogicalAxiom) -> bool:
-    return not any(isinstance(part, Class | Individual) for part in parts(axiom))
-
-
 def _refuse_doubling(axioms: Sequence[LogicalAxiom], facts: Sequence[Fact]) -> None:
     for axiom, (fact, _) in zip(axioms, facts, strict=True):
         if fact.size > MAX_EXPANSION and fact.size > MAX_EXPANSION * sum(1 for _ in parts(axiom)):
@@ -108,7 +112,7 @@ class _Run:
         ]
         self._verbatim = frozenset(c for i in self._untouched for c in clauses_of(make, self._stated[i][0]))
         self._beyond_el = [axiom for axiom in axioms if not is_plain_el(axiom)]
-        self._is_el = all(map(is_about_properties, self._beyond_el))
+        self._is_el = all(isinstance(axiom, _PROPERTY_INCLUSIONS) for axiom in self._beyond_el)
 
     def with_helpers(self) -> Interpolant:
         elimination = self._eliminate_exactly(keep_models=True)

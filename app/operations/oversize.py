@@ -61,7 +61,7 @@ def oversize(
     classes = int(((stored.kinds[entities] == KIND_CODES[Class]) & ~stored.built_in[entities]).sum())
     causes = [f"{each.manchester[:200]} ({each.terms:,} terms)" for each in axioms[:1]]
     causes += [f"the property {each} ({each.terms:,})" for each in properties[:1]]
-    through = f" Most came through {' and '.join(causes)}." if causes else ""
+    through = f" The largest causes: {' and '.join(causes)}." if causes else ""
     return Oversize(
         ratio=round(size / len(signature), 1),
         axioms=axioms,

@@ -40,7 +40,8 @@ def test_an_upload_is_named_after_its_file_and_its_labels_stay_text(ontocarve, m
 
 
 def test_what_a_format_cannot_hold_is_kept_beside_it(ontocarve):
-    assert ontocarve("extract", *EXAMPLE, "-t", "Football", "-m", "bot", "-o", "module.json").code == 0
+    outcome = ontocarve("extract", *EXAMPLE, "-t", "Football", "-m", "bot", "-o", "module.json")
+    assert outcome.code == 0 and "Guarantee: approximate." in outcome.err
     assert "Ontology(" in Path("module.json.left-out.ofn").read_text()
     assert ontocarve("extract", *EXAMPLE, "-t", "Football", "-m", "bot", "--format", "json").code == 5
 
