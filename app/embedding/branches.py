@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, eye_array
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.closure import closure
 
-# Real ontologies have 10 to 60. A very deep hierarchy would have thousands, and keeps only the nearest.
+# Real ontologies have 10 to 60. A long chain or a large cycle would have thousands, and keeps the nearest.
 _MOST_HEADS_PER_TERM = 100
 _TABLES = ("kinds", "parts", "members", "heads")
 
@@ -76,7 +76,8 @@ def pattern(rows: Ragged, columns: int, dtype: type = np.float32) -> csr_array:
 def _closure(step: csr_array) -> csr_array:
     """Reflexive and transitive, for all terms at once."""
     found = fresh = eye_array(step.shape[0], dtype=np.bool_, format="csr")
-    while fresh.nnz and found.nnz < _MOST_HEADS_PER_TERM * step.shape[0]:
+    degrees, most = np.diff(step.indptr), _MOST_HEADS_PER_TERM * step.shape[0]
+    while fresh.nnz and found.nnz + degrees[fresh.indices].sum() < most:
         fresh = (fresh @ step) > found
         found = found + fresh
     return found

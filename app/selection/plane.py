@@ -73,7 +73,8 @@ def _layout(vectors: bytes, count: int) -> Array:
     velocity = np.zeros_like(points)
     for step in range(_STEPS):
         early = step < _STEPS // 4
-        nearness = 1 / (1 + sum((axis[:, None] - axis) ** 2 for axis in points.T.copy()))
+        x, y = points.T.copy()
+        nearness = 1 / (1 + (x[:, None] - x) ** 2 + (y[:, None] - y) ** 2)
         np.fill_diagonal(nearness, 0)
         pulls = ((_EXAGGERATION if early else 1) * wanted - nearness / nearness.sum()) * nearness
         force = pulls @ points - pulls.sum(axis=1, keepdims=True) * points

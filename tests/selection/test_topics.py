@@ -248,3 +248,14 @@ def test_a_phrase_finds_a_word_that_only_one_term_has(phrase):
     ranker = ranker_of("SubClassOf(:Hammer :Tool) SubClassOf(:Saw :Tool)")
     [terms] = terms_for(ranker.ontology, ranker.embedding, [phrase], live(ranker.ontology))
     assert names(ranker.ontology, terms) == ["Hammer"]
+
+
+@pytest.mark.parametrize("shape", ["chain", "equivalents"])
+def test_branches_stay_linear_in_size_and_below_stays_exact(shape):
+    terms = np.arange(1, 2000)
+    uppers, lowers = (
+        (terms - 1, terms) if shape == "chain" else (np.r_[0 * terms, terms], np.r_[terms, 0 * terms])
+    )
+    branches = Branches.of(Ragged.grouped(uppers, lowers, 2000), Ragged.of([[]] * 2000))
+    assert len(branches.heads.values) <= 100 * 2000
+    assert branches.below(np.array([0])).all()
