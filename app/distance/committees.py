@@ -27,7 +27,7 @@ from ontocarve.owl.signature import parts, signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
 from ontocarve.reasoning.hermit import Reasoner, Theory, Undetermined
-from ontocarve.reasoning.hermit.cells import Column
+from ontocarve.reasoning.hermit.cells import Cell, Column
 from ontocarve.reasoning.hermit.child import Refused
 from ontocarve.reasoning.hermit.clashes import find_clash
 from ontocarve.reasoning.hermit.membership import Memberships
@@ -136,8 +136,27 @@ class Projector:
             except Refused as refusal:
                 detail = f"The reasoner does not support {shown(self._terms, feature)}: {refusal}"
                 raise InputError("unsupported_concept", detail) from None
-        found = memberships.columns(asked, progress, known=list(known.values()))
-        self._columns.update(zip(known, found, strict=True))
+        # Many features of one property have the same non-members, who are then found once.
+        stand_ins = [
+            self._facts.stand_in(f) if column.may_be_out.any() else None for f, column in known.items()
+        ]
+        shared = list(dict.fromkeys(filter(None, stand_ins)))
+        nobody = np.zeros(len(self._individuals), bool)
+        columns = [replace(self._facts.column(each), may_be_in=nobody) for each in shared]
+        columns += [
+            replace(c, may_be_out=nobody) if s else c for c, s in zip(known.values(), stand_ins, strict=True)
+        ]
+        found = memberships.columns([*shared, *asked], progress, known=columns)
+        for (feature, column), cells, stand_in in zip(
+            known.items(), found[len(shared) :], stand_ins, strict=True
+        ):
+            if stand_in:
+                theirs = found[shared.index(stand_in)]
+                cells[(theirs == Cell.UNDETERMINED) & (cells == Cell.UNKNOWN) & column.may_be_out] = (
+                    Cell.UNDETERMINED
+                )
+                cells[theirs == Cell.OUT] = Cell.OUT
+            self._columns[feature] = cells
 
     @cached_property
     def _module(self) -> list[LogicalAxiom]:

@@ -214,9 +214,11 @@ def _of_values(facts: Facts, role: ex.ObjectPropertyExpression) -> Candidates:
     """r value a"""
     links = csc_array(facts.links(role))
     values = np.flatnonzero(np.diff(links.indptr)[: len(facts.individuals)])
+    # Where links are counted, HermiT needs many runs to tell who cannot have a value. Only common ones pay.
     if facts.is_counted(ex.inverse(role)):
-        # Each has a subject or two, and HermiT would need a run for everyone else to tell who cannot be one.
         values = values[:0]
+    elif facts.is_counted(role):
+        values = values[np.diff(links.indptr)[values] > max(2, links.nnz / CUTS)]
     makers = [partial(ex.ObjectHasValue, role, facts.individuals[place]) for place in values.tolist()]
     return Candidates(links[:, values], makers)
 

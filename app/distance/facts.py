@@ -24,7 +24,18 @@ from ontocarve.reasoning.el.classification import Classification, is_queryable
 from ontocarve.reasoning.hermit.cells import Cell, Column
 from ontocarve.reasoning.hermit.descriptions import Describer, Property
 
+_RESTRICTIONS = (ex.ObjectSomeValuesFrom, ex.ObjectHasValue, ex.DataSomeValuesFrom, ex.DataHasValue)
 _ASSERTED_VALUES = (ax.ObjectPropertyAssertion, ax.DataPropertyAssertion)
+_UNCONSTRAINING = (
+    *_ASSERTED_VALUES,
+    ax.SubObjectPropertyOf,
+    ax.EquivalentObjectProperties,
+    ax.InverseObjectProperties,
+    ax.SymmetricObjectProperty,
+    ax.TransitiveObjectProperty,
+    ax.SubDataPropertyOf,
+    ax.DataPropertyRange,
+)
 
 
 @dataclass(frozen=True)
@@ -134,6 +145,49 @@ class Facts:
         """Whether they have the same links."""
         ours, theirs = self.links(first), self.links(second)
         return ours.nnz == theirs.nnz and not (ours != theirs).nnz
+
+    def stand_in(self, feature: ClassExpression) -> ClassExpression | None:
+        """`r some owl:Thing` or the like, if just those outside it are outside the feature.
+
+        That holds if the feature has a member, and a further link along its property only ever adds domains
+        and ranges: whoever can have some value can then have that member's too.
+        """
+        if (
+            not isinstance(feature, _RESTRICTIONS)
+            or feature.property in self._constrained
+            or not self.instances(feature).any()
+        ):
+            return None
+        if isinstance(feature.property, ex.DataProperty):
+            return ex.DataSomeValuesFrom(feature.property, ex.TOP_DATATYPE)
+        return ex.ObjectSomeValuesFrom(feature.property, ex.THING)
+
+    @cached_property
+    def _constrained(self) -> set[Property]:
+        """The properties where a further link may break an axiom other than a domain or a range."""
+        found: set[ex.Node] = {
+            ex.TOP_OBJECT_PROPERTY,
+            ex.TOP_DATA_PROPERTY,
+            ex.BOTTOM_OBJECT_PROPERTY,
+            ex.BOTTOM_DATA_PROPERTY,
+        }
+        for axiom in self._axioms:
+            match axiom:
+                case (
+                    ax.ObjectPropertyDomain(_, named)
+                    | ax.ObjectPropertyRange(_, named)
+                    | ax.DataPropertyDomain(_, named)
+                ):
+                    found.update(parts(named))
+                case ax.SubObjectPropertyOf(ax.ObjectPropertyChain()):
+                    found.update(parts(axiom))
+                case _ if not isinstance(axiom, _UNCONSTRAINING):
+                    found.update(parts(axiom))
+        wholes: list[Property] = [
+            each for each in found if isinstance(each, ex.ObjectProperty | ex.DataProperty)
+        ]
+        wholes += [inverse(each) for each in wholes if isinstance(each, ex.ObjectProperty)]
+        return {below for whole in wholes for below in self._stated.below(whole)}
 
     def is_counted(self, role: ex.ObjectPropertyExpression) -> bool:
         """Whether some axiom limits how many values it may have."""

@@ -13,7 +13,6 @@ from ontocarve.operations.likeness import (
     Comparison,
     Information,
     SimilarityFields,
-    SimilarityMeasure,
 )
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
@@ -43,7 +42,6 @@ class SetQuestion(SimilarityFields, Paged):
     model_config = examples({"terms": ["Football", "Tennis"], "limit": 5})
 
     terms: TermList = Field(kw_only=False)
-    measure: SimilarityMeasure = "resnik"
     information: Information = Field(default="term-sets", description=INFORMATION)
     limit: int = Field(default=20, ge=0, description="Any size, so that one call can return everything.")
 
@@ -67,7 +65,7 @@ def search_term_sets(ontology: OpenOntology, request: SetQuestion) -> SimilarSet
     """The ontology's term sets, most like a list of classes first, then by name.
 
     >>> _ = leisure.create_term_set(name="racket sports", terms=["tennis"])
-    >>> leisure.search_term_sets(["tennis"], measure="lin")[0].similarity
+    >>> leisure.search_term_sets(["tennis"])[0].similarity
     1.0
     """
     comparison = Comparison(ontology, request)

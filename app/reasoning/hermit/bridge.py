@@ -105,11 +105,12 @@ class Bridge:
             return bool(tableau.isSatisfiable(True, *arguments))
         return bool(tableau.isSatisfiable(*arguments))
 
-    def admits(self, key: int, axioms: str, probe: str, inside: bool, individuals: list[str]) -> bool:
-        """Whether the individuals can all be inside the class `probe` at once, or all outside it."""
+    def admits(self, key: int, axioms: str, demands: list[tuple[str, bool, list[str]]]) -> bool:
+        """Whether all at once, each demand's individuals can be inside its class, or else outside it."""
         tableau = self._tableau(key, axioms)
-        facts = self._facts([probe], map(self._individual, individuals))
-        stated, denied = (facts, None) if inside else (None, facts)
+        stated, denied = self._facts([], []), self._facts([], [])
+        for probe, inside, individuals in demands:
+            (stated if inside else denied).addAll(self._facts([probe], map(self._individual, individuals)))
         return bool(tableau.isSatisfiable(True, True, stated, denied, None, None, None, self._task))
 
     def excludes(

@@ -36,6 +36,7 @@ from ontocarve.reasoning.hermit.text import as_text
 
 PROBE = Class(FRESH + "probe")
 DESCRIPTIONS_AT_ONCE = 500
+FACTS_AT_ONCE = 50_000
 SUMMARY_FROM = 2000
 """Axioms. Below this, a run over the whole ABox is cheap enough."""
 SUMMARY_RUNS = 50
@@ -125,6 +126,9 @@ class Memberships:
                 search.open[:] = False
         with suppress(Undetermined), self.theory.reasoner.patience(10 * self._first_patience):
             self._by_model(searches)
+            self._by_denying_all(
+                [each for each in searches if each.outcome is Cell.IN and len(each.candidates)]
+            )
         for turn in range(ROUNDS):
             seconds = self._first_patience * 6**turn
             for place, search in enumerate(searches):
@@ -211,6 +215,32 @@ class Memberships:
                 self._read(search, *members)
                 search.is_modelled = True
 
+    def _by_denying_all(self, searches: Sequence[_Search]) -> None:
+        """What a model leaves open is seldom entailed, so one run often refutes it for many features."""
+        searches = [
+            search
+            for search in searches
+            if not search.is_modelled and not isinstance(search.expression, Class)
+        ]
+        step = max(FACTS_AT_ONCE // len(self._iris), 1)
+        pending = [searches[start : start + step] for start in range(0, len(searches), step)]
+        while pending:
+            probes = {Class(f"{PROBE.iri}{number}"): search for number, search in enumerate(pending.pop())}
+            if len(batch := list(probes.values())) < 3:
+                continue
+            meanings = as_text(
+                ax.SubClassOf(probe, complement(each.expression)) for probe, each in probes.items()
+            )
+            demands = [
+                (probe.iri, True, [self._iris[i] for i in each.candidates.tolist()])
+                for probe, each in probes.items()
+            ]
+            if self.theory.ask("admits", meanings, demands):
+                for search in batch:
+                    search.open[:] = False
+            else:
+                pending += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
+
     def _admits_all(self, search: _Search) -> bool:
         """The usual case, which spares describing everyone's values."""
         theory, group = self.theory, search.candidates
@@ -287,7 +317,10 @@ class Memberships:
                 pending += np.array_split(group, 2)
 
     def _admits(self, theory: Theory, search: _Search, group: Array) -> bool:
-        return theory.ask("admits", *search.denial, [self._iris[place] for place in group.tolist()])
+        axioms, probe, inside = search.denial
+        return theory.ask(
+            "admits", axioms, [(probe, inside, [self._iris[place] for place in group.tolist()])]
+        )
 
     def _summary_for(self, search: _Search) -> tuple[Theory, Array] | None:
         # The summary may have merged away an individual that the class names.
