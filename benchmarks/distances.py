@@ -1,6 +1,6 @@
 """Committees, medoids, optimisation and nearest-neighbour membership on the corpus's abox/ files.
 
-python -m benchmarks.distances [committees] [medoid] [optimisation] [voting] [learning]
+python -m benchmarks.distances [committees] [cells] [learning] [optimisation] [medoid] [FILE...]
 """
 
 import json
@@ -8,96 +8,132 @@ import sys
 import tempfile
 import time
 import tracemalloc
+from collections import Counter, defaultdict
 from functools import cache
 
 import numpy as np
 from scipy.spatial.distance import pdist
 
+import ontocarve
 from benchmarks.reporting import corpus, print_table
+from ontocarve.distance.features import read_concept
 from ontocarve.distance.measures import Measure
 from ontocarve.distance.space import Space
 from ontocarve.distance.table import Feature, Table
 from ontocarve.formats.functional import parse, render
-from ontocarve.owl.axioms import ClassAssertion
-from ontocarve.owl.expressions import Class, NamedIndividual, ObjectComplementOf
+from ontocarve.owl import axioms as ax
+from ontocarve.owl.expressions import NamedIndividual, ObjectComplementOf, inverse
 from ontocarve.reasoning.hermit import Reasoner
 from tests.running import Service
 
 WORDS = ["out", "unknown", "in", "undetermined"]
-SAMPLED_CELLS = 12
-"""Of each kind: drawn from the whole table for the time, and from each of its three values."""
+SAMPLED_CELLS = 300
+"""In equal parts from each value that occurs."""
 
 
 def files():
-    return {path.name.split(".")[0].split("-")[0]: path for path in sorted(corpus().glob("abox/*.owl.gz"))}
+    found = {path.name.split(".")[0].split("-")[0]: path for path in sorted(corpus().glob("abox/*.owl.gz"))}
+    return {name: path for name, path in found.items() if name in sys.argv} or found
 
 
 class Corpus:
     def __init__(self, service):
         self.service = service
-        self.path = cache(self._path)
-        self.default = cache(self._default)
-        self.optimised = cache(self._optimised)
+        self.path, self.default, self.named = cache(self._path), cache(self._default), cache(self._named)
 
     def _path(self, name):
         return f"/v1/ontologies/{self.service.upload(files()[name])['id']}"
 
     def _default(self, name):
-        """The default committee, and the seconds from its request to its reply."""
+        """The default committee, and the seconds from the first question to its reply."""
         path, start = self.path(name), time.perf_counter()
-        return self.service.create(f"{path}/committees"), time.perf_counter() - start
+        committee = self.service.ask(f"{path}/medoid")["committee"]
+        seconds = time.perf_counter() - start
+        return self.service.get(f"/v1/committees/{committee}").json(), seconds
 
-    def _optimised(self, name, method):
-        return self.service.create(f"{self.path(name)}/committees", optimize=method)
+    def _named(self, name):
+        return self.service.create(f"{self.path(name)}/committees")
 
-    def table(self, name):
-        """The individuals' IRIs, and features × individuals."""
-        path = f"/v1/committees/{self.default(name)[0]['id']}/memberships"
+    def axioms(self, name):
+        return parse(self.service.get(f"{self.path(name)}/content").text).axioms
+
+    def table(self, committee):
+        """The individuals, and features × individuals."""
+        path = f"/v1/committees/{committee['id']}/memberships"
         rows = self.service.get(path, params={"limit": 10**6}).json()["items"]
         cells = np.array([[WORDS.index(word) for word in row["memberships"]] for row in rows], np.int8)
-        return [row["iri"] for row in rows], np.ascontiguousarray(cells.T)
+        return [NamedIndividual(row["iri"]) for row in rows], np.ascontiguousarray(cells.T)
 
 
-def plain_cell(theory, class_iri, individual_iri):
-    """Two calls of HermiT's own `isEntailed`."""
-    named, individual = Class(class_iri), NamedIndividual(individual_iri)
-    inside, outside = (
-        theory.ask("entailed", render(ClassAssertion(side, individual)))
-        for side in (named, ObjectComplementOf(named))
-    )
-    return 1 + inside - outside
+def assertions_within_two_steps(axioms, individuals):
+    """Each one's classes, values and links either way. Whom it links to fixes the second step."""
+    stated = defaultdict(set)
+    for axiom in axioms:
+        match axiom:
+            case ax.ClassAssertion(expression, a):
+                stated[a].add(expression)
+            case ax.DataPropertyAssertion(p, a, value):
+                stated[a].add((p, value))
+            case ax.ObjectPropertyAssertion(r, a, b):
+                stated[a].add((r, b))
+                stated[b].add((inverse(r), a))
+    return [frozenset(stated[a]) for a in individuals]
+
+
+def separated(assertions, cells):
+    """The share of the pairs with different assertions that have different cells."""
+
+    def alike(*keys):
+        return sum(size * (size - 1) for size in Counter(zip(*keys, strict=True)).values())
+
+    rows, pairs = [row.tobytes() for row in cells.T], len(assertions) * (len(assertions) - 1)
+    return 1 - (alike(rows) - alike(rows, assertions)) / (pairs - alike(assertions))
 
 
 def committees(data):
     def row(name):
-        (committee, seconds), (individuals, cells) = data.default(name), data.table(name)
-        classes = [feature["term"]["iri"] for feature in committee["features"]]
+        committee, seconds = data.default(name)
+        individuals, cells = data.table(committee)
+        share = separated(assertions_within_two_steps(data.axioms(name), individuals), cells)
+        return [
+            name,
+            len(individuals),
+            len(cells),
+            committee["undetermined"],
+            f"{share:.2%}",
+            f"{seconds:.1f}",
+        ]
+
+    print_table(["file", "individuals", "features", "undetermined", "separated", "s"], map(row, files()))
+
+
+def cells(data):
+    def row(name):
+        committee = data.default(name)[0]
+        (individuals, table), terms = data.table(committee), ontocarve.load(files()[name])._backend.terms
+        pools = [pool for value in range(4) if len(pool := np.flatnonzero(table == value))]
         random = np.random.default_rng(0)
-        pools = [np.arange(cells.size), *(np.flatnonzero(cells == value) for value in range(3))]
-        samples = [random.choice(pool, SAMPLED_CELLS) for pool in pools if len(pool)]
+        sample = np.concatenate([random.choice(pool, SAMPLED_CELLS // len(pools)) for pool in pools])
         with Reasoner(time_limit=600) as reasoner:
-            theory = reasoner.load(parse(data.service.get(f"{data.path(name)}/content").text).axioms)
+            theory = reasoner.load(data.axioms(name))
 
             def agrees(cell):
-                feature, place = divmod(int(cell), len(individuals))
-                return plain_cell(theory, classes[feature], individuals[place]) == cells[feature, place]
+                """By two calls of HermiT's own `isEntailed`, on the feature as the reply shows it."""
+                place, individual = divmod(int(cell), len(individuals))
+                feature = read_concept(terms, committee["features"][place]["expression"])
+                inside, outside = (
+                    theory.ask("entailed", render(ax.ClassAssertion(side, individuals[individual])))
+                    for side in (feature, ObjectComplementOf(feature))
+                )
+                return 1 + inside - outside == table[place, individual]
 
-            # The timed sample goes last, so that HermiT's loading and warming up are left out.
-            checked = [agrees(cell) for cell in np.concatenate(samples[1:])]
-            start = time.perf_counter()
-            checked += [agrees(cell) for cell in samples[0]]
-            plain = (time.perf_counter() - start) / SAMPLED_CELLS * cells.size
-        outside, _, inside, undetermined = np.bincount(cells.ravel(), minlength=4).tolist()
-        counts = [len(individuals), len(classes), inside, outside, undetermined]
-        times = [f"{seconds:.1f}", f"{plain:,.0f}", f"{plain / seconds:,.0f}×"]
-        return [name, *counts, f"{sum(checked)} of {len(checked)}", *times]
+            return [name, f"{sum(map(agrees, sample))} of {len(sample)}"]
 
-    header = ["file", "individuals", "classes", "in", "out", "undetermined", "cells that agree"]
-    print_table([*header, "ours, s", "two checks a cell, s", "ratio"], map(row, files()))
+    print_table(["file", "cells that agree"], map(row, files()))
 
 
 def medoid(data):
-    _, all_cells = data.table("carcinogenesis")
+    _, all_cells = data.table(data.named("carcinogenesis"))
     features = [Feature(str(place), "") for place in range(len(all_cells))]
 
     def ours(cells):
@@ -140,10 +176,10 @@ def medoid(data):
 
 def optimisation(data):
     def row(name):
-        named = data.default(name)[0]
+        named = data.named(name)
         cells = [name, named["feature_count"], f"{named['separation']:.2%}"]
         for method in ("annealing", "genetic"):
-            found = data.optimised(name, method)
+            found = data.service.create(f"{data.path(name)}/committees", optimize=method)
             cells += [found["feature_count"], f"{found['retention']:.2%}", f"{found['separation']:.2%}"]
         return cells
 
@@ -156,39 +192,31 @@ def optimisation(data):
     print_table(header, map(row, files()))
 
 
-def voting(data):
-    def row(name):
-        classes = [feature["term"]["iri"] for feature in data.default(name)[0]["features"]]
-        replies = [data.service.ask(f"{data.path(name)}/suggestions", concept=c, limit=0) for c in classes]
-        columns = [("cross_validation", rate) for rate in ("match", "commission", "omission", "induction")]
-        columns += [("baseline", "match"), ("baseline", "omission")]
-        return [name, *(f"{np.mean([reply[part][rate] for reply in replies]):.2%}" for part, rate in columns)]
-
-    header = ["file", "match", "commission", "omission", "induction", "always unknown: match", "omission"]
-    print_table(header, map(row, files()))
-
-
 def learning(data):
     problems = json.loads((corpus() / "abox/learning-problems.json").read_text())
 
-    def row(problem):
+    def accuracies(problem):
         name, examples = problem.split("/")[0], problems[problem]
-        named, optimised = (
+        drawn, named = (
             data.service.ask(f"{data.path(name)}/suggestions", **examples, committee=committee["id"], limit=0)
-            for committee in (data.default(name)[0], data.optimised(name, "annealing"))
+            for committee in (data.default(name)[0], data.named(name))
         )
-        rates = (named["cross_validation"], optimised["cross_validation"], named["baseline"])
-        return [problem, sum(map(len, examples.values())), *(f"{each['match']:.1%}" for each in rates)]
+        return [
+            each["match"]
+            for each in (drawn["cross_validation"], named["cross_validation"], named["baseline"])
+        ]
 
-    header = ["problem", "examples", "named classes", "optimised", "always the commoner"]
-    print_table(header, map(row, problems))
+    found = {problem: accuracies(problem) for problem in problems if problem.split("/")[0] in files()}
+    found["mean"] = np.mean(list(found.values()), axis=0)
+    rows = ([problem, *(f"{each:.1%}" for each in rates)] for problem, rates in found.items())
+    print_table(["problem", "default", "named classes", "always the commoner"], rows)
 
 
 def main():
-    parts = {part.__name__: part for part in (committees, medoid, optimisation, voting, learning)}
+    parts = {part.__name__: part for part in (committees, cells, learning, optimisation, medoid)}
     with tempfile.TemporaryDirectory() as folder, Service(folder) as service:
         data = Corpus(service)
-        for name in sys.argv[1:] or parts:
+        for name in [name for name in sys.argv[1:] if name in parts] or parts:
             parts[name](data)
 
 
