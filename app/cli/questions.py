@@ -127,7 +127,7 @@ def distance(
     if as_json:
         return print_json(answer.model_dump(mode="json"))
     if isinstance(answer, operations.distances.Neighbors):
-        rows = ((identifier(t), t.label, t.distance, t.tied) for t in answer)
+        rows = ((identifier(t), t.label, t.distance, str(t.tied)) for t in answer)
         print_table(("term", "label", "distance", "tied"), rows)
         return _note_rest(answer)
     say(f"{answer.distance:.6g}")
@@ -207,7 +207,7 @@ def search_sets(
     if as_json:
         return print_json(page.model_dump(mode="json"))
     _note_unresolved(page.unresolved)
-    rows = ((each.name, each.description, each.size, each.similarity, each.tied) for each in page)
+    rows = ((each.name, each.description, str(each.size), each.similarity, str(each.tied)) for each in page)
     print_table(("set", "description", "size", "similarity", "tied"), rows)
     return _note_rest(page)
 
