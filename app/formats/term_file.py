@@ -113,6 +113,7 @@ class TermReader:
         unread = [line for line in top if not self._means(_bare(line)) or line.endswith("\t")]
 
         def sense(delimiter: str) -> int:
+            """How many cells it uncovers that are ids, header words or terms."""
             rows = [
                 row.cells
                 for row in split_rows(map(_uncommented, unread), delimiter, strict=False)
@@ -172,6 +173,7 @@ class TermReader:
             return sum(map(self._agree, table[a][1:], table[b][1:]))
 
         def merit(n: int) -> tuple[bool, ...]:
+            """Unknown ids count too, or a column of labels would hide that they are wrong."""
             ids = sum(_is_id(cell) or (_is_code(cell) and cell in known[n]) for cell in table[n][1:])
             has_ids = 2 * ids >= sum(map(bool, table[n][1:])) > 0
             is_headed = bool(_ID_HEADER.fullmatch(keys[n]))
@@ -191,6 +193,7 @@ class TermReader:
             raise _refusal(
                 "ambiguous_column", "The terms could be in the columns", [names[n] for n in places]
             )
+        # Labels are checked against their ids, unless the column turns out to hold other terms.
         labels = [n for n in all_places if n != place and known[n] and merit(place)[2]]
         label = max(labels, key=lambda n: (agreeing(place, n), self._is_heading(keys[n])), default=place)
         is_label = labels and (_LABEL_HEADER.fullmatch(keys[label]) or not (header.cells or wanted))

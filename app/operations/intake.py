@@ -16,7 +16,7 @@ from ontocarve.owl.names import Namespaces
 
 Q = TypeVar("Q", bound=BaseModel)
 
-_MAIN_LISTS = ("terms", "seeds", "individuals", "features", "positive")
+_MAIN_LISTS = ("terms", "seeds", "individuals", "features", "positive", "b")
 
 
 class TermFile(Fields):
@@ -49,13 +49,13 @@ def term_lists(request: type[BaseModel]) -> list[str]:
 def with_intake(request: type[Q], *, takes_set: bool) -> type[Q]:
     """The request with `term_files` and `term_set`, if it has a list that they could fill."""
     main = main_list(request)
-    if not main and not {"a", "add"} & set(term_lists(request)):
+    if not main:
         return request
     about = "Files of terms. A form, or a file as the whole body, is simpler."
     fields: dict[str, Any] = {"term_files": (list[TermFile], Field(default=[], description=about))}
-    if main and takes_set:
+    if takes_set:
         fields["term_set"] = Id | None, Field(default=None, description=f"Its members join `{main}`.")
-    if main and (declared := request.model_fields[main]).is_required():
+    if (declared := request.model_fields[main]).is_required():
         fields[main] = (
             declared.annotation,
             Field(default=[], description=declared.description, kw_only=declared.kw_only),
@@ -117,5 +117,6 @@ def _read(
 
 def _takes_texts(annotation: Any) -> bool:
     if get_origin(annotation) is list:
-        return get_args(annotation) == (str,)
+        (item,) = get_args(annotation)
+        return str in (item, *get_args(item)[:1])
     return any(map(_takes_texts, get_args(annotation)))

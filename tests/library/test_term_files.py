@@ -52,6 +52,7 @@ def test_a_list_that_is_required_still_is(leisure):
 
 def test_a_term_set_stands_for_its_members(leisure):
     games = leisure.create_term_set(name="games", terms=["football", "rugby"])
+    assert leisure.similarity(a=["football", "rugby"], term_set=games, measure="lin").similarity == 1
     assert leisure.module(term_set=games).signature == games.terms
     assert {term.iri for term in leisure.rank(term_set=games, limit=2)} == {term.iri for term in games.terms}
 
