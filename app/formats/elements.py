@@ -1,14 +1,16 @@
 """An XML document as arrays by element, with no Python call for each.
 
-expat first checks the whole document and its limits. What it has passed can be cut at every "<", and a
+expat checks the whole document and its limits first. What it has passed can be cut at every "<", and a
 tag that recurs is looked at once.
 """
 
+import codecs
 import io
 import json
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 from functools import cache
 from itertools import chain, count
 from typing import BinaryIO, NamedTuple, NoReturn
@@ -17,17 +19,16 @@ import numpy as np
 
 from ontocarve.formats.grammar import Malformed
 from ontocarve.formats.xml import escape_text, guarded_parser, parse_xml
+from ontocarve.formats.xml_check import Check
 from ontocarve.owl.arrays import Array, stable_order
 from ontocarve.owl.code import numbering
-from ontocarve.owl.errors import InputError
-from ontocarve.owl.progress import Progress, within
+from ontocarve.owl.progress import Progress
 from ontocarve.owl.table import numbered
 
 VARYING = "\0"
 """Stands in a `Template` for the attribute value that each of its tags has for itself."""
 
 _BLOCK_LENGTH = 1 << 18
-_CHECKING_SHARE = 0.4
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
 _IGNORED = r"!--.*?-->|\?.*?\?>"
 _DOCTYPE = (
@@ -37,7 +38,7 @@ _NO_ELEMENT = re.compile(
     rf"<(?=[!?])(?:{_IGNORED}|{_DOCTYPE}|!\[CDATA\[(?P<text>.*?)\]\]>|(?P<open>.*))", re.DOTALL
 )
 _TAG = re.compile(rf"""((?:[^>"']++|{_QUOTED})*+)(>)(.*)""", re.DOTALL)
-_NAME = re.compile(r"[^ \t\n/]*")
+_NAME_END = re.compile(r"[ \t\n/]")
 _ATTRIBUTE = re.compile(rf"([^ \t\n=]++)[ \t\n]*+=[ \t\n]*+({_QUOTED})")
 _REFERENCE = re.compile(r"&([^;]++);")
 _PREDEFINED = {"lt": "<", "gt": ">", "amp": "&", "apos": "'", "quot": '"'}
@@ -62,9 +63,10 @@ class Elements:
     ) -> None:
         """`varying` names, as "namespace local", the attributes whose values differ from tag to tag."""
         self._stream = stream
-        self._prolog = _Prolog(stream, within(progress, 0, _CHECKING_SHARE))
         tags: defaultdict[str, int] = numbering()
-        tokens, following = self._tokens(tags, texts, within(progress, _CHECKING_SHARE, 1))
+        with Check(stream) as self._check:
+            self._prolog = _Prolog(stream)
+            tokens, following = self._tokens(tags, texts, progress)
         self.templates: list[Template] = []
         self.template_of: Array
         self.values: list[str] = []
@@ -122,8 +124,8 @@ class Elements:
         raise fault
 
     def finish(self) -> None:
-        if self._prolog.fault:
-            raise self._prolog.fault
+        if self._check.fault:
+            raise self._check.fault
 
     def _tokens(
         self, tags: defaultdict[str, int], texts: defaultdict[str, int], progress: Progress
@@ -145,30 +147,31 @@ class Elements:
 
     def _blocks(self, progress: Progress) -> Iterator[str]:
         """Tags and text alone. Each block ends before a tag."""
-        prolog, size = self._prolog, self._stream.seek(0, io.SEEK_END)
-        self._stream.seek(0)
-        source = io.BytesIO(self._stream.read(prolog.sound_bytes)) if prolog.fault else self._stream
-        reader = io.TextIOWrapper(source, prolog.encoding, "replace")
-        try:
-            held = ""
-            while more := reader.read(max(_BLOCK_LENGTH, len(held))):
-                text, unclosed = _tags_and_text(held + more)
-                # A comment may follow, and the text go on after it, so the last tag waits too.
-                cut = max(text.rfind("<", 0, len(text) - 1), 0)
-                yield prolog.with_markup(text[:cut])
-                held = text[cut:] + unclosed
-                progress(source.tell() / size, "parsing")
-            if not prolog.fault:
-                yield prolog.with_markup(held)
-        finally:
-            reader.detach()
+        prolog, check = self._prolog, self._check
+        decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(prolog.encoding)("replace"), True)
+        held, start = "", 0
+        while (end := check.sound_up_to(start + max(_BLOCK_LENGTH, len(held)))) > start:
+            self._stream.seek(start)
+            text, unclosed = _tags_and_text(held + decoder.decode(self._stream.read(end - start)))
+            # A comment may follow, and the text go on after it, so the last tag waits too.
+            cut = max(text.rfind("<", 0, len(text) - 1), 0)
+            yield prolog.with_markup(text[:cut])
+            held, start = text[cut:] + unclosed, end
+            progress(start / check.size, "parsing")
+        if not check.fault:
+            yield prolog.with_markup(held)
 
     def _parse_tags(self, tags: Collection[str], varying: Collection[str]) -> None:
+        declaring = [self._template(tag).attributes for tag in tags if "xmlns:" in tag]
+        meanings: defaultdict[str, set[str]] = defaultdict(set)
+        for key, namespace in chain(*declaring, *(each.items() for each in self._prolog.defaults.values())):
+            if key.startswith("xmlns:"):
+                meanings[key.removeprefix("xmlns:")].add(namespace)
         names = [
-            f"{prefix}:{name.partition(' ')[2]}"
-            for name in varying
-            for prefix, meanings in self._prolog.namespaces.items()
-            if prefix and meanings == {name.partition(" ")[0]}
+            f"{prefix}:{local}"
+            for namespace, local in map(str.split, varying)
+            for prefix in meanings
+            if meanings[prefix] == {namespace}
         ]
         choice = "|".join(map(re.escape, names)) or "(?!)"
         lone = re.compile(rf'([^ \t\n]++[ \t\n]++(?:{choice})=")([^"\t\n]*+)"[ \t\n]*+/?').fullmatch
@@ -180,26 +183,29 @@ class Elements:
             self.values.append(expanded(value, True) if "&" in value else value)
         distinct: defaultdict[str, int] = numbering()
         self.template_of = numbered(distinct, spellings)
-        for spelling in distinct:
-            text = f'{spelling}{VARYING}"' if spelling not in tags else spelling
-            name = _NAME.findall(text)[0]
-            attributes = {
-                key: expanded(value[1:-1].translate(_SPACES), True)
-                for key, value in _ATTRIBUTE.findall(text, len(name))
-            }
-            defaults = (each for each in self._prolog.defaults[name].items() if each[0] not in attributes)
-            self.templates.append(Template(name, (*attributes.items(), *defaults)))
+        self.templates = [self._template(each if each in tags else f'{each}{VARYING}"') for each in distinct]
+
+    def _template(self, tag: str) -> Template:
+        name = _NAME_END.split(tag, maxsplit=1)[0]
+        attributes = {
+            key: self._prolog.expanded(value[1:-1].translate(_SPACES), True)
+            for key, value in _ATTRIBUTE.findall(tag, len(name))
+        }
+        defaults = (each for each in self._prolog.defaults.get(name, {}).items() if each[0] not in attributes)
+        return Template(name, (*attributes.items(), *defaults))
+
+
+class _RootReached(Exception):
+    pass
 
 
 class _Prolog:
-    """What expat finds as it checks the document."""
+    """What a document declares before its root."""
 
-    def __init__(self, stream: BinaryIO, progress: Progress) -> None:
+    def __init__(self, stream: BinaryIO) -> None:
         stream.seek(0)
         self.encoding = json.detect_encoding(stream.read(4))
-        self.namespaces: defaultdict[str | None, set[str | None]] = defaultdict(set)
         self.defaults: defaultdict[str, dict[str, str]] = defaultdict(dict)
-        self.fault: InputError | None = None
         self._entities: dict[str, str] = {}
         self._meaning = cache(self._of_reference)
 
@@ -211,17 +217,15 @@ class _Prolog:
             if not is_parameter and value is not None and name not in _PREDEFINED:
                 self._entities.setdefault(name, value)
 
+        def stop(*element: object) -> None:
+            raise _RootReached
+
         parser.EntityDeclHandler = declare
         parser.XmlDeclHandler = self._declare_encoding
         parser.AttlistDeclHandler = self._declare_default
-        parser.StartNamespaceDeclHandler = lambda prefix, namespace: self.namespaces[prefix].add(namespace)
-        try:
-            parse_xml(parser, stream, progress)
-        except InputError as error:
-            if error.code != "syntax_error":
-                raise
-            self.fault = error
-        self.sound_bytes = max(parser.ErrorByteIndex, 0)
+        parser.StartElementHandler = stop
+        with suppress(_RootReached):
+            parse_xml(parser, stream)
         self._has_markup = any("<" in value for value in self._entities.values())
 
     def expanded(self, text: str, in_attribute: bool = False) -> str:

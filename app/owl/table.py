@@ -47,7 +47,10 @@ class Rows:
 
     def add(self, *columns: ArrayLike) -> None:
         """A single number stands for a column of it."""
-        self.flat.frombytes(np.stack(np.broadcast_arrays(*columns), axis=1, dtype=np.int32).tobytes())
+        self.extend(np.stack(np.broadcast_arrays(*columns), axis=1, dtype=np.int32))
+
+    def extend(self, rows: Array) -> None:
+        self.flat.frombytes(rows.ravel().view(np.uint8).data)
 
     def array(self) -> Array:
         return np.array(self.flat, np.int32).reshape(-1, self._width)
@@ -133,9 +136,9 @@ class AxiomTable(Sequence[Axiom]):
                 (subclasses[:, 3], sets),
             ):
                 columns[:] = numbers[columns]
-        self.declarations.flat.frombytes(declarations.tobytes())
-        self.assertions.flat.frombytes(assertions.tobytes())
-        self.subclasses.flat.frombytes(subclasses.tobytes())
+        self.declarations.extend(declarations)
+        self.assertions.extend(assertions)
+        self.subclasses.extend(subclasses)
         self.others += other.others
 
     def __len__(self) -> int:

@@ -128,14 +128,6 @@ class _Grammar:
         for at in np.flatnonzero(self._is_property & (names == iris[rdf.li])).tolist():
             items[parent := elements.parents[at]] += 1
             names[at] = iris[f"{RDF}_{items[parent]}"]
-        stated = np.flatnonzero(self._is_property)
-        rows.add(
-            elements.ends[stated],
-            nodes[elements.parents[stated]],
-            names[stated],
-            forms[stated],
-            values[stated],
-        )
 
         for at in self._where(lambda tag: tag.statement is not None):
             tag = self._tag(at)
@@ -147,9 +139,15 @@ class _Grammar:
                 (0, 0, 0, forms[at]),
                 (iris[rdf.Statement], nodes[elements.parents[at]], names[at], values[at]),
             )
-        found = np.frombuffer(rows.flat, np.int32).reshape(-1, 5)
-        order = stable_order(found[:, 0])
-        return np.stack([found[order, column] for column in range(1, 5)])
+        stated = np.flatnonzero(self._is_property)
+        events, *others = rows.array().T
+        order = stable_order(np.append(elements.ends[stated], events))
+        columns = np.empty((4, len(order)), np.int32)
+        for column, own, rest in zip(
+            columns, (nodes[elements.parents], names, forms, values), others, strict=True
+        ):
+            np.append(own[stated], rest).take(order, out=column, mode="clip")
+        return columns
 
     def _scoped(self) -> tuple[list[Scope], Array]:
         """The scopes, and the one inside each element."""

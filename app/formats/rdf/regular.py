@@ -205,9 +205,9 @@ def joined(stated: AxiomTable, reified: AxiomTable) -> AxiomTable:
     table = reified.sibling()
     table.extend(reified)
     table.others += stated.others
-    table.declarations.add(*stated.declarations.array().T)
-    table.assertions.add(*_without(stated.assertions, reified.assertions).T)
-    table.subclasses.add(*_without(stated.subclasses, reified.subclasses).T)
+    table.declarations.extend(stated.declarations.array())
+    table.assertions.extend(_without(stated.assertions, reified.assertions))
+    table.subclasses.extend(_without(stated.subclasses, reified.subclasses))
     return table
 
 
