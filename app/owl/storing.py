@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import astuple
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, offsets_of, row_keys, save_arrays
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, row_keys, save_arrays
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, LogicalAxiom, SubClassOf, bare
 from ontocarve.owl.code import ENTITY, NODE_CODES, SORT_BITS, SORT_MASK, TUPLE, Encoder, numbering
 from ontocarve.owl.errors import InputError
@@ -201,10 +201,10 @@ def _code(rows: Iterable[list[int]]) -> Ragged:
 
 def _subclass_reprs(rows: Array, iris: list[str]) -> list[str]:
     """As much of each axiom's `repr` as decides its order."""
-    named = {iri: f"Class(iri={iris[iri]!r})" for iri in np.unique(rows[:, ::2]).tolist()}
+    named = {iri: f"Class(iri={iris[iri]!r})" for iri in distinct(rows[:, 0], rows[:, 2]).tolist()}
     linked = {NO_PROPERTY: ""} | {
         iri: f"ObjectSomeValuesFrom(property=ObjectProperty(iri={iris[iri]!r}), filler="
-        for iri in np.unique(rows[:, 1]).tolist()
+        for iri in distinct(rows[:, 1]).tolist()
         if iri != NO_PROPERTY
     }
     return [
@@ -238,7 +238,7 @@ def _arrays(tables: Tables) -> dict[str, Array]:
     by_rank = np.full(len(order), -1, np.int32)
     by_rank[entity_ranks] = subjects = np.searchsorted(entity_ranks, entity_ranks).astype(np.int32)
     # An IRI that is only ever annotated gets a number past the entities.
-    strays = np.unique(annotated[by_rank[annotated] < 0])
+    strays = distinct(annotated[by_rank[annotated] < 0])
     slots = len(iris) + len(strays)
     by_rank[strays] = np.arange(len(iris), slots)
     assertions[:, Column.SUBJECT] = by_rank[annotated]

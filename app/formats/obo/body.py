@@ -12,7 +12,7 @@ from ontocarve.formats.obo.mapping import Mapping, merged_into
 from ontocarve.formats.obo.stanzas import Clause, Document, Stanza, syntax_error
 from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import Implied
-from ontocarve.owl.arrays import Array, row_keys, stable_order
+from ontocarve.owl.arrays import Array, renumbered, row_keys, stable_order
 from ontocarve.owl.axioms import SubClassOf
 from ontocarve.owl.expressions import ENTITY_TYPES, Class, Entity
 from ontocarve.owl.stored import KIND_CODES
@@ -50,7 +50,7 @@ class Body:
             detail = "Stanzas other than Term, Typedef and Instance have no meaning in OWL and were left out."
             context.warn("unknown_stanza", detail, f"line {line}")
         self._stanzas = np.flatnonzero(is_known)
-        self._entities: list[Entity] = []
+        self._ids: list[str] = []
         self._subjects: Array = np.empty(0, np.int32)
         """These three go by a stanza's place among the known ones."""
         stanzas = document.starts.searchsorted(np.arange(len(document.lines)), "right") - 1
@@ -77,7 +77,7 @@ class Body:
 
         if namespace:
             named = owners[tags == document.tags.get("namespace", len(names))]
-            if len(unnamed := np.setdiff1d(np.arange(len(kinds)), named)):
+            if len(unnamed := np.flatnonzero(np.bincount(named, minlength=len(kinds)) == 0)):
                 self._annotate("namespace", [namespace], np.zeros_like(unnamed), unnamed)
         clauses = np.flatnonzero((tags >= 0) & ~is_id)
         done = 0
@@ -85,7 +85,7 @@ class Body:
             self._context.progress(0.3 + 0.7 * done / len(clauses), "parsing")
             done += len(at := clauses[group])
             tag, kind = names[tags[at[0]]], ENTITY_TYPES[kinds[owners[at[0]]]]
-            distinct, places = np.unique(lines[at], return_inverse=True)
+            distinct, places = renumbered(lines[at])
             if not self._mapping.is_logical(kind, tag):
                 add = self._annotate
             elif kind is Class and tag in ("is_a", "relationship"):
@@ -98,10 +98,11 @@ class Body:
 
     def _identify(self, ids: list[str]) -> Array:
         """Returns the kind of each stanza's entity."""
-        table, kinds = self._stated, self._document.kinds
-        self._entities = list(map(self._mapping.entity, [kinds[i] for i in self._stanzas.tolist()], ids))
-        self._subjects = numbered(table.iris, [entity.iri for entity in self._entities])
-        codes = np.array([KIND_CODES[type(entity)] for entity in self._entities], np.int32)
+        table, self._ids = self._stated, ids
+        self._subjects = numbered(table.iris, list(map(self._mapping.iri, ids)))
+        codes = np.full(len(ids), KIND_CODES[Class], np.int32)
+        for place in np.flatnonzero(np.array(self._document.kinds, object)[self._stanzas] != "term").tolist():
+            codes[place] = KIND_CODES[type(self._entity(place))]
         self.implied[Implied.DECLARATIONS].declarations.add(self._subjects, codes)
         if ids:
             property = table.iris[self._mapping.annotations.property("id").iri]
@@ -142,8 +143,11 @@ class Body:
         self._stated.extend(each for each in found if each is not None)
 
     def _clauses(self, values: list[str], places: Array, owners: Array) -> Iterator[tuple[Entity, str]]:
-        entities = map(self._entities.__getitem__, owners.tolist())
+        entities = map(self._entity, owners.tolist())
         return zip(entities, map(values.__getitem__, places.tolist()), strict=True)
+
+    def _entity(self, place: int) -> Entity:
+        return self._mapping.entity(self._document.kinds[self._stanzas.item(place)], self._ids[place])
 
     def _raise_first_fault(self, namespace: str | None) -> None:
         """Goes through a faulty file in its own order."""
