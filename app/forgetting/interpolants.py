@@ -23,7 +23,9 @@ from ontocarve.owl.stored import KIND_CODES
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.el.descriptions import describe
+from ontocarve.reasoning.el.graph import Ends
 from ontocarve.reasoning.el.profile import is_plain_el
+from ontocarve.reasoning.el.projection import singly
 from ontocarve.reasoning.el.reduction import reduced
 from ontocarve.reasoning.el.theory import entailed, is_too_wide
 
@@ -39,6 +41,8 @@ AXIOMS_PER_TERM, LEAST_TERMS = 4, 10
 """The size of a small result."""
 PARTS_PER_AXIOM = 25
 """Its mean size of a new axiom."""
+MOST_ON_STRANGERS = 5
+"""A small result has no more axioms on individuals that have nothing to do with its topic."""
 LARGEST_EXTRA = 12
 """The most parts of a consequence outside EL that a topic takes."""
 
@@ -68,7 +72,7 @@ class Carved(NamedTuple):
 def interpolate(
     index: LocalityIndex, kept: Array, options: Options, progress: Progress = unreported
 ) -> Carved:
-    """Forgets every class and property but the kept ones. Individuals and datatypes stay."""
+    """Forgets every class and property but the kept ones. Datatypes stay, and related individuals."""
     return _Interpolation(index, kept, options).run(progress)
 
 
@@ -76,10 +80,20 @@ class _Interpolation:
     def __init__(self, index: LocalityIndex, kept: Array, options: Options) -> None:
         self._stored = stored = index.stored
         self._options = options
-        staying = distinct(stored.ids_of(ex.NamedIndividual), stored.ids_of(ex.Datatype))
+        is_bounded = options.is_bounded and not options.allow_helpers
+        every_property = distinct(stored.ids_of(ex.ObjectProperty), stored.ids_of(ex.DataProperty))
+        is_whole = not is_bounded or options.keep_stated or bool(np.isin(every_property, kept).all())
+        staying = distinct(
+            stored.ids_of(ex.Datatype), stored.ids_of(ex.NamedIndividual) if is_whole else NO_IDS
+        )
         self._module, mentioned = extract_module(index, distinct(kept, staying))
         used = distinct(stored.signatures.take(self._module).values)
         self._signature = distinct(kept, np.intersect1d(staying, used))
+        if not is_whole:
+            self._signature = distinct(self._signature, _related_individuals(self._classification, kept))
+        strangers = np.setdiff1d(np.intersect1d(used, stored.ids_of(ex.NamedIndividual)), self._signature)
+        self._strangers = set(map(stored.entity, strangers.tolist()))
+        """The individuals that have nothing to do with a topic."""
         forgotten = np.setdiff1d(forgettable(stored, mentioned), kept)
         places = focus(index, self._module, forgotten)
         self._touched = self._module if places is None else self._module[places]
@@ -93,12 +107,8 @@ class _Interpolation:
             for kind in (ex.Class, ex.ObjectProperty, ex.DataProperty, ex.NamedIndividual)
         )
         terms = max(max(classes, roles + data) + individuals, LEAST_TERMS)
-        is_bounded = options.is_bounded and not options.allow_helpers
-        every_property = distinct(stored.ids_of(ex.ObjectProperty), stored.ids_of(ex.DataProperty))
         self._is_view = (
-            not is_bounded
-            or options.keep_stated
-            or (np.isin(every_property, kept).all() and not self._classification.complete)
+            not is_bounded or options.keep_stated or (is_whole and not self._classification.complete)
         )
         """A topic is for a reader. A view, with every property of a source beyond EL, is for a reasoner."""
         steps = (STEPS + STEPS_PER_TERM * terms) * (VIEW_FACTOR if self._is_view else 1)
@@ -108,7 +118,7 @@ class _Interpolation:
     def run(self, progress: Progress) -> Carved:
         found = self._eliminated(within(progress, 0, 0.8))
         progress(0.8, "reasoning")
-        if found.is_exact:
+        if found.is_exact and sum(map(self._has_stranger, found.axioms)) <= MOST_ON_STRANGERS:
             axioms = self._readable(found.axioms)
             new = [axiom for axiom in axioms if axiom not in self._ids]
             size = sum(map(_size, new)) / PARTS_PER_AXIOM
@@ -151,6 +161,9 @@ class _Interpolation:
             return [*reduced([*hidden, *new], stated), *stated] if new or hidden else stated
         return reduced([*hidden, *new, *stated])
 
+    def _has_stranger(self, axiom: ax.LogicalAxiom) -> bool:
+        return bool(self._strangers) and not self._strangers.isdisjoint(parts(axiom))
+
     def _to_depth(self, found: Interpolant) -> Interpolant:
         if not self._classification.consistent or self._is_taxonomy():
             return replace(found, level="model-exact", weakened=[])
@@ -166,6 +179,7 @@ class _Interpolation:
         """The axioms to a depth, and as many of the shortest other consequences as a small result holds."""
         described, extras = self._described, [axiom for axiom in found.axioms if axiom not in self._ids]
         if not self._is_view:
+            extras = list(filterfalse(self._has_stranger, extras))
             outside = set(self._classification.outside.tolist())
             short = [axiom for axiom in extras if _size(axiom) <= LARGEST_EXTRA and not _is_vague(axiom)]
             beyond_el = [axiom for axiom in short if not outside.isdisjoint(found.sources[axiom] or ())]
@@ -211,6 +225,21 @@ class _Interpolation:
         stated = np.array([self._ids[axiom] for axiom in axioms if axiom in self._ids], np.int32)
         sources = {axiom: found.sources.get(axiom) for axiom in axioms if axiom not in self._ids}
         return Carved(self._module, distinct(stated, rest), replace(found, sources=sources))
+
+
+def _related_individuals(classification: Classification, kept: Array) -> Array:
+    """Those that EL puts in a kept class, or at either end of a kept property."""
+    stored, up = classification.stored, classification.up
+    individuals, classes = stored.ids_of(ex.NamedIndividual), classification.classes(kept)
+    if not len(individuals) or not classification.consistent:
+        return NO_IDS
+    found = [classification.below(classes)]
+    starts, anything = np.concatenate((classes, individuals)), ~classification.mask([])
+    properties = np.setdiff1d(forgettable(stored, kept), stored.ids_of(ex.Class))
+    for each in properties.tolist():
+        ends = classification.follow(up, each, singly(starts), anything, Ends.LINKED)
+        found += [starts[ends.rows()], ends.values]
+    return classification.individuals(np.concatenate(found))
 
 
 def _is_about_properties(axiom: ax.LogicalAxiom) -> bool:

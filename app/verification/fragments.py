@@ -7,7 +7,7 @@ from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.forgetting.opaque import renamed
 from ontocarve.owl.arrays import distinct
 from ontocarve.owl.axioms import EquivalentClasses, LogicalAxiom, SubClassOf
-from ontocarve.owl.expressions import Class, Entity
+from ontocarve.owl.expressions import Class, Entity, NamedIndividual
 from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.signature import signature
 from ontocarve.reasoning.el.descriptions import describe
@@ -34,7 +34,13 @@ def verify(
             checks["definitions"] = fragment.check(_definitions(source, names))
             subjects, names = set(names), {*names, *signature(axioms)}
         elif guarantee.depth is not None:
-            checks["nested"] = fragment.check(described(source, names, guarantee.depth))
+            # An individual that it lacks is a loss only if `instances` finds one.
+            present = [
+                name
+                for name in names
+                if not isinstance(name, NamedIndividual) or fragment.stored.find(name) is not None
+            ]
+            checks["nested"] = fragment.check(described(source, present, guarantee.depth))
     promised = guarantee.checks if guarantee.is_by_el else None
     consequences = Consequences(source, fragment, names, subjects, promised)
     return checks | consequences.check_all(within(progress, 0.4, 1))

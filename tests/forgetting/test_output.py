@@ -241,3 +241,12 @@ def test_a_spent_budget_of_steps_is_no_time_out(monkeypatch):
     result = forget(source, "A B r", allow_helpers=False)
     assert (result.level, result.timed_out) == ("depth-exact", False)
     assert result.axioms == axioms_of(f"SubClassOf(:A {SOME}(:r {SOME}(:r :B)))")
+
+
+def test_a_topic_keeps_only_the_individuals_that_it_bears_on():
+    strangers = " ".join(f"ClassAssertion(:X :tomato{n})" for n in range(10))
+    own = "ClassAssertion(:A :ann) ObjectPropertyAssertion(:r :bo :cy)"
+    source = f"{own} {strangers} SubClassOf(:X {ALL}(:r :B)) SubObjectPropertyOf(:p :q)"
+    result = forget(source, "A B r", allow_helpers=False)
+    assert (set(result.axioms), result.level) == (set(axioms_of(own)), "depth-exact")
+    assert len(forget(source, "A B r p q", allow_helpers=False).axioms) == 13
