@@ -27,11 +27,13 @@ _PROBLEMS = {
 }
 _TAGS = {
     "ontologies": "Upload a file once. Everything else starts from it.",
-    "terms": "Find terms by name.",
+    "terms": "Find terms by name, and see one whole.",
+    "reasoning": "What an ontology entails, and why.",
     "selection": "From seeds to a ranking and a signature.",
+    "subontologies": "A topic's classes with their definitions: the result to take first.",
     "modules": "The source's own axioms for a signature.",
     "interpolants": "What follows about a signature, in its own terms.",
-    "fragments": "Download, browse and compare modules and interpolants.",
+    "fragments": "Download, browse and compare subontologies, modules and interpolants.",
     "links": "URLs that Protégé can open without a token.",
     "distances": "How alike individuals and concepts are.",
     "committees": "The features that distances rest on.",

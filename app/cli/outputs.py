@@ -12,7 +12,7 @@ import typer
 
 from ontocarve.cli import options
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import counted, identifier, note, print_json
+from ontocarve.cli.terminal import counted, identifier, note, print_json, say
 from ontocarve.cli.topics import Topic
 from ontocarve.formats.rdf.entities import with_xml_entities
 from ontocarve.formats.writing import FORMATS
@@ -55,11 +55,19 @@ class Delivery:
     languages: Annotated[
         list[str] | None, result_option("--language", help="Keep only these, and untagged text.")
     ] = None
+    show: Annotated[
+        bool, result_option("--show", help="Print its logical axioms, in Manchester syntax with labels.")
+    ] = False
     as_json: options.AsJson = False
 
     def __post_init__(self) -> None:
         """Checked before any work is done. None stands for standard output."""
-        targets = [None if str(path) == "-" else path for path in self.output or ()] or [None]
+        targets = [None if str(path) == "-" else path for path in self.output or ()]
+        targets = targets or [None] * (not self.show)
+        if self.show and (self.as_json or None in targets):
+            raise InputError(
+                "usage", "--show takes standard output, so it goes without --json and `--output -`."
+            )
         if self.as_json and None in targets:
             raise InputError("usage", "--json takes standard output, so give --output a file.")
         for path in filter(None, targets):
@@ -88,13 +96,16 @@ class Delivery:
                     fragment = _as_written(fragment, format)
                 continue
             with replacing(path) if path else nullcontext(sys.stdout.buffer) as out:
-                plain = BytesIO()
-                count = fragment.write(plain if is_shortened else out, format)
+                whole = BytesIO()
+                count = fragment.write(whole if is_shortened else out, format)
                 if is_shortened:
-                    out.write(with_xml_entities(plain.getvalue()))
+                    out.write(with_xml_entities(whole.getvalue()))
             if count:
                 lost = f"{format} cannot hold {count:,} of the axioms."
                 raise InputError("inexact", f"{lost} Choose another --format, or give --output a file.")
+        if self.show:
+            for axiom in fragment.axioms(limit=fragment.counts.logical_axioms):
+                say(axiom.manchester)
         if self.as_json:
             facts = fragment.model_dump(mode="json", exclude={"id", "ontology"})
             return print_json(facts | ({} if source.is_local else {"fragment": fragment.id}))

@@ -8,7 +8,7 @@ import typer
 from ontocarve.cli.groups import grouped
 from ontocarve.cli.options import AsJson, given
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import identifier, note, plain, print_json, print_table, say
+from ontocarve.cli.terminal import identifier, note, print_json, print_table, say
 from ontocarve.owl.errors import InputError
 
 if TYPE_CHECKING:
@@ -102,7 +102,7 @@ def explain(
     if found.verdict == "undetermined":
         raise InputError("undetermined", "EL's rules do not derive it, and HermiT could not decide it.")
     for axiom in found.axioms:
-        say(plain(axiom.manchester))
+        say(axiom.manchester)
     if not found.axioms or not found.minimal:
         note("Some of these may not be needed." if found.axioms else "It holds in every ontology.")
     return None

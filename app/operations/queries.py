@@ -84,8 +84,12 @@ class ExplanationFindings(Findings):
     minimal: bool = Field(description="Whether each of them was shown to be needed.")
 
 
-class Justification(Made, ExplanationFindings):
+class StoredExplanation(Made, ExplanationFindings):
     kind = "explanation"
+
+
+class Justification(Echo, ExplanationFindings):
+    pass
 
 
 @operation("question", "query", QueryRequest, derives=True)
@@ -136,5 +140,7 @@ def explain_entailment(ontology: OpenOntology, request: ExplanationRequest) -> J
     (sub,), sup = read_subjects(ontology.terms, request.sub), read_concept(ontology.terms, request.sup)
     question = ax.SubClassOf(ex.ObjectOneOf((sub,)) if isinstance(sub, ex.NamedIndividual) else sub, sup)
     parameters = {"axiom": functional.render(question), "time_limit": request.time_limit}
-    plan = Plan(ontology, Justification.kind, "explanation", parameters, shared=True)
-    return Justification.of(ontology, ontology.obtain(plan))
+    plan = Plan(ontology, StoredExplanation.kind, "explanation", parameters, shared=True)
+    return Justification(
+        **ontology.obtain(plan).result, ontology=ontology.ref, parameters=request.model_dump()
+    )

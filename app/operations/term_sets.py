@@ -9,7 +9,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ontocarve.formats import fhir
-from ontocarve.operations.errors import LINE_PATTERN, Conflict
+from ontocarve.operations.errors import LINE_PATTERN
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.parsed import TERM_SETS_FILE
@@ -110,7 +110,7 @@ class TermSetEdit(Fields):
     )
     terms: TermList | None = Field(
         default=None,
-        description="Replaces the members. A set that has been edited needs its `revision` for it.",
+        description="Replaces the members. Give `revision` too, so as not to undo an unseen edit.",
     )
     add: TermList = Field(default=[])
     remove: TermList = Field(default=[], description="Also forgets a rejection.")
@@ -305,9 +305,6 @@ def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
         current.require_revision(seen.revision if resolved and request.revision is None else request.revision)
         curation = current.curation
         if request.terms is not None:
-            if request.revision is None and current.revision > 1:
-                detail = "The term set has been edited, and `terms` would undo that. Give its `revision`."
-                raise Conflict("revision_needed", detail)
             curation = curation.judged(terms, (), set(curation.members).difference(terms))
         if "rule" in given:
             kept = set(curation.members) - (earlier - matches).difference(curation.seeds, terms)

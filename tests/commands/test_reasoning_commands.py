@@ -19,3 +19,8 @@ def test_carve(ontocarve, tmp_path):
     outcome = ontocarve("carve", "--term", "futsal", "--output", "futsal.ofn", *EXAMPLE)
     assert "Guarantee: definitions." in outcome.err
     assert '"supporting"' in (tmp_path / "futsal.ofn").read_text()
+
+
+def test_show_prints_axioms_with_labels(ontocarve):
+    shown = ontocarve("interpolate", "--term", "futsal", "--term", "team sport", "--show", *EXAMPLE).out
+    assert "futsal SubClassOf 'team sport'\n" in shown

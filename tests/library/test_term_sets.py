@@ -111,9 +111,9 @@ def test_a_new_rule_replaces_only_the_old_one_s_matches(zoo):
 def test_no_editor_overwrites_another_unseen(zoo):
     created = zoo.create_term_set(name="a", terms=["cat"])
     theirs = zoo.edit_term_set(created, add=["dog"])
-    for change in ({"terms": ["lion"]}, {"name": "b", "revision": created.revision}):
+    for change in ({"terms": ["lion"]}, {"name": "b"}):
         with pytest.raises(InputError, match="revision"):
-            zoo.edit_term_set(created, **change)
+            zoo.edit_term_set(created, revision=created.revision, **change)
     with pytest.raises(InputError, match="revision"):
         zoo.delete_term_set(created, revision=created.revision)
     assert ids(zoo.edit_term_set(created, terms=["lion"], revision=theirs.revision).terms) == [8]
