@@ -17,16 +17,13 @@ from ontocarve.cli.exits import Exit, exit_code, message
 from ontocarve.cli.terminal import note
 from ontocarve.owl.errors import InputError, OntocarveWarning
 
-# Typer's own tracebacks can show local variables, and so a token.
-cli = typer.Typer(
-    no_args_is_help=True,
-    add_completion=False,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
-for group in (questions, reasoning, fragments, refreshing, service):
-    cli.add_typer(group.commands)
-cli.add_typer(sets.commands)
+_GROUPS = [group.commands for group in (questions, reasoning, fragments, refreshing, service)]
+_COMMANDS = {
+    command.name or command.callback.__name__: command
+    for group in _GROUPS
+    for command in group.registered_commands
+    if command.callback
+}
 
 
 def _show_version(wanted: bool) -> None:
@@ -35,7 +32,6 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-@cli.callback()
 def ontocarve(
     version: Annotated[
         bool, typer.Option("--version", "-V", callback=_show_version, help="Show the version.")
@@ -58,7 +54,8 @@ def main() -> None:
             TemporaryDirectory() as folder,
         ):
             warnings.showwarning = lambda message, *_, **__: note(f"Warning: {message}")
-            cli(with_standard_input(rearranged(sys.argv[1:], _command_names()), Path(folder)), "ontocarve")
+            arguments = with_standard_input(rearranged(sys.argv[1:], set(_COMMANDS)), Path(folder))
+            _application(arguments)(arguments, "ontocarve")
     except (InputError, OSError) as error:
         if level > 2:
             traceback.print_exc()
@@ -66,7 +63,19 @@ def main() -> None:
         sys.exit(exit_code(error) if isinstance(error, InputError) else Exit.FAILED)
 
 
-def _command_names() -> set[str]:
-    groups = (group.typer_instance for group in cli.registered_groups)
-    commands = (command for group in groups if group for command in group.registered_commands)
-    return {command.name or command.callback.__name__ for command in commands if command.callback}
+def _application(arguments: list[str]) -> typer.Typer:
+    """With only the command that is called, since Typer builds every option of each one that it has."""
+    # Typer's own tracebacks can show local variables, and so a token.
+    application = typer.Typer(
+        callback=ontocarve,
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    if arguments and arguments[0] in _COMMANDS:
+        application.registered_commands.append(_COMMANDS[arguments[0]])
+    else:
+        for group in (*_GROUPS, sets.commands):
+            application.add_typer(group)
+    return application

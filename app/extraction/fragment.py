@@ -151,7 +151,7 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
 
     def with_more(excerpt: Excerpt, about: Array, wanted: Iterable[str]) -> Excerpt:
         """Adds entities, and those annotations of the ones that have none yet."""
-        new = about[~np.isin(source.subjects[about], source.subjects[excerpt.entity_ids])]
+        new = about[~np.isin(source.subjects[about], source.subjects[excerpt.entity_ids], kind="table")]
         rows = assertions(new, wanted)
         if properties is not None:
             rows[:, Column.ANNOTATIONS] = rows[:, Column.ORIGIN] = 0

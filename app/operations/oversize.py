@@ -7,12 +7,10 @@ from pydantic import Field
 from ontocarve.extraction.folder import OpenFragment
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.request import FragmentParameters, signature_ids
-from ontocarve.operations.axioms import shown
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.results import Row, Term
 from ontocarve.owl.expressions import Class
 from ontocarve.owl.stored import KIND_CODES
-from ontocarve.subontologies.carving import outline
 
 TIMES_THE_SIGNATURE = 10
 _MOST_NAMED = 3
@@ -48,6 +46,10 @@ def oversize(
     signature = signature_ids(stored, parameters)
     if not len(signature) or size <= TIMES_THE_SIGNATURE * len(signature):
         return None
+    # Every fragment's result imports this module, and few need these.
+    from ontocarve.operations.axioms import shown
+    from ontocarve.subontologies.carving import outline
+
     fragment = OpenFragment(folder)
     gateways, carriers = (ranked[:_MOST_NAMED] for ranked in fragment.reasons.pull())
     axioms = [

@@ -15,7 +15,7 @@ import numpy as np
 from msgspec.structs import astuple, replace
 from numpy.typing import ArrayLike
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, map_arrays
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, map_arrays
 from ontocarve.owl.attached import AttachedText, Triple, attached_texts
 from ontocarve.owl.axioms import (
     AnnotationAssertion,
@@ -231,7 +231,7 @@ class StoredOntology:
         """
         by_subject = self.others_by_subject
         if entity_ids is not None:
-            by_subject = by_subject.take(np.unique(self.subjects[np.asarray(entity_ids, np.int64)]))
+            by_subject = by_subject.take(distinct(self.subjects[np.asarray(entity_ids, np.int64)]))
         axioms = self._decode(self.others, by_subject.values)
         return list(zip(axioms, self.other_origins[by_subject.values].tolist(), strict=True))
 
@@ -289,8 +289,8 @@ class StoredOntology:
         return self.iris[subject] if past < 0 else self._strays[past]
 
     def _sets(self, set_ids: Array) -> list[Any]:
-        distinct, places = np.unique(set_ids, return_inverse=True)
-        sets = self._decode(self.annotation_sets, distinct)
+        used, places = np.unique(set_ids, return_inverse=True)
+        sets = self._decode(self.annotation_sets, used)
         return [sets[place] for place in places.tolist()]
 
     def _decode(self, code: Ragged, rows: ArrayLike) -> list[Any]:
