@@ -204,7 +204,7 @@ class _Prolog:
 
     def __init__(self, stream: BinaryIO) -> None:
         stream.seek(0)
-        self.encoding = json.detect_encoding(stream.read(4))
+        self.encoding: str = json.detect_encoding(stream.read(4))
         self.defaults: defaultdict[str, dict[str, str]] = defaultdict(dict)
         self._entities: dict[str, str] = {}
         self._meaning = cache(self._of_reference)

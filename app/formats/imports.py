@@ -15,6 +15,7 @@ from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import AnonymousIndividual, Entity, Node
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import parts, signature
+from ontocarve.owl.table import AxiomTable
 from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 
@@ -60,7 +61,7 @@ class Document:
 
     @cached_property
     def entities(self) -> set[Entity]:
-        return signature(self.ontology.axioms)
+        return signature(_nodes(self.ontology))
 
     def identities(self) -> list[str]:
         return [_key(iri) for iri in (self.ontology.iri, self.ontology.version_iri) if iri]
@@ -191,9 +192,13 @@ def with_anonymous_individuals_apart(ontologies: Sequence[Ontology]) -> list[Ont
     return apart
 
 
+def _nodes(ontology: Ontology) -> Sequence[Node]:
+    return ontology.axioms.nodes() if isinstance(ontology.axioms, AxiomTable) else ontology.axioms
+
+
 def _anonymous(ontology: Ontology) -> set[AnonymousIndividual]:
     return {
-        part for part in parts(*ontology.annotations, *ontology.axioms) if type(part) is AnonymousIndividual
+        part for part in parts(*ontology.annotations, *_nodes(ontology)) if type(part) is AnonymousIndividual
     }
 
 

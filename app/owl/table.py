@@ -10,14 +10,16 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ontocarve.owl.arrays import Array
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, SubClassOf
 from ontocarve.owl.code import numbering
 from ontocarve.owl.expressions import (
     ENTITY_TYPES,
     AnnotationProperty,
     Class,
+    Entity,
     Literal,
+    Node,
     ObjectProperty,
     ObjectSomeValuesFrom,
 )
@@ -121,6 +123,32 @@ class AxiomTable(Sequence[Axiom]):
         if type(sup) is not Class:
             return None
         return property, self.iris[sup.iri], self.annotation_sets[axiom.annotations]
+
+    def nodes(self) -> list[Node]:
+        """Few objects that together mention every entity and anonymous individual of the axioms."""
+        declarations, assertions = self.declarations.array(), self.assertions.array()
+        subclasses = self.subclasses.array()
+        iris, sets = list(self.iris), list(self.annotation_sets)
+        used: dict[type[Entity], Array] = {
+            Class: subclasses[:, ::2].ravel(),
+            ObjectProperty: subclasses[subclasses[:, 1] != NO_PROPERTY, 1],
+            AnnotationProperty: assertions[:, 1],
+        }
+        return [
+            *(
+                kind(iris[iri])
+                for kind, code in KIND_CODES.items()
+                for iri in distinct(
+                    declarations[declarations[:, 1] == code, 0], used.get(kind, NO_IDS)
+                ).tolist()
+            ),
+            *(
+                note
+                for notes in distinct(assertions[:, 4], subclasses[:, 3]).tolist()
+                for note in sets[notes]
+            ),
+            *self.others,
+        ]
 
     def _join(self, other: "AxiomTable") -> None:
         declarations, assertions = other.declarations.array(), other.assertions.array()

@@ -3,6 +3,7 @@ import numpy as np
 from ontocarve.owl.arrays import row_keys
 from ontocarve.owl.axioms import LogicalAxiom, bare
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.table import AxiomTable
@@ -25,6 +26,7 @@ def test_a_table_holds_the_axioms_that_it_was_given():
     assert sorted(table, key=repr) == sorted(ROOT, key=repr)
     table.extend(AxiomTable(IMPORTED))
     assert sorted(table, key=repr) == sorted(ROOT + IMPORTED, key=repr)
+    assert signature(table.nodes()) == signature(ROOT + IMPORTED)
 
 
 def test_rows_and_objects_are_stored_in_one_order_with_their_origins(tmp_path):
