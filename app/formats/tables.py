@@ -20,6 +20,12 @@ _QUOTED = re.compile('(?:"[^"]*")+')
 _EXACT_DIGITS = 15
 
 
+class Skipped(NamedTuple):
+    line: int
+    text: str
+    reason: str
+
+
 class Line(NamedTuple):
     number: int
     """From 1, as an editor or a spreadsheet shows it."""
@@ -27,6 +33,14 @@ class Line(NamedTuple):
 
     def cell(self, place: int | None) -> str:
         return self.cells[place] if place is not None and place < len(self.cells) else ""
+
+    def skipped(self, reason: str) -> Skipped:
+        return Skipped(self.number, str(self), reason)
+
+    @property
+    def width(self) -> int:
+        """How many cells are filled."""
+        return sum(map(bool, self.cells))
 
     @property
     def is_rf2(self) -> bool:
@@ -66,10 +80,23 @@ def read_sheets(data: bytes) -> Iterator[tuple[str, Iterator[Line]]]:
         for name in workbook.sheet_names:
             sheet = workbook.get_sheet_by_name(name, load_merged_cells=False)
             if sheet.start:
-                margin, rows = [""] * sheet.start[1], enumerate(sheet.iter_rows(), 1)
-                yield name, _lines(margin, rows)
+                yield name, _lines([""] * sheet.start[1], sheet.iter_rows())
     except (CalamineError, zipfile.BadZipFile, zlib.error) as error:
         raise bad_table(f"The file is not a workbook that can be read: {error}.") from None
+
+
+def inactive_rows(rows: list[Line]) -> set[int]:
+    """The numbers of an RF2 file's rows that are not in force: of each id the latest counts, if active."""
+    latest = {row.cell(0): row for row in sorted(rows, key=lambda row: row.cells[1:3])}
+    return {row.number for row in rows if latest[row.cell(0)] is not row or row.cell(2) == "0"}
+
+
+def refuse_rows(faults: list[Skipped], way_out: str) -> InputError:
+    sentences = [f'Row {line}, "{text}", {reason}' for line, text, reason in faults[:10]]
+    if len(faults) > 10:
+        sentences.append(f"{len(faults):,} rows have faults.")
+    rows = [fault._asdict() for fault in faults[:1000]]
+    return InputError("bad_rows", " ".join([*sentences, way_out]), rows=rows)
 
 
 def bad_table(detail: str) -> InputError:
@@ -88,8 +115,8 @@ def plain_cell(cell: str) -> str:
     return _GUARDED_CELL.sub(r"\1", cell)
 
 
-def _lines(margin: list[str], rows: Iterable[tuple[int, Iterable[object]]]) -> Iterator[Line]:
-    return (Line(number, margin + list(map(_text, row))) for number, row in rows)
+def _lines(margin: list[str], rows: Iterable[Iterable[object]]) -> Iterator[Line]:
+    return (Line(number, margin + list(map(_text, row))) for number, row in enumerate(rows, 1))
 
 
 def _text(value: object) -> str:

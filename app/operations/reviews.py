@@ -9,7 +9,8 @@ from pydantic import Field
 from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.formats import review_sheet
 from ontocarve.formats.review_sheet import Entry
-from ontocarve.formats.term_file import Skipped, TermReader, refuse_rows
+from ontocarve.formats.tables import Skipped, refuse_rows
+from ontocarve.formats.term_cells import TermCells
 from ontocarve.operations.errors import Conflict
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
@@ -109,7 +110,7 @@ def _entries(ontology: OpenOntology, curation: Curation, count: int) -> Iterator
 
 def _verdicts(ontology: OpenOntology, content: bytes) -> dict[str, tuple[int, Entry]]:
     """By IRI, with their rows' numbers."""
-    terms, reader = ontology.terms, TermReader(ontology.terms)
+    terms, cells = ontology.terms, TermCells(ontology.terms)
     found: dict[str, tuple[int, Entry]] = {}
     faults = []
     for number, entry in review_sheet.read_entries(content):
@@ -123,7 +124,7 @@ def _verdicts(ontology: OpenOntology, content: bytes) -> dict[str, tuple[int, En
             fault = "has a verdict that cannot be read. Write accept or reject, or leave it empty."
         elif entry.accepts is None:
             continue
-        elif not (fault := reader.fault(name, entry.label) or "") and len(iris) != 1:
+        elif not (fault := cells.fault(name, entry.label) or "") and len(iris) != 1:
             fault = "names several terms." if iris else "names no term."
         elif (
             not fault and (other := found.setdefault(iris.pop(), (number, entry)))[1].accepts != entry.accepts
