@@ -37,7 +37,7 @@ def exact_steps(theory: Theory, symbol: int, *, plain_only: bool) -> list[Step]:
         if plain_only and any(c.quantifies(literal) for c in theory.occurrences[literal]):
             continue
         isolation = Isolation(theory, literal, may_turn=not plain_only)
-        if not isolation.stubborn:
+        if not isolation.unisolated:
             steps += ackermann(theory, isolation, isolation.bounds, isolation.residues)
         elif not plain_only:
             steps += _witnesses(theory, isolation)
@@ -145,15 +145,15 @@ def _substitution(theory: Theory, literal: int, meaning: Fact) -> Iterator[Step]
 def _witnesses(theory: Theory, isolation: Isolation) -> list[Step]:
     """A bound is a witness for the name if the clauses that resist isolation hold of it anyway."""
     make, literal = theory.make, isolation.literal
-    stubborn = isolation.stubborn
+    unisolated = isolation.unisolated
     residues = {c: make.top if literal in r.literals else r for c, r in isolation.residues.items()}
     bounds = isolation.bounds
     for _ in range(2 if isolation.recursive else 1):
-        if not fits([bound.concept for bound in bounds], max(residue.depth for residue in stubborn)):
+        if not fits([bound.concept for bound in bounds], max(residue.depth for residue in unisolated)):
             break
         witness = make.conjunction(bound.concept for bound in bounds)
         values = {literal ^ 1: witness, literal: make.negation(witness)}
-        claims = (make.substituted(residue, values) for residue in stubborn)
+        claims = (make.substituted(residue, values) for residue in unisolated)
         if all(
             follows(theory, c, lambda other: not other.mentions(literal & ~1)) is not None for c in claims
         ):

@@ -1,4 +1,4 @@
-"""The order of elimination: cheap steps before dear ones, and exact steps before all others."""
+"""The order of elimination: cheap steps before costly ones, and exact steps before all others."""
 
 from __future__ import annotations
 
@@ -52,7 +52,7 @@ class Elimination:
         other.weakened = list(self.weakened)
         return other
 
-    def keep_style(self) -> None:
+    def keep_profile(self) -> None:
         """The exact steps that leave the axioms as plain as they were."""
         purify(self.theory, 1)
         self._exhaust(lambda symbol: self._exact_steps(symbol, plain_only=True))

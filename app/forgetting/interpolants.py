@@ -41,7 +41,7 @@ AXIOMS_PER_TERM, LEAST_TERMS = 4, 10
 """The size of a small result."""
 PARTS_PER_AXIOM = 25
 """Its mean size of a new axiom."""
-MOST_ON_STRANGERS = 5
+MOST_ON_UNRELATED = 5
 """A small result has no more axioms on individuals that have nothing to do with its topic."""
 LARGEST_EXTRA = 12
 """The most parts of a consequence outside EL that a topic takes."""
@@ -60,7 +60,7 @@ class Options:
     """owl:topObjectProperty may stand for a forgotten property."""
 
 
-class Carved(NamedTuple):
+class StoredInterpolant(NamedTuple):
     module: Array
     """The ids of the axioms that it was computed from."""
     stated: Array
@@ -71,7 +71,7 @@ class Carved(NamedTuple):
 
 def interpolate(
     index: LocalityIndex, kept: Array, options: Options, progress: Progress = unreported
-) -> Carved:
+) -> StoredInterpolant:
     """Forgets every class and property but the kept ones. Datatypes stay, and related individuals."""
     return _Interpolation(index, kept, options).run(progress)
 
@@ -91,8 +91,8 @@ class _Interpolation:
         self._signature = distinct(kept, np.intersect1d(staying, used))
         if not is_whole:
             self._signature = distinct(self._signature, _related_individuals(self._classification, kept))
-        strangers = np.setdiff1d(np.intersect1d(used, stored.ids_of(ex.NamedIndividual)), self._signature)
-        self._strangers = set(map(stored.entity, strangers.tolist()))
+        unrelated = np.setdiff1d(np.intersect1d(used, stored.ids_of(ex.NamedIndividual)), self._signature)
+        self._unrelated = set(map(stored.entity, unrelated.tolist()))
         """The individuals that have nothing to do with a topic."""
         forgotten = np.setdiff1d(forgettable(stored, mentioned), kept)
         places = focus(index, self._module, forgotten)
@@ -115,16 +115,16 @@ class _Interpolation:
         self._steps = steps if is_bounded else math.inf
         self._most = math.inf if self._is_view else AXIOMS_PER_TERM * terms
 
-    def run(self, progress: Progress) -> Carved:
+    def run(self, progress: Progress) -> StoredInterpolant:
         found = self._eliminated(within(progress, 0, 0.8))
         progress(0.8, "reasoning")
-        if found.is_exact and sum(map(self._has_stranger, found.axioms)) <= MOST_ON_STRANGERS:
+        if found.is_exact and sum(map(self._has_unrelated, found.axioms)) <= MOST_ON_UNRELATED:
             axioms = self._readable(found.axioms)
             new = [axiom for axiom in axioms if axiom not in self._ids]
             size = sum(map(_size, new)) / PARTS_PER_AXIOM
             if size <= self._most and (len(axioms) <= self._most or len(axioms) <= len(self._described)):
-                return self._carved(found, axioms, self._rest)
-        return self._carved(self._to_depth(found), self._with_extras(found), NO_IDS)
+                return self._stored_form(found, axioms, self._rest)
+        return self._stored_form(self._to_depth(found), self._with_extras(found), NO_IDS)
 
     def _eliminated(self, progress: Progress) -> Interpolant:
         stored, ids = self._stored, self._touched
@@ -161,8 +161,8 @@ class _Interpolation:
             return [*reduced([*hidden, *new], stated), *stated] if new or hidden else stated
         return reduced([*hidden, *new, *stated])
 
-    def _has_stranger(self, axiom: ax.LogicalAxiom) -> bool:
-        return bool(self._strangers) and not self._strangers.isdisjoint(parts(axiom))
+    def _has_unrelated(self, axiom: ax.LogicalAxiom) -> bool:
+        return bool(self._unrelated) and not self._unrelated.isdisjoint(parts(axiom))
 
     def _to_depth(self, found: Interpolant) -> Interpolant:
         if not self._classification.consistent or self._is_taxonomy():
@@ -179,9 +179,11 @@ class _Interpolation:
         """The axioms to a depth, and as many of the shortest other consequences as a small result holds."""
         described, extras = self._described, [axiom for axiom in found.axioms if axiom not in self._ids]
         if not self._is_view:
-            extras = list(filterfalse(self._has_stranger, extras))
+            extras = list(filterfalse(self._has_unrelated, extras))
             outside = set(self._classification.outside.tolist())
-            short = [axiom for axiom in extras if _size(axiom) <= LARGEST_EXTRA and not _is_vague(axiom)]
+            short = [
+                axiom for axiom in extras if _size(axiom) <= LARGEST_EXTRA and not _is_uninformative(axiom)
+            ]
             beyond_el = [axiom for axiom in short if not outside.isdisjoint(found.sources[axiom] or ())]
             # Of what EL derives, only a definition is worth its place: the rest is for `depth` to decide.
             definitions = [a for a in extras if isinstance(a, ax.EquivalentClasses) and is_plain_el(a)]
@@ -221,10 +223,12 @@ class _Interpolation:
         self._ids.update(zip(axioms, ids.tolist(), strict=True))
         return axioms
 
-    def _carved(self, found: Interpolant, axioms: list[ax.LogicalAxiom], rest: Array) -> Carved:
+    def _stored_form(
+        self, found: Interpolant, axioms: list[ax.LogicalAxiom], rest: Array
+    ) -> StoredInterpolant:
         stated = np.array([self._ids[axiom] for axiom in axioms if axiom in self._ids], np.int32)
         sources = {axiom: found.sources.get(axiom) for axiom in axioms if axiom not in self._ids}
-        return Carved(self._module, distinct(stated, rest), replace(found, sources=sources))
+        return StoredInterpolant(self._module, distinct(stated, rest), replace(found, sources=sources))
 
 
 def _related_individuals(classification: Classification, kept: Array) -> Array:
@@ -246,7 +250,7 @@ def _is_about_properties(axiom: ax.LogicalAxiom) -> bool:
     return not any(isinstance(part, ex.Class | ex.Individual) for part in parts(axiom))
 
 
-def _is_vague(axiom: ax.LogicalAxiom) -> bool:
+def _is_uninformative(axiom: ax.LogicalAxiom) -> bool:
     """Whether it has some ∃r.⊤ or ∃r.¬C, which tell a reader nothing."""
     fillers = (part.filler for part in parts(axiom) if isinstance(part, ex.ObjectSomeValuesFrom))
     return any(filler == ex.THING or isinstance(filler, ex.ObjectComplementOf) for filler in fillers)

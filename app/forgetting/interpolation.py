@@ -138,14 +138,14 @@ class _Run:
         """An EL source leaves EL only if that does away with every name, since ELK could not read it then."""
         theory = Theory(self._make, self._stated, self._verbatim)
         elimination = Elimination(theory, self._budget, within(self._progress, 0, 0.9))
-        elimination.keep_style()
+        elimination.keep_profile()
         if not theory.remaining or (self._is_el and len(theory.remaining) > MAX_TRIED):
             return elimination
-        bolder = elimination.branch() if self._is_el else elimination
-        bolder.keep_models()
+        unrestricted = elimination.branch() if self._is_el else elimination
+        unrestricted.keep_models()
         if not keep_models:
-            bolder.keep_consequences()
-        return elimination if bolder.theory.remaining else bolder
+            unrestricted.keep_consequences()
+        return elimination if unrestricted.theory.remaining else unrestricted
 
     def _without_universal(self, concept: Concept, found: list[Concept]) -> Concept:
         """With ⊤ for each restriction on owl:topObjectProperty. Those go into `found`."""

@@ -40,7 +40,7 @@ class Isolation:
         }
 
     @property
-    def stubborn(self) -> list[Concept]:
+    def unisolated(self) -> list[Concept]:
         """The residues that still have the literal."""
         return [residue for residue in self.residues.values() if self.literal in residue.literals]
 

@@ -70,7 +70,7 @@ def _related(theory: Theory, clause: Concept) -> list[tuple[Concept, Concept]]:
     topics: list[object] = []
     for part in clause.disjuncts:
         if part.kind is NOT:
-            topics += theory.lineage(part)
+            topics += theory.negated_ancestors(part)
         elif part.kind is ATOM:
             topics.append(part)
         elif part.kind is ALL:
@@ -131,7 +131,7 @@ class _Pruning:
         prove = theory.subsumption.proof
         for name in [part for part in needed if part.is_class and len(needed) > 1]:
             negated = make.negation(name)
-            for clause, claim in _about(theory, theory.lineage(negated) if name in needed else ()):
+            for clause, claim in _about(theory, theory.negated_ancestors(negated) if name in needed else ()):
                 for part in [part for part in needed if prove(claim, part) is not None and part is not name]:
                     found = prove(clause, make.either(negated, part))
                     if found is not None and self.is_other(clause):

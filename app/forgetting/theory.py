@@ -49,7 +49,7 @@ class Theory:
         """By literal, the clauses with it. Taxonomy edges are not among them."""
         self.about: defaultdict[object, dict[Concept, Concept]] = defaultdict(dict)
         """By each of their `topics`, the clauses, each with what it says of that topic."""
-        self.lineage = cache(self._lineage)
+        self.negated_ancestors = cache(self._negated_ancestors)
         self.size = 0
         self.fresh: dict[Concept, None] = {}
         self.changed: set[int] = set()
@@ -135,7 +135,7 @@ class Theory:
         for topic, claim in topics(self.make, clause):
             self.about[topic][clause] = claim
 
-    def _lineage(self, negated: Concept) -> list[Concept]:
+    def _negated_ancestors(self, negated: Concept) -> list[Concept]:
         """¬A, and ¬B for each B above A."""
         ancestors = self.taxonomy.ancestors(self.make.negation(negated))
         return [negated, *map(self.make.negation, sorted(ancestors, key=by_id))]

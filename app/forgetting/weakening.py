@@ -36,14 +36,14 @@ def local_choice(theory: Theory, symbol: int, counted: set[Role]) -> list[classe
     """
     upper, lower = Isolation(theory, symbol + 1), Isolation(theory, symbol)
     for side in (upper, lower):
-        for residue in side.stubborn:
+        for residue in side.unisolated:
             if not _is_witnessed(theory, residue, side.literal, counted) or _has_both_signs(residue, symbol):
                 return []
     steps = []
     for side, other in ((upper, lower), (lower, upper)):
         parts = [bound.concept for bound in other.bounds]
-        if classes.fits(parts, max((residue.depth for residue in side.stubborn), default=0)):
-            copied = sum(part.size for part in parts) * sum(r.count(side.literal) for r in side.stubborn)
+        if classes.fits(parts, max((residue.depth for residue in side.unisolated), default=0)):
+            copied = sum(part.size for part in parts) * sum(r.count(side.literal) for r in side.unisolated)
             for step in classes.ackermann(theory, side, side.bounds, side.residues):
                 steps.append(_closed(theory, step._replace(growth=step.growth + copied), side, other.bounds))
     return steps
