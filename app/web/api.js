@@ -1,10 +1,14 @@
 // The public API. A refusal is thrown as an Error with the fields of its problem document.
 
-import { h } from "./dom.js";
+import { Shared } from "./hooks.js";
 import { askForToken, authorization } from "./token.js";
 
-const WAIT = "wait=0.5";
-const UNREACHABLE = { code: "unreachable", detail: "The service did not answer. Is it still running?" };
+const WAIT = { wait: 0.5 };
+const RETRY_MS = 700;
+const AWAY = [502, 503, 504];
+const UNREACHABLE = { code: "unreachable", detail: "The service did not answer. Try again once it is back." };
+
+export const EVERYTHING = 1e6;
 
 /** The service's address, which may have a path of its own behind a proxy. */
 export const BASE = new URL("..", import.meta.url).href.slice(0, -1);
@@ -12,20 +16,13 @@ export const BASE = new URL("..", import.meta.url).href.slice(0, -1);
 /** Also takes a `Location` or a link, which may have been written for another of the service's addresses. */
 export const urlOf = (path) => BASE + path.slice(Math.max(path.indexOf("/v1/"), 0));
 
-const refusal = (document) => Object.assign(new Error(document.detail), document);
+export const isAway = new Shared(false);
+
+export const refusal = (document) => Object.assign(new Error(document.detail), document);
 
 export const isUnfinished = ({ status }) => status === "queued" || status === "running";
 
-async function send(method, path, { body, signal } = {}) {
-  const headers = { ...authorization(), ...(body && { "Content-Type": "application/json" }) };
-  const reply = await fetch(urlOf(path), { method, headers, signal, body: JSON.stringify(body) }).catch(() => {
-    throw refusal(UNREACHABLE);
-  });
-  if (reply.status === 401 && (await askForToken())) return send(method, path, { body, signal });
-  if (reply.ok) return reply;
-  const unexplained = { code: "http", detail: `The service answered ${reply.status} ${reply.statusText}.` };
-  throw refusal(await reply.json().catch(() => unexplained));
-}
+export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** A list in `parameters` repeats its name. */
 export function query(parameters) {
@@ -33,36 +30,74 @@ export function query(parameters) {
   return new URLSearchParams(pairs.filter(([, value]) => value != null && value !== "")).toString();
 }
 
-export async function get(path, parameters = {}, signal) {
-  return (await send("GET", [path, query(parameters)].filter(Boolean).join("?"), { signal })).json();
-}
-
-export const post = async (path, body, signal) => (await send("POST", path, { body, signal })).json();
-
-export const remove = (path) => send("DELETE", path);
-
-/** Reports a slow resource until it has ended, and gives it if it is ready. */
-export async function follow(path, report, signal) {
+/** A request that changes nothing is `patient`: it waits for a service that is away. */
+async function send(method, path, { parameters = {}, body, signal, patient, accept = "application/json" }) {
+  const url = [urlOf(path), query(parameters)].filter(Boolean).join("?");
+  const isFile = body instanceof Blob;
+  const type = body && { "Content-Type": isFile ? "application/octet-stream" : "application/json" };
   for (;;) {
-    const resource = await get(`${path}?${WAIT}`, {}, signal);
-    if (resource.status === "ready") return resource;
-    if (!isUnfinished(resource))
-      throw refusal(resource.error ?? { code: "cancelled", detail: "It was cancelled." });
-    report(resource);
+    const headers = { ...authorization(), ...type, Accept: accept };
+    const options = { method, headers, signal, body: isFile ? body : JSON.stringify(body) };
+    const reply = await fetch(url, options).catch(() => null);
+    signal?.throwIfAborted();
+    if (!reply || AWAY.includes(reply.status)) {
+      if (!patient) throw refusal(UNREACHABLE);
+      isAway.set(true);
+      await pause(RETRY_MS);
+      continue;
+    }
+    isAway.set(false);
+    if (reply.ok) return reply;
+    if (reply.status !== 401) throw refusal(await reply.json().catch(() => unexplained(reply.status)));
+    // Another may have been entered since this request left.
+    if (headers.Authorization === authorization().Authorization) await askForToken();
   }
 }
 
-/** The answer to a question that may first need the reasoner. */
-export async function ask(path, body, report, signal) {
+const unexplained = (status) => ({ code: "http", detail: `The request was refused with status ${status}.` });
+
+/** The reply, once any job that it waits for has run. */
+async function answer(method, path, options, report) {
   for (;;) {
-    const reply = await send("POST", `${path}?${WAIT}`, { body, signal });
-    if (reply.status !== 202) return reply.json();
-    await follow(reply.headers.get("Location"), report, signal);
+    const parameters = { ...(report && WAIT), ...options.parameters };
+    const reply = await send(method, path, { ...options, parameters, patient: true });
+    const document = await reply.json();
+    if (reply.status !== 202) return document;
+    await follow(reply.headers.get("Location"), options.signal, report);
+  }
+}
+
+export const get = (path, parameters, signal, report) => answer("GET", path, { parameters, signal }, report);
+
+export const ask = (path, body, signal, report) => answer("POST", path, { body, signal }, report);
+
+/** A POST or PATCH that stores something, and so is sent once. */
+export async function store(path, body, { method = "POST", ...parameters } = {}) {
+  for (;;) {
+    const reply = await send(method, path, { body, parameters });
+    const document = await reply.json();
+    if (reply.status !== 202 || document.id) return document;
+    await follow(reply.headers.get("Location"));
+  }
+}
+
+export const remove = (path, parameters) => send("DELETE", path, { parameters });
+
+/** Reports a slow resource until it has ended, and gives it if it is ready. */
+export async function follow(path, signal, report) {
+  for (;;) {
+    const resource = await get(path, WAIT, signal);
+    if (resource.status === "ready") return resource;
+    if (!isUnfinished(resource))
+      throw refusal(resource.error ?? { code: "cancelled", detail: "It was cancelled." });
+    report?.(resource);
   }
 }
 
 /** Unlike fetch, XMLHttpRequest tells how much has been sent. */
-export function upload(file, options, report) {
+export async function upload(file, options, report) {
+  // A wrong token is refused before the body is read, which a browser sees as a broken connection.
+  await send("GET", "/v1/access", {});
   return new Promise((resolve, reject) => {
     const request = new XMLHttpRequest();
     request.open("POST", urlOf(`/v1/ontologies?${query(options)}`));
@@ -73,20 +108,24 @@ export function upload(file, options, report) {
     request.onloadend = () =>
       request.status >= 200 && request.status < 300
         ? resolve(request.response)
-        : reject(refusal(request.response ?? UNREACHABLE));
+        : reject(refusal(request.response ?? (request.status ? unexplained(request.status) : UNREACHABLE)));
     request.send(file);
   });
 }
 
 /** Saves a file, and gives the number of axioms that its syntax could not hold. */
-export async function download(path, parameters, fileName) {
-  const reply = await send("GET", `${path}?${query(parameters)}`);
-  save(await reply.blob(), fileName);
+export async function download(path, parameters, fileName, body) {
+  const reply = await send(body ? "POST" : "GET", path, { parameters, body, accept: "*/*" });
+  const href = URL.createObjectURL(await reply.blob());
+  Object.assign(document.createElement("a"), { href, download: fileName }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
   return Number(reply.headers.get("X-Left-Out-Axioms"));
 }
 
-function save(blob, fileName) {
-  const href = URL.createObjectURL(blob);
-  h("a", { href, download: fileName }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+/** A file or a text as a request's `term_files` take it. */
+export async function termFile(content) {
+  const reader = new FileReader();
+  reader.readAsDataURL(new Blob([content]));
+  await new Promise((resolve) => (reader.onloadend = resolve));
+  return { content: reader.result.split(",").at(-1) };
 }

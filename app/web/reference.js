@@ -1,10 +1,10 @@
 // Swagger UI, on a document that needs the token as every other route does.
 
 import { BASE, get } from "./api.js";
-import { problem } from "./dom.js";
-import { authorization } from "./token.js";
-
-const main = document.querySelector("main");
+import { useAnswer } from "./hooks.js";
+import { html, render } from "./html.js";
+import { Problem } from "./parts/controls.js";
+import { authorization, TokenGate } from "./token.js";
 
 function withToken(request) {
   if (new URL(request.url, location.href).origin === location.origin) {
@@ -13,10 +13,10 @@ function withToken(request) {
   return request;
 }
 
-try {
+async function showReference() {
   const described = JSON.stringify(await get("/openapi.json")).replaceAll("http://127.0.0.1:8000", BASE);
   SwaggerUIBundle({
-    domNode: main,
+    domNode: document.querySelector("main"),
     spec: { ...JSON.parse(described), servers: [{ url: BASE }] },
     requestInterceptor: withToken,
     deepLinking: true,
@@ -25,6 +25,15 @@ try {
     // By default it sends the document's address to swagger.io.
     validatorUrl: null,
   });
-} catch (error) {
-  main.append(problem(error));
 }
+
+const Status = () => html`
+  <${TokenGate}><${Problem} error=${useAnswer(true, showReference).error} /><//>
+`;
+
+render(
+  html`
+    <${Status} />
+  `,
+  document.getElementById("status"),
+);

@@ -1,35 +1,63 @@
 // The service's token. It lasts as long as the tab, and is never part of a URL.
 
-import { dialog, field, h } from "./dom.js";
+import { Shared } from "./hooks.js";
+import { html } from "./html.js";
 
 const KEY = "ontocarve.token";
-let asking = null;
+
+/** Set while requests wait for a token, to the function that lets them go on. */
+const waiting = new Shared(null);
+let entry;
+
+/** Changes with each token that is entered. */
+export const tokensEntered = new Shared(0);
 
 export const hasToken = () => sessionStorage.getItem(KEY) !== null;
-
-export const forgetToken = () => sessionStorage.removeItem(KEY);
 
 export const authorization = () =>
   hasToken() ? { Authorization: `Bearer ${sessionStorage.getItem(KEY)}` } : {};
 
-/** Resolves to whether one was entered. Requests that are refused together share one dialog. */
+export function forgetToken() {
+  sessionStorage.removeItem(KEY);
+  location.reload();
+}
+
+/** Requests that are refused together share one prompt. */
 export function askForToken() {
-  asking ??= new Promise((resolve) => {
-    const input = h("input", { type: "password", required: true, autofocus: true, pattern: "[ -~]+" });
-    const submit = (event) => {
-      event.preventDefault();
-      sessionStorage.setItem(KEY, input.value.trim());
-      element.close("entered");
-    };
-    const element = dialog(
-      "This service needs a token",
-      hasToken() && h("p.problem", { role: "alert" }, "The service refused that token."),
-      h("form.row", { onsubmit: submit }, field("Token", input), h("button.primary", "Continue")),
-    );
-    element.addEventListener("close", () => {
-      asking = null;
-      resolve(element.returnValue === "entered");
-    });
-  });
-  return asking;
+  if (!waiting.value) entry = new Promise((resolve) => waiting.set(resolve));
+  return entry;
+}
+
+/** It stands in for the page, which keeps its state, so there is no dialog to lose. */
+export function TokenGate({ children }) {
+  const goOn = waiting.use();
+  function submit(event) {
+    event.preventDefault();
+    sessionStorage.setItem(KEY, event.target.elements.token.value.trim());
+    waiting.set(null);
+    tokensEntered.set(tokensEntered.value + 1);
+    goOn();
+  }
+  const prompt = html`
+    <form class="card gate" onSubmit=${submit}>
+      <h1>This service needs a token</h1>
+      ${
+        hasToken() &&
+        html`
+          <p class="problem" role="alert">The service refused that token.</p>
+        `
+      }
+      <div class="row">
+        <label class="field">
+          <span>Token</span>
+          <input name="token" type="password" required pattern="[ -~]+" ref=${(input) => input?.focus()} />
+        </label>
+        <button class="primary">Continue</button>
+      </div>
+    </form>
+  `;
+  return html`
+    ${goOn && prompt}
+    <div hidden=${Boolean(goOn)}>${children}</div>
+  `;
 }

@@ -1,3 +1,4 @@
+import os
 import shutil
 
 import pytest
@@ -11,7 +12,7 @@ FLAGS = [
     "--disable-component-update",
     "--disable-sync",
 ]
-PATIENCE_MS = 120_000
+PATIENCE_MS = int(os.environ.get("ONTOCARVE_TEST_PATIENCE_MS", 120_000))
 
 
 @pytest.fixture(scope="module")
@@ -25,29 +26,31 @@ def browser():
 
 @pytest.fixture
 def visit(browser):
-    """Opens a service's page. The test fails on a console error or a request to another host.
+    """Opens the page of a service or a URL. The test fails on a console error or a request to another host.
 
     The browser logs every refusal as an error, so a test names the statuses that it provokes.
     """
     faults = []
 
     def open_page(service, path="/", refusals=()):
+        base = getattr(service, "url", service)
+
         def block(route):
             faults.append(f"request to {route.request.url}")
             route.abort()
 
         def log(message):
-            if message.type == "error" and not any(f"status of {code}" in message.text for code in refusals):
+            if message.type == "error" and not any(str(code) in message.text for code in refusals):
                 faults.append(message.text)
 
         page = context.new_page()
-        page.route(lambda url: not url.startswith(f"{service.url}/"), block)
+        page.route(lambda url: not url.startswith(f"{base}/"), block)
         page.on("console", log)
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.goto(service.url + path)
+        page.goto(base + path)
         return page
 
-    with browser.new_context() as context:
+    with browser.new_context(ignore_https_errors=True) as context:
         context.set_default_timeout(PATIENCE_MS)
         yield open_page
     assert not faults

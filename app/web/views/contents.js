@@ -1,142 +1,249 @@
-// Inside a fragment: its hierarchy, its axioms, and why each is there.
+// Inside a result: its tree, its graph, its axioms, and why each is there.
 
 import { get } from "../api.js";
-import { button, dialog, growingList, h, hint, Region } from "../dom.js";
-import { change, current } from "../state.js";
-import { manchester, named, nameOf } from "../terms.js";
+import { useAnswer } from "../hooks.js";
+import { html, useMemo, useState } from "../html.js";
+import { Answer, Button, Dialog, GrowingList, Switch } from "../parts/controls.js";
+import { Manchester, Named, TermLink } from "../parts/terms.js";
+import { Tree } from "../parts/tree.js";
+import { change } from "../state.js";
+import { nameOf, number } from "../words.js";
+import { Reason } from "./review.js";
 
-const PAGE = 50;
-const EXPLORED_BRANCHES = 60;
+const OPENED_BRANCHES = 40;
+const MOST_IN_A_GRAPH = 80;
 const ENDINGS = {
-  requested: "It is one of the terms that were asked for.",
   unconditional: "That axiom is needed whichever terms are asked for.",
-  unconnected: "No logical axiom leads to it from a term that was asked for.",
+  unconnected: "No logical axiom leads to it from a focus term.",
 };
 
-export function contents(fragment, path) {
+export function Contents({ topic, now, fragment }) {
+  const [subject, explain] = useState(null);
   const parts = {
-    hierarchy: ["Hierarchy", () => hierarchy(fragment, path)],
-    axioms: ["Axioms", () => axioms(fragment, path)],
+    tree: "Tree",
+    ...(fragment.counts.classes <= MOST_IN_A_GRAPH && { graph: "Graph" }),
+    axioms: "Axioms",
   };
-  const [region, stateName] = [new Region("div.contents"), `${fragment.method}-shows`];
-  const tabs = Object.entries(parts).map(([part, [title]]) => {
-    const choose = () => {
-      change({ [stateName]: part }, { replace: true });
-      show(part);
+  const part = now.shows in parts ? now.shows : "tree";
+  const Part = { tree: Hierarchy, graph: Graph, axioms: Axioms }[part];
+  return html`
+    <${Switch} choices=${parts} value=${part} onChoose=${(shows) => change({ shows }, { replace: true })} />
+    <div class="contents"><${Part} fragment=${fragment} explain=${explain} /></div>
+    ${
+      subject &&
+      html`
+        <${Dialog}
+          title=${subject.iri ? `Why is “${nameOf(subject)}” here?` : "Why is this axiom here?"}
+          onClose=${() => explain(null)}
+        >
+          <${subject.iri ? TermReasons : AxiomReasons}
+            topic=${topic}
+            fragment=${fragment}
+            subject=${subject}
+          />
+        <//>
+      `
+    }
+  `;
+}
+
+const Why = ({ about, ...rest }) => html`
+  <${Button} class="why" aria-label=${`Why is ${about} here?`} ...${rest}>why?<//>
+`;
+
+/** It opens the ways to the focus classes. A class with several parents opens under the first. */
+function Hierarchy({ fragment, explain }) {
+  const source = useMemo(() => {
+    const helpers = new Set(fragment.helpers.map(({ iri }) => iri));
+    const opened = new Set();
+    return {
+      key: fragment.id,
+      level: (parent, window, signal) =>
+        get(`${fragment.path}/hierarchy`, { ...window, parent: parent?.iri, order: "requested" }, signal),
+      startsOpen: (term) =>
+        term.requested_below > 0 &&
+        !opened.has(term.iri) &&
+        opened.size < OPENED_BRANCHES &&
+        opened.add(term.iri),
+      line: (term) => html`
+        <span class=${term.requested ? "focus" : "supporting"}>
+          <${helpers.has(term.iri) ? Named : TermLink} term=${term} />
+        </span>
+        ${
+          helpers.has(term.iri) &&
+          html`
+            <span class="badge warn">helper</span>
+          `
+        }
+        ${
+          term.requested_below > 0 &&
+          html`
+            <span class="hint" title="Focus classes below it">${number(term.requested_below)}</span>
+          `
+        }
+        <${Why} about=${nameOf(term)} onClick=${() => explain(term)} />
+      `,
     };
-    return button(title, choose, { value: part });
+  }, [fragment]);
+  return html`
+    <p class="hint">
+      <span class="focus">Focus classes</span>
+      are the topic. The rest support their definitions.
+    </p>
+    <${Tree} source=${source} empty="It has no classes." />
+  `;
+}
+
+function Graph({ fragment }) {
+  const drawn = useAnswer(fragment.id, async (signal) => {
+    const [{ Drawing }, { graphs }] = await Promise.all([
+      import("./graph.js"),
+      get(`${fragment.path}/content`, { format: "json" }, signal),
+    ]);
+    return html`
+      <${Drawing} graph=${graphs[0]} focus=${new Set(fragment.signature.map(({ iri }) => iri))} />
+    `;
   });
-
-  function show(part) {
-    for (const tab of tabs) tab.ariaPressed = String(tab.value === part);
-    region.load(part, parts[part][1]);
-  }
-
-  show(current()[stateName] === "axioms" ? "axioms" : "hierarchy");
-  return [h("div.switch", tabs), region.element];
+  return html`
+    <${Answer} to=${drawn}>${(drawing) => drawing}<//>
+  `;
 }
 
-function axioms(fragment, path) {
-  if (!fragment.counts.logical_axioms) return hint("It has no logical axioms: nothing links these terms.");
-  const reasons = fragment.method === "interpolant" ? sources : chain;
-  const item = (axiom) => {
-    const why = () => explain("Why is this axiom here?", () => reasons(path, { axiom: axiom.id }));
-    return h(
-      "li",
-      manchester(axiom.manchester),
-      button("why?", why, { kind: "why", "aria-label": "Why is this here?" }),
+const AxiomList = ({ path, about, empty, explain }) => html`
+  <${GrowingList}
+    class="axioms"
+    of=${[path, about]}
+    empty=${empty}
+    load=${(window, signal) => get(path, { ...about, ...window }, signal)}
+  >
+    ${(axiom) => html`
+      <li>
+        <${Manchester} text=${axiom.manchester} />
+        ${
+          explain &&
+          html`
+            <${Why} about="this" onClick=${() => explain(axiom)} />
+          `
+        }
+      </li>
+    `}
+  <//>
+`;
+
+const Axioms = ({ fragment, explain }) => html`
+  <${AxiomList}
+    path=${`${fragment.path}/axioms`}
+    explain=${explain}
+    empty="It has no logical axioms: nothing links these terms."
+  />
+`;
+
+function AxiomReasons({ fragment, subject }) {
+  const about = { axiom: subject.id };
+  if (fragment.method !== "interpolant")
+    return html`
+      <${Chain} fragment=${fragment} about=${about} />
+    `;
+  return html`
+    <p><${Manchester} text=${subject.manchester} /></p>
+    <h3>follows from these axioms of the source</h3>
+    <${AxiomList} path=${`${fragment.path}/sources`} about=${about} />
+  `;
+}
+
+function TermReasons({ topic, fragment, subject }) {
+  const about = { term: subject.iri };
+  const helper = fragment.helpers.find(({ iri }) => iri === subject.iri);
+  const cause = helper
+    ? html`
+        <p>
+          It stands in for
+          <${Named} term=${helper.stands_for} />
+          , which could not be left out without a loss.
+        </p>
+      `
+    : subject.requested
+      ? html`
+          <${Choice} topic=${topic} selection=${fragment.parameters.selection} term=${subject} />
+        `
+      : html`
+          <${Chain} fragment=${fragment} about=${about} />
+        `;
+  return html`
+    ${cause}
+    <h3>Axioms that mention it</h3>
+    <${AxiomList} path=${`${fragment.path}/axioms`} about=${about} empty="None." />
+  `;
+}
+
+/** How a focus term came to be chosen. */
+function Choice({ topic, selection, term }) {
+  const given =
+    !selection || selection.include.includes(term.iri)
+      ? "It was in the list of terms."
+      : selection.seeds.includes(term.iri)
+        ? "It was a seed."
+        : selection.accepted.includes(term.iri) && "It was accepted in review.";
+  const ranked = useAnswer(!given && term.iri, async () => {
+    const { size, threshold, include, exclude, ...ranking } = selection;
+    const { terms } = await topic.ask("signature", { ...selection, include: [], exclude: [] });
+    const offset = Math.max(
+      terms.findIndex(({ iri }) => iri === term.iri),
+      0,
     );
-  };
-  return growingList("ul.axioms", (offset) => get(`${path}/axioms`, { offset, limit: PAGE }), item);
+    return { ...(await topic.ask("rank", { ...ranking, offset, limit: 1 })).items[0], offset };
+  });
+  if (given)
+    return html`
+      <p>${given}</p>
+    `;
+  return html`
+    <${Answer} to=${ranked}>
+      ${(found) =>
+        found.iri === term.iri
+          ? html`
+              <p>The ranking put it in place ${number(found.offset + 1)}.</p>
+              <${Reason} term=${found} />
+            `
+          : html`
+              <p>The ranking put it in the topic.</p>
+            `}
+    <//>
+  `;
 }
 
-/** It opens the ways to the terms that were asked for, as far as a few requests find them. */
-async function hierarchy(fragment, path) {
-  const helpers = new Map(fragment.helpers.map((helper) => [helper.iri, helper]));
-  const unexplored = [];
-
-  function level(parent, reveal) {
-    const fetchPage = (offset) => get(`${path}/hierarchy`, { parent, offset, limit: PAGE });
-    return growingList("ul.tree", fetchPage, (term) => branch(term, reveal));
-  }
-
-  function branch(term, revealSelf) {
-    const children = new Region("div", { hidden: true });
-    const why = () =>
-      explain(`Why is “${nameOf(term)}” here?`, () => termReasons(path, term, helpers.get(term.iri)));
-    const toggle = button("", () => setOpen(children.element.hidden), {
-      kind: "twisty",
-      "aria-expanded": "false",
-      "aria-label": `Subclasses of ${nameOf(term)}`,
-    });
-    const explore = () => children.load(term.iri, () => level(term.iri, reveal));
-    function setOpen(open) {
-      toggle.ariaExpanded = String(open);
-      children.element.hidden = !open;
-      explore();
-    }
-    function reveal() {
-      setOpen(true);
-      revealSelf();
-    }
-    if (term.children) unexplored.push(explore);
-    if (term.requested) revealSelf();
-    const line = h(
-      term.requested ? "div.line.requested" : "div.line",
-      term.children ? toggle : h("span.twisty"),
-      named(term),
-      helpers.has(term.iri) && h("span.badge.warn", "helper"),
-      button("why?", why, { kind: "why", "aria-label": `Why is ${nameOf(term)} here?` }),
-    );
-    return h("li", line, children.element);
-  }
-
-  const roots = await level(null, () => {});
-  for (let left = EXPLORED_BRANCHES; left > 0 && unexplored.length > 0;) {
-    const round = unexplored.splice(0, left);
-    left -= round.length;
-    await Promise.all(round.map((explore) => explore()));
-  }
-  return [hint("Terms in bold were asked for."), roots];
-}
-
-function explain(title, render) {
-  const region = new Region();
-  dialog(title, region.element);
-  region.run(render);
-}
-
-function axiomList(path, subject) {
-  const fetchPage = (offset) => get(path, { ...subject, offset, limit: PAGE });
-  return growingList("ul.axioms", fetchPage, (axiom) => h("li", manchester(axiom.manchester)));
-}
-
-async function chain(path, subject) {
-  const { reason, chain: links, requested } = await get(`${path}/why`, subject);
-  const link = ({ axiom, because }) =>
-    h("li", manchester(axiom.manchester), because && hint("is here because of ", h("bdi", nameOf(because))));
-  return [
-    links.length > 0 && h("ol.chain", links.map(link)),
-    h("p", ENDINGS[reason] ?? [h("strong", nameOf(requested)), " was asked for."]),
-  ];
-}
-
-async function sources(path, subject) {
-  const { axiom, items, total } = await get(`${path}/sources`, { ...subject, limit: 1 });
-  if (total === 1 && items[0].functional === axiom.functional) {
-    return [h("p", manchester(axiom.manchester)), h("p", "The source states it.")];
-  }
-  const lead = h("h3", "follows from these axioms of the source");
-  return [h("p", manchester(axiom.manchester)), lead, await axiomList(`${path}/sources`, subject)];
-}
-
-async function termReasons(path, term, helper) {
-  const subject = { term: term.iri };
-  return [
-    helper
-      ? h("p", "It stands in for ", named(helper.stands_for), ", which could not be left out without a loss.")
-      : await chain(path, subject),
-    h("h3", "Axioms that mention it"),
-    await axiomList(`${path}/axioms`, subject),
-  ];
+function Chain({ fragment, about }) {
+  const found = useAnswer(about, (signal) => get(`${fragment.path}/why`, about, signal));
+  const link = ({ axiom, because }) => html`
+    <li>
+      <${Manchester} text=${axiom.manchester} />
+      ${
+        because &&
+        html`
+          <p class="hint">
+            is here because of
+            <bdi>${nameOf(because)}</bdi>
+          </p>
+        `
+      }
+    </li>
+  `;
+  return html`
+    <${Answer} to=${found}>
+      ${({ reason, chain, requested }) => html`
+        <ol class="chain">
+          ${chain.map(link)}
+        </ol>
+        <p>
+          ${
+            ENDINGS[reason] ??
+            html`
+              <strong>${nameOf(requested)}</strong>
+              is a focus term.
+            `
+          }
+        </p>
+      `}
+    <//>
+  `;
 }

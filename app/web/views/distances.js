@@ -1,199 +1,227 @@
-// Two individuals feature by feature, neighbours and clusters. Without individuals, similarity of classes.
+// Two individuals feature by feature, neighbours and clusters.
 
-import { ask, post } from "../api.js";
-import { autocomplete } from "../autocomplete.js";
-import { button, field, h, hint, progress, Region, select, table } from "../dom.js";
+import { ask, EVERYTHING } from "../api.js";
+import { useAnswer } from "../hooks.js";
+import { html } from "../html.js";
+import { ExpressionBox } from "../parts/combobox.js";
+import { Answer, Button, Field, Figures, Select, Table } from "../parts/controls.js";
+import { TermList } from "../parts/term-list.js";
+import { Manchester, Named } from "../parts/terms.js";
 import { change, wholeNumber } from "../state.js";
-import { count, figures, keyOf, manchester, named, nameOf, number } from "../terms.js";
+import { count, explained, keyOf, nameOf, number } from "../words.js";
 
 const NEIGHBOURS = 12;
-const LISTED_MEMBERS = 12;
 const MEASURES = { "": "Minkowski", evidence: "Evidence", pignistic: "Pignistic" };
-const MEMBERSHIPS = { in: "yes", out: "no", unknown: "unknown", undetermined: "undetermined" };
-const SIMILARITIES = { lin: "Lin", jaccard: "Jaccard", resnik: "Resnik (bits)", embedding: "Embedding" };
+const MEMBERSHIPS = { in: "yes", out: "no", unknown: "not known", undetermined: "not decided" };
 
-export function distancesView(topic) {
-  return topic.ontology.counts.individuals ? amongIndividuals(topic) : amongClasses(topic);
-}
+export function Distances({ topic, now }) {
+  const [a, b, measure] = [now.a[0], now.b[0], now.measure];
+  const useReply = (route, body) =>
+    useAnswer(body && [route, body, measure], (signal, report) =>
+      ask(`${topic.path}/${route}`, { ...body, measure }, signal, report),
+    );
+  const compared = useReply("distance", a && b && { a, b });
+  const near = useReply("neighbors", a && { of: a, limit: NEIGHBOURS });
+  const clustered = useReply(
+    "clusters",
+    now.clusters && { clusters: wholeNumber(now.clusters), members: EVERYTHING },
+  );
 
-function subject(topic, name, label, kinds) {
-  let shown;
-  const { element, input } = autocomplete({
-    path: topic.path,
-    label,
-    placeholder: kinds.includes("individual") ? "An individual, class or expression" : "A class",
-    kinds,
-    pick: (term) => {
-      shown = undefined;
-      change({ [name]: keyOf(term) });
-    },
-    enter: (text) => change({ [name]: text }),
-  });
-
-  async function update(state) {
-    if (shown === (state[name] ?? "")) return;
-    const key = (shown = state[name] ?? "");
-    input.value = key;
-    const [term] = key && !/\s/.test(key) ? await topic.describe([key]) : [];
-    if (term && input.value === key) input.value = nameOf(term);
-  }
-  return { element: h("div.field", h("span", label), element), update };
-}
-
-function amongIndividuals(topic) {
-  const kinds = ["individual", "class"];
-  const subjects = [subject(topic, "a", "Compare", kinds), subject(topic, "b", "With", kinds)];
-  const [compared, near, clustered] = [new Region(), new Region(), new Region()];
-  const measure = select(MEASURES, (value) => change({ measure: value }));
-  const clusterCount = h("input", {
-    type: "number",
-    min: 1,
-    max: 100,
-    placeholder: "Best number",
-    "aria-label": "Number of clusters",
-  });
-
+  const subject = (side, label) => html`
+    <div class="field">
+      <span>${label}</span>
+      <${ExpressionBox}
+        path=${topic.path}
+        label=${label}
+        placeholder="An individual, class or expression"
+        value=${now[side][0]}
+        onEnter=${(text) => change({ [side]: text })}
+        onLeave=${(text) => change({ [side]: text })}
+      />
+    </div>
+  `;
+  const card = (title, answer, View, invitation, controls) => html`
+    <section class="card" aria-label=${title}>
+      <header>
+        <h2>${title}</h2>
+        ${controls}
+      </header>
+      ${
+        !answer.busy &&
+        !answer.value &&
+        !answer.error &&
+        html`
+          <p class="hint">${invitation}</p>
+        `
+      }
+      <${Answer} to=${answer}>
+        ${(reply) => html`
+          ${reply.warnings.map(
+            (detail) => html`
+              <p class="notice">${explained({ detail })}</p>
+            `,
+          )}
+          <${View} ...${reply} />
+        `}
+      <//>
+    </section>
+  `;
   function findClusters(event) {
     event.preventDefault();
-    change({ clusters: clusterCount.value || "auto" });
+    change({ clusters: event.target.elements.number.value || "auto" });
   }
 
-  function answer(region, route, body, render) {
-    region.load(body, async (signal, show) => {
-      const report = (resource) =>
-        show([hint("The reasoner is working out who is in each class."), progress(resource)]);
-      const reply = await ask(`${topic.path}/${route}`, body, report, signal);
-      return [reply.warnings.map((warning) => h("p.problem", warning)), render(reply)];
-    });
-  }
-
-  function update(state) {
-    const common = { measure: state.measure };
-    const invite = (region, text) => region.load(text, () => hint(text));
-    subjects.forEach((each) => each.update(state));
-    measure.value = state.measure ?? "";
-    clusterCount.value = wholeNumber(state.clusters);
-    if (state.a && state.b) answer(compared, "distance", { ...common, a: state.a, b: state.b }, comparison);
-    else invite(compared, "Choose two to see the features in which they differ.");
-    if (state.a) answer(near, "neighbors", { ...common, of: state.a, limit: NEIGHBOURS }, neighbours);
-    else invite(near, "Choose the first to see what is nearest to it.");
-    const clustering = { ...common, clusters: wholeNumber(state.clusters), members: LISTED_MEMBERS };
-    if (state.clusters) answer(clustered, "clusters", clustering, clusters);
-    else invite(clustered, "Groups of similar individuals, each with its most typical member.");
-  }
-
-  const card = (title, content, controls) =>
-    h("section.card", { "aria-label": title }, h("header", h("h2", title), controls), content.element);
-  const element = h(
-    "div.distances",
-    h("h1", "Distances"),
-    h(
-      "div.subjects",
-      subjects.map((each) => each.element),
-      field("Measure", measure),
-    ),
-    h("div.columns", card("Feature by feature", compared), card("Neighbours", near)),
-    card(
+  return html`
+    <div class="subjects">
+      ${subject("a", "Compare")} ${subject("b", "With")}
+      <${Field} label="Measure">
+        <${Select} choices=${MEASURES} value=${measure} onChoose=${(chosen) => change({ measure: chosen })} />
+      <//>
+    </div>
+    <div class="columns">
+      ${card("Feature by feature", compared, Comparison, "Choose two to see the features in which they differ.")}
+      ${card("Neighbours", near, Neighbours, "Choose the first to see what is nearest to it.")}
+    </div>
+    ${card(
       "Clusters",
       clustered,
-      h("form.row", { onsubmit: findClusters }, clusterCount, h("button", "Find clusters")),
-    ),
-  );
-  return { element, update };
+      Clusters,
+      "Groups of similar individuals, each with its most typical member.",
+      html`
+        <form class="row" onSubmit=${findClusters}>
+          <input
+            name="number"
+            type="number"
+            min="1"
+            max="100"
+            placeholder="Best number"
+            aria-label="Number of clusters"
+            defaultValue=${wholeNumber(now.clusters)}
+          />
+          <button>Find clusters</button>
+        </form>
+      `,
+    )}
+  `;
 }
 
-function comparison({ distance, plausibility, a, b, features }) {
-  const membership = (word) => h(`span.badge.${word}`, MEMBERSHIPS[word]);
+function Comparison({ distance, plausibility, a, b, features }) {
+  const membership = (word) => html`
+    <span class="badge ${word}">${MEMBERSHIPS[word]}</span>
+  `;
   const row = (feature) => [
-    feature.term ? named(feature.term) : manchester(feature.expression),
+    feature.term
+      ? html`
+          <${Named} term=${feature.term} />
+        `
+      : html`
+          <${Manchester} text=${feature.expression} />
+        `,
     membership(feature.a),
     membership(feature.b),
-    number(feature.delta, 2),
   ];
-  const medoid = (side) =>
-    side.concept &&
-    hint(
-      manchester(side.concept),
-      ` is measured by ${nameOf(side.individual)}, the medoid of ${count(side.instances, "instance")}.`,
-    );
-  return [
-    figures([
-      ["Distance", number(distance, 4)],
-      ...(plausibility === null ? [] : [["Plausibility", number(plausibility, 4)]]),
-    ]),
-    [a, b].map(medoid),
-    features.length
-      ? h(
-          "div.contents",
-          table(["Feature", nameOf(a.individual), nameOf(b.individual), "δ"], features.map(row)),
-        )
-      : hint("No feature tells them apart."),
-  ];
+  const side = ({ concept, individual }) =>
+    concept
+      ? html`
+          <${Manchester} text=${concept} />
+        `
+      : html`
+          <${Named} term=${individual} />
+        `;
+  const medoid = ({ concept, individual, instances }) =>
+    concept &&
+    html`
+      <p class="hint">
+        <${Manchester} text=${concept} />
+        is measured by ${nameOf(individual)}, the most typical of ${count(instances, "instance")}.
+      </p>
+    `;
+  return html`
+    <h3>${side(a)} and ${side(b)}</h3>
+    <${Figures}
+      figures=${[
+        ["Distance", number(distance, 4), "0 if no feature tells them apart."],
+        plausibility !== null && [
+          "Plausibility",
+          number(plausibility, 4),
+          "The most that it could be, were the unknowns known.",
+        ],
+      ]}
+    />
+    ${[a, b].map(medoid)}
+    ${
+      features.length > 0 &&
+      html`
+        <div class="contents" tabindex="0">
+          <${Table}
+            header=${["Feature", nameOf(a.individual), nameOf(b.individual)]}
+            rows=${features.map(row)}
+          />
+        </div>
+      `
+    }
+  `;
 }
 
-function neighbours({ items }) {
-  const compare = (term) =>
-    button(nameOf(term), () => change({ b: keyOf(term) }), { kind: "link", title: "Compare with it" });
-  return table(
-    ["Individual", "Distance"],
-    items.map((term) => [compare(term), number(term.distance, 4)]),
-  );
-}
-
-function clusters({ clusters, silhouette, sampled }) {
-  const compare = (term) => {
-    change({ a: keyOf(term) });
-    scrollTo(0, 0);
+/** Those at one distance share a row, since their order means nothing. */
+function Neighbours({ items }) {
+  const compare = (term) => html`
+    <div>
+      <${Button} class="link" title="Compare with it" onClick=${() => change({ b: keyOf(term) })}>
+        <${Named} term=${term} />
+      <//>
+    </div>
+  `;
+  const row = (group) => {
+    const { tied, distance } = group[0];
+    const rest = tied > group.length ? `, of which ${number(group.length)} are shown` : "";
+    return [
+      [
+        tied > 1 &&
+          html`
+            <p class="hint">${number(tied)} are tied${rest}</p>
+          `,
+        group.map(compare),
+      ],
+      number(distance, 4),
+    ];
   };
-  const member = (term) => button(nameOf(term), () => compare(term), { kind: "link" });
-  const percent = (share) => `${number(100 * share)}%`;
-  const cluster = ({ medoid, size, description, members }) =>
-    h(
-      "li",
-      h("h3", h("bdi", nameOf(medoid)), " ", h("span.badge", "medoid")),
-      h("p", manchester(description.expression)),
-      hint(
-        `${count(size, "member")} · precision ${percent(description.precision)} · recall ${percent(description.recall)}`,
-      ),
-      h(
-        "p.members",
-        members.map((term, place) => [place > 0 && ", ", member(term)]),
-        size > members.length && ", …",
-      ),
-    );
-  const note = sampled ? " Rare profiles joined the nearest common one." : "";
-  return [hint(`Silhouette ${number(silhouette, 2)}.${note}`), h("ul.clusters", clusters.map(cluster))];
+  return html`
+    <${Table}
+      header=${["Individual", "Distance"]}
+      rows=${[...Map.groupBy(items, (term) => term.distance).values()].map(row)}
+    />
+  `;
 }
 
-function amongClasses(topic) {
-  const subjects = [subject(topic, "a", "Compare", ["class"]), subject(topic, "b", "With", ["class"])];
-  const region = new Region();
-
-  async function render({ a, b }, signal) {
-    const measures = Object.keys(SIMILARITIES).filter(
-      (name) => name !== "embedding" || topic.ontology.embedding,
-    );
-    const replies = await Promise.all(
-      measures.map((measure) => post(`${topic.path}/similarity`, { a, b, measure }, signal)),
-    );
-    return h(
-      "section.card",
-      { "aria-label": "Similarity" },
-      figures(replies.map((reply) => [SIMILARITIES[reply.measure], number(reply.similarity, 3)])),
-      h("p", "Their most informative common ancestor is ", named(replies[0].ancestor)),
-    );
-  }
-
-  function update(state) {
-    subjects.forEach((each) => each.update(state));
-    region.load([state.a, state.b], (signal) => state.a && state.b && render(state, signal));
-  }
-
-  const why =
-    "Distances rest on individuals, and this ontology has none. Classes can be compared by their ancestors and their embedding.";
-  const controls = h(
-    "div.subjects",
-    subjects.map((each) => each.element),
-  );
-  return { element: h("div.distances", h("h1", "Similarity"), hint(why), controls, region.element), update };
+function Clusters({ clusters, silhouette, sampled }) {
+  const percent = (share) => `${number(100 * share)}%`;
+  const cluster = ({ medoid, size, description, members }) => html`
+    <li>
+      <h3><${Manchester} text=${description.expression} /></h3>
+      <p class="hint">
+        That holds of ${percent(description.recall)} of its ${count(size, "member")}, and
+        ${percent(description.precision)} of those it holds of are here.
+      </p>
+      <p>
+        Most typical:
+        <${Named} term=${medoid} />
+      </p>
+      <${TermList} terms=${members} label="Members" rows=${4} />
+    </li>
+  `;
+  return html`
+    <${Figures}
+      figures=${[["Silhouette", number(silhouette, 2), "Near 1 the groups stand well apart, and near 0 they overlap."]]}
+    />
+    ${
+      sampled &&
+      html`
+        <p class="hint">Rare profiles joined the nearest common one.</p>
+      `
+    }
+    <ul class="clusters">
+      ${clusters.map(cluster)}
+    </ul>
+  `;
 }

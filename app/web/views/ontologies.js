@@ -1,121 +1,247 @@
 // The uploaded ontologies, and the place to drop another.
 
-import { get, isUnfinished, post, remove, upload } from "../api.js";
-import { button, dialog, fill, h, hint, problem, progress, Region } from "../dom.js";
-import { count, dateOf, number, SYNTAXES } from "../terms.js";
+import { EVERYTHING, get, isUnfinished, remove, store } from "../api.js";
+import { useAction, useAnswer, usePolling } from "../hooks.js";
+import { html, useEffect, useRef, useState } from "../html.js";
+import { Answer, Button, Deletion, mayWrite, Problem, Progress, Select, Writer } from "../parts/controls.js";
+import { arrived, dismiss, droppedEntries, fileEntry, noteUploads, sendAll, sending } from "../uploads.js";
+import { count, dateOf, number, releaseOf, SYNTAXES, titleOf } from "../words.js";
 
-const POLL_MS = 600;
-const EVERYTHING = 1e6;
+/** The same bytes would fail again for any other cause. */
+const WORTH_RETRYING = [
+  "missing_import",
+  "job_crashed",
+  "job_timed_out",
+  "out_of_memory",
+  "disk_full",
+  "internal_error",
+];
 
-export const titleOf = (ontology) => ontology.name ?? ontology.iri ?? ontology.id;
-
-export async function ontologiesView(signal) {
-  const [list, sending, notice] = [h("div.uploads"), h("div.uploads"), new Region()];
-  const [cards, files] = [new Map(), new Map()];
-  let timer;
-
-  async function refresh() {
-    const { items } = await get("/v1/ontologies", { limit: EVERYTHING }, signal);
-    const shown = items.reverse().map((ontology) => {
-      const [before, text] = [cards.get(ontology.id), JSON.stringify(ontology)];
-      const element = before?.element ?? h("article.card", { "aria-label": titleOf(ontology) });
-      if (before?.text !== text) fill(element, card(ontology, actions(ontology)));
-      cards.set(ontology.id, { element, text });
-      return element;
-    });
-    if (!shown.length) fill(list, hint("Nothing has been uploaded yet."));
-    else if (shown.length !== list.children.length || shown[0] !== list.firstChild) fill(list, shown);
-    clearTimeout(timer);
-    if (items.some(isUnfinished)) timer = setTimeout(() => act(() => {}), POLL_MS);
-  }
-
-  function act(action) {
-    notice.run(async () => {
-      await action();
-      if (!signal.aborted) await refresh();
-    });
-  }
-
-  function send(file, imports = "require") {
-    const region = new Region("article.card", { "aria-label": file.name });
-    const name = file.name.replace(/(?<=.)\.[a-z]\w*(\.gz|\.zip)?$/i, "");
-    const titled = (content) => [h("h2", file.name), content];
-    sending.prepend(region.element);
-    region.run(async (_, show) => {
-      const ontology = await upload(file, { name, imports }, (sent) => show(titled(progress(sent))));
-      files.set(ontology.id, file);
-      region.element.remove();
-      act(() => {});
-    });
-  }
-
-  function actions(ontology) {
-    const path = `/v1/ontologies/${ontology.id}`;
-    const step = (text, action) => button(text, action, { kind: "quiet", "data-focus": text });
-    const withoutImports = () => {
-      send(files.get(ontology.id), "ignore");
-      act(() => remove(path));
-    };
-    if (isUnfinished(ontology)) return step("Cancel", () => act(() => post(`${path}/cancel`)));
-    return [
-      ontology.error?.code === "missing_import" &&
-        files.has(ontology.id) &&
-        step("Go on without them", withoutImports),
-      ontology.status !== "ready" && step("Try again", () => act(() => post(`${path}/retry`))),
-      step("Delete", () => confirmDeletion(ontology, () => act(() => remove(`${path}?cascade=true`)))),
-    ];
-  }
-
-  await refresh();
-  return h("div.library", h("h1", "Ontologies"), dropZone(send, signal), notice.element, sending, list);
+async function uploads(signal) {
+  const { items } = await get("/v1/ontologies", { limit: EVERYTHING }, signal);
+  noteUploads(items);
+  const names = items.map(({ name }) => name).filter(Boolean);
+  const shared = [...new Set(names.filter((name, place) => names.indexOf(name) < place))];
+  const meant = await Promise.all(
+    shared.map((name) => get(`/v1/ontologies/${encodeURIComponent(name)}`, {}, signal)),
+  );
+  return items.reverse().map((ontology) => ({
+    ...ontology,
+    hasNamesake: shared.includes(ontology.name),
+    isMeant: meant.some(({ id }) => id === ontology.id),
+  }));
 }
 
-function dropZone(send, signal) {
-  const sendAll = (files) => [...files].forEach((file) => send(file));
-  const onchange = () => {
-    sendAll(input.files);
-    input.value = "";
-  };
-  const input = h("input.unseen", {
-    type: "file",
-    multiple: true,
-    onchange,
-    "aria-label": "Upload an ontology",
-  });
-  const zone = h(
-    "label.drop-zone",
-    input,
-    h("strong", "Drop an ontology here, or choose a file"),
-    h(
-      "span",
-      "Any OWL syntax, OBO, OBO Graphs or SNOMED CT’s RF2. Plain, gzipped, or zipped with its imports.",
-    ),
-  );
+export function Ontologies() {
+  const latest = arrived.use();
+  const list = useAnswer([latest, sending.use().length], uploads);
+  usePolling(list, list.last?.some(isUnfinished));
+  const card = (ontology) => html`
+    <${Upload}
+      key=${ontology.id}
+      ontology=${ontology}
+      arrival=${latest?.id === ontology.id && latest}
+      onChange=${list.again}
+    />
+  `;
+  return html`
+    <div class="library">
+      <h1>Ontologies</h1>
+      ${
+        mayWrite.use() &&
+        html`
+          <${DropZone} />
+        `
+      }
+      ${sending.value.map(
+        (entry) => html`
+          <${Sending} entry=${entry} ...${entry} />
+        `,
+      )}
+      <${Answer} to=${{ ...list, busy: list.busy && !list.last }} keep>
+        ${(items) =>
+          items.length
+            ? items.map(card)
+            : html`
+                <p class="hint">Nothing has been uploaded yet.</p>
+              `}
+      <//>
+    </div>
+  `;
+}
+
+function DropZone() {
+  const [isOver, setOver] = useState(false);
   // On the whole window, since a file dropped beside the zone would replace the page.
-  for (const type of ["dragover", "dragleave", "drop"]) {
+  useEffect(() => {
+    const listening = new AbortController();
     const listener = (event) => {
       event.preventDefault();
-      zone.classList.toggle("over", type === "dragover");
-      if (type === "drop") sendAll(event.dataTransfer.files);
+      setOver(event.type === "dragover");
+      if (event.type === "drop") sendAll(droppedEntries(event.dataTransfer));
     };
-    addEventListener(type, listener, { signal });
+    for (const type of ["dragover", "dragleave", "drop"])
+      addEventListener(type, listener, { signal: listening.signal });
+    return () => listening.abort();
+  }, []);
+  function choose({ target }) {
+    sendAll([...target.files].map(fileEntry));
+    target.value = "";
   }
-  return zone;
+  return html`
+    <label class="drop-zone ${isOver ? "over" : ""}">
+      <input class="unseen" type="file" multiple aria-label="Upload an ontology" onChange=${choose} />
+      <strong>Drop an ontology here, or choose a file</strong>
+      <span>
+        Any OWL syntax, OBO or SNOMED CT’s RF2. Plain or packed, alone, with its imports, or as a folder.
+      </span>
+    </label>
+  `;
 }
 
-function card(ontology, actions) {
-  const href = `#ontology=${ontology.id}`;
-  const title = ontology.status === "ready" ? h("a", { href }, titleOf(ontology)) : titleOf(ontology);
+const Sending = ({ entry, name, progress, error }) => html`
+  <article class="card" aria-label=${name}>
+    <header>
+      <h2>${name}</h2>
+      ${
+        error &&
+        html`
+          <div class="row">
+            <${Button} class="quiet" onClick=${() => sendAll([entry])}>Send again<//>
+            <${Button} class="quiet" onClick=${() => dismiss(entry)}>Dismiss<//>
+          </div>
+        `
+      }
+    </header>
+    ${
+      progress &&
+      html`
+        <${Progress} of=${progress} />
+      `
+    }
+    <${Problem} error=${error} />
+  </article>
+`;
+
+function Upload({ ontology, arrival, onChange }) {
+  const { id, status, error, warnings = [] } = ontology;
+  const [path, title] = [`/v1/ontologies/${id}`, titleOf(ontology)];
+  const element = useRef();
+  useEffect(() => void (arrival && element.current.scrollIntoView({ block: "nearest" })), [arrival]);
+  const action = useAction((act) => act().finally(onChange));
+  const step = (text, act) => html`
+    <${Writer} class="quiet" onClick=${() => action.run(act)}>${text}<//>
+  `;
+  const reread = (options) => async () => {
+    await store(`${path}/reread`, undefined, options);
+    await remove(path);
+  };
+  const roots = Object.fromEntries([["", "Choose…"], ...(error?.files ?? []).map((file) => [file, file])]);
   const syntax = ontology.syntax && (SYNTAXES[ontology.syntax] ?? ontology.syntax.toUpperCase());
-  return [
-    h("header", h("h2", title), h("div.row", actions)),
-    ontology.counts && h("p", counted(ontology.counts)),
-    hint([ontology.version_iri ?? ontology.iri, syntax, dateOf(ontology)].filter(Boolean).join(" · ")),
-    isUnfinished(ontology) && progress(ontology),
-    ontology.status === "cancelled" && hint("Cancelled."),
-    ontology.error && problem(ontology.error),
-    ontology.warnings.length > 0 && warnings(ontology.warnings),
-  ];
+  const warning = ({ detail, count: times, samples }) => html`
+    <li>
+      ${detail} (${number(times)}×)
+      <ul class="samples">
+        ${samples.slice(0, 3).map(
+          (sample) => html`
+            <li>${sample}</li>
+          `,
+        )}
+      </ul>
+    </li>
+  `;
+
+  return html`
+    <article class="card" aria-label=${title} ref=${element}>
+      <header>
+        <h2>
+          ${
+            status === "ready"
+              ? html`
+                  <a href=${`#ontology=${id}`}>${title}</a>
+                `
+              : title
+          }
+          ${
+            ontology.hasNamesake &&
+            html`
+              <span class="badge">${releaseOf(ontology)}</span>
+            `
+          }
+          ${
+            ontology.isMeant &&
+            html`
+              <span class="badge good">the name means this one</span>
+            `
+          }
+        </h2>
+        <div class="row">
+          ${isUnfinished(ontology) && step("Cancel", () => store(`${path}/cancel`))}
+          ${error?.code === "missing_import" && step("Go on without them", reread({ imports: "ignore" }))}
+          ${(status === "cancelled" || WORTH_RETRYING.includes(error?.code)) && step("Try again", () => store(`${path}/retry`))}
+          ${
+            !isUnfinished(ontology) &&
+            html`
+              <${Deletion}
+                what=${`${title} (${releaseOf(ontology)})`}
+                loses="Its results, term sets and committees are deleted with it."
+                onDelete=${() => remove(path, { cascade: true }).then(onChange)}
+              />
+            `
+          }
+        </div>
+      </header>
+      ${
+        arrival?.isRepeat &&
+        html`
+          <p class="notice" role="status">Already uploaded: this is the same file.</p>
+        `
+      }
+      ${
+        ontology.counts &&
+        html`
+          <p>${counted(ontology.counts)}</p>
+        `
+      }
+      <p class="hint">
+        ${[ontology.version_iri ?? ontology.iri, syntax, dateOf(ontology)].filter(Boolean).join(" · ")}
+      </p>
+      ${
+        isUnfinished(ontology) &&
+        html`
+          <${Progress} of=${ontology} />
+        `
+      }
+      ${
+        status === "cancelled" &&
+        html`
+          <p class="hint">Cancelled.</p>
+        `
+      }
+      <${Problem} error=${action.error ?? error} />
+      ${
+        error?.code === "ambiguous_root" &&
+        html`
+          <${Select}
+            aria-label="The file to load"
+            choices=${roots}
+            onChoose=${(root) => action.run(reread({ root }))}
+          />
+        `
+      }
+      ${
+        warnings.length > 0 &&
+        html`
+          <details class="warnings">
+            <summary>${count(warnings.length, "warning")}</summary>
+            <ul>
+              ${warnings.map(warning)}
+            </ul>
+          </details>
+        `
+      }
+    </article>
+  `;
 }
 
 function counted(counts) {
@@ -128,33 +254,4 @@ function counted(counts) {
   return parts
     .flatMap(([value, noun]) => (value ? count(value, noun).replaceAll(" ", "\u00a0") : []))
     .join(" · ");
-}
-
-function warnings(all) {
-  const item = (warning) =>
-    h(
-      "li",
-      `${warning.detail} (${number(warning.count)}×)`,
-      h(
-        "ul.samples",
-        warning.samples.slice(0, 3).map((sample) => h("li", sample)),
-      ),
-    );
-  return h("details.warnings", h("summary", count(all.length, "warning")), h("ul", all.map(item)));
-}
-
-function confirmDeletion(ontology, proceed) {
-  const confirm = () => {
-    element.close();
-    proceed();
-  };
-  const element = dialog(
-    `Delete ${titleOf(ontology)}?`,
-    h("p", "Its fragments, term sets and committees are deleted with it. This cannot be undone."),
-    h(
-      "div.row",
-      button("Keep it", () => element.close(), { autofocus: true }),
-      button("Delete", confirm, { kind: "danger" }),
-    ),
-  );
 }

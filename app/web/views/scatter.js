@@ -1,26 +1,29 @@
 // The map's plot. Colours are the style sheet's, so they follow the theme.
 
 import "../vendor/d3/d3.min.js";
-import { h } from "../dom.js";
-import { nameOf, shortened } from "../terms.js";
+import { nameOf, shortened } from "../words.js";
 
 const { d3 } = globalThis;
 const MARGIN = 28;
 const REACH = 24;
-const LABEL = { area: 14_000, letters: 32, height: 15, gap: 13 };
+const DOT = 6;
+const SHAPES = {
+  seed: [d3.symbolStar, 130],
+  accepted: [d3.symbolStar, 80],
+  rejected: [d3.symbolCross, 50],
+  inside: [d3.symbolCircle, 60],
+  outside: [d3.symbolCircle, 28],
+};
+const LABEL = { area: 9_000, letters: 32, height: 15, gap: 9 };
 
-const ruler = h("canvas").getContext("2d");
+const ruler = document.createElement("canvas").getContext("2d");
 
 const isSeed = (point) => point.group === "seed";
 
 /** `points` come best first. */
-export function scatter(points, total, pick) {
-  const element = h("div.plot", {
-    tabindex: 0,
-    role: "application",
-    "aria-label": "Map of terms",
-    onkeydown: step,
-  });
+export function scatter(element, given, total, pick) {
+  const points = given.map((point) => ({ ...point, place: Math.round((1 - point.relevance) * total) + 1 }));
+  element.onkeydown = step;
   const svg = d3.select(element).append("svg").attr("aria-hidden", "true");
   // Relevance is even over places, so on a linear scale a whole topic would have one colour.
   const strength = d3.scaleLog([Math.max(total, 2), 1], [0, 100]);
@@ -28,13 +31,12 @@ export function scatter(points, total, pick) {
     .selectAll("path")
     .data(points.toReversed())
     .join("path")
-    .attr("class", (point) => (isSeed(point) ? "mark seed" : "mark"))
     .style("--strength", (point) => `${strength(point.place)}%`);
   const ring = svg.append("circle").attr("class", "ring");
   const labels = svg.append("g");
   marks.filter(isSeed).raise();
   const zooming = d3.zoom().scaleExtent([1, 60]).on("zoom", draw);
-  let picked, hovered;
+  let picked, hovered, placed;
 
   function draw() {
     const { width, height } = element.getBoundingClientRect();
@@ -55,11 +57,23 @@ export function scatter(points, total, pick) {
     for (const point of points) point.at = transform.apply([x(point.x), y(point.y)]);
     marks.attr("transform", (point) => `translate(${point.at})`);
     ring.attr("r", picked ? 11 : 0).attr("transform", picked && `translate(${picked.at})`);
+    placed = placeLabels(points, width, height);
+    showLabels();
+  }
+
+  /** Labels stay where they are under the pointer. A point that has none gets one only while it is met. */
+  function showLabels() {
+    const unlabelled = [...new Set([picked, hovered])].filter(
+      (point) => point && !placed.some((label) => label.point === point),
+    );
+    const passing = unlabelled.map((point) => {
+      const label = labelsOf(point).find(({ left, right }) => left > 0 && right < element.clientWidth);
+      return label ?? labelsOf(point)[0];
+    });
     const isStrong = (point) => isSeed(point) || point === hovered || point === picked;
-    const wanted = new Set([hovered, picked, ...points].filter(Boolean));
     labels
       .selectAll("text")
-      .data(placeLabels(wanted, isStrong, width, height))
+      .data([...placed, ...passing])
       .join("text")
       .attr("class", ({ point }) => (isStrong(point) ? "strong" : null))
       .attr("x", (label) => label.left)
@@ -69,6 +83,10 @@ export function scatter(points, total, pick) {
 
   function nearest(event) {
     const [x, y] = d3.pointer(event);
+    const isUnder = ({ left, right, middle }) =>
+      left <= x && x <= right && Math.abs(middle - y) <= LABEL.height / 2;
+    const label = placed.find(isUnder);
+    if (label) return label.point;
     const distance = (point) => Math.hypot(point.at[0] - x, point.at[1] - y);
     const point = d3.least(points, distance);
     return distance(point) < REACH ? point : null;
@@ -84,7 +102,7 @@ export function scatter(points, total, pick) {
   function hover(point) {
     if (point === hovered) return;
     hovered = point;
-    draw();
+    showLabels();
   }
 
   function step(event) {
@@ -100,40 +118,57 @@ export function scatter(points, total, pick) {
     .on("click", (event) => choose(nearest(event)))
     .on("pointermove", (event) => hover(nearest(event)))
     .on("pointerleave", () => hover(null));
-  new ResizeObserver(draw).observe(element);
+  const resizing = new ResizeObserver(draw);
+  resizing.observe(element);
+  draw();
 
   return {
-    element,
     zoom: (factor) => svg.call(zooming.scaleBy, factor, (picked ?? points[0]).at),
-    cutAt(size) {
-      const shape = d3.symbol(
-        (point) => (isSeed(point) ? d3.symbolStar : d3.symbolCircle),
-        (point) => (isSeed(point) ? 130 : point.place <= size ? 70 : 32),
-      );
-      marks.attr("d", shape).classed("inside", (point) => point.place <= size);
+    mark(standingOf) {
+      const shape = (point) => d3.symbol(...SHAPES[standingOf(point)])();
+      marks.attr("d", shape).attr("class", (point) => `mark ${standingOf(point)}`);
+    },
+    remove() {
+      resizing.disconnect();
+      svg.remove();
     },
   };
 }
 
-/** In order, each label that fits to the right or the left of its point without covering another. */
-function placeLabels(points, isStrong, width, height) {
-  const around = ({ at: [x, middle] }) => ({ left: x, right: x, middle });
-  const [stars, placed] = [[...points].filter(isSeed).map(around), []];
+/** The places for a point's label, best first. */
+function labelsOf(point) {
+  const [x, y] = point.at;
+  const text = shortened(nameOf(point), LABEL.letters);
+  ruler.font = "600 11.5px system-ui, sans-serif";
+  const length = ruler.measureText(text).width;
+  const corners = [
+    [x + LABEL.gap, y],
+    [x - LABEL.gap - length, y],
+    [x - length / 2, y - LABEL.height],
+    [x - length / 2, y + LABEL.height],
+  ];
+  return corners.map(([left, middle]) => ({ point, text, left, right: left + length, middle }));
+}
+
+/** In order, each label that fits beside its point and covers no dot and no other label. */
+function placeLabels(points, width, height) {
+  const dots = points.map(({ at: [x, middle] }) => ({ left: x, right: x, middle }));
+  const placed = [];
+  const meets = (label, reach) => (other) =>
+    Math.abs(other.middle - label.middle) < reach &&
+    label.left < other.right + DOT &&
+    other.left < label.right + DOT;
+  const fits = (label) =>
+    label.left > 0 &&
+    label.right < width &&
+    label.middle > DOT &&
+    label.middle < height - DOT &&
+    !placed.some(meets(label, LABEL.height)) &&
+    !dots.some(meets(label, LABEL.height / 2 + DOT / 2));
   for (const point of points) {
-    const [x, middle] = point.at;
     if (placed.length * LABEL.area > width * height) break;
-    if (middle < 0 || middle > height) continue;
-    const text = shortened(nameOf(point), LABEL.letters);
-    ruler.font = `${isStrong(point) ? 600 : 400} 11.5px system-ui, sans-serif`;
-    const length = ruler.measureText(text).width;
-    const collides = (left) => (other) =>
-      Math.abs(other.middle - middle) < LABEL.height &&
-      left < other.right + LABEL.gap &&
-      other.left < left + length + LABEL.gap;
-    const obstacles = isSeed(point) ? placed : [...placed, ...stars];
-    const fits = (left) => left > 0 && left + length < width && !obstacles.some(collides(left));
-    const left = [x + LABEL.gap, x - LABEL.gap - length].find(fits);
-    if (left) placed.push({ point, text, left, right: left + length, middle });
+    const label = labelsOf(point).find(fits);
+    if (label) placed.push(label);
   }
   return placed;
 }

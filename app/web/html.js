@@ -1,0 +1,21 @@
+// Preact, with templates in place of JSX. A string only ever becomes a text node, never markup.
+
+import htm from "./vendor/htm/htm.js";
+import { h } from "./vendor/preact/preact.js";
+
+const isSpace = (child, place, all) => child === " " && (place === 0 || place === all.length - 1);
+const build = htm.bind((type, props, ...children) =>
+  h(type, props, ...children.filter((...each) => !isSpace(...each))),
+);
+const spaced = new WeakMap();
+
+/** As in HTML a line break is a space, which htm would drop. Before a comma or a full stop it is nothing. */
+const unbroken = (text) => text.replace(/\s*\n\s*(?=[.,]\s)/g, "").replace(/\s*\n\s*/g, " ");
+
+export function html(strings, ...values) {
+  if (!spaced.has(strings)) spaced.set(strings, strings.map(unbroken));
+  return build(spaced.get(strings), ...values);
+}
+
+export { render } from "./vendor/preact/preact.js";
+export { useEffect, useId, useLayoutEffect, useMemo, useRef, useState } from "./vendor/preact/hooks.js";

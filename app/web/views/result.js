@@ -1,0 +1,243 @@
+// One result: what made it, what it keeps, and how to take it away.
+
+import { ask, download, follow, get, remove, store, urlOf } from "../api.js";
+import { useAction, useAnswer } from "../hooks.js";
+import { html, useState } from "../html.js";
+import { Answer, Button, Deletion, Figures, Problem, Select, Writer } from "../parts/controls.js";
+import { count, dateOf, explained, listed, nameOf, number, SYNTAXES, titleOf } from "../words.js";
+import { Contents } from "./contents.js";
+
+const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
+const GUARANTEES = {
+  definitions: "Each term keeps its definition and its place in the hierarchy.",
+  "model-exact": "It says exactly what the source says about its terms.",
+  "consequence-exact": "Whatever follows from the source about its terms follows from it too.",
+  "depth-exact": "It keeps every fact about its terms that is not nested too deeply.",
+  relations: "It keeps the hierarchy of its terms, and the links between them.",
+  hierarchy: "It keeps the hierarchy of its terms.",
+  approximate: "All that it says is true of the source, but some facts may be missing.",
+};
+
+export const kindOf = ({ method, parameters: { type, helpers } }) =>
+  [type, method, helpers === "allow" && "with helpers"].filter(Boolean).join(" ");
+
+/** One that was made through the API may have no name. */
+export async function nameOfResult(topic, { id, parameters: { name, selection } }) {
+  const seeds = name ? [] : await topic.describe(selection?.seeds.slice(0, 3) ?? []);
+  return name ?? (seeds.map(nameOf).join(", ") || `a list of terms (${id.slice(0, 6)})`);
+}
+
+export function Result({ topic, now, id, onClose }) {
+  const path = `/v1/fragments/${encodeURIComponent(id)}`;
+  const made = useAnswer(path, async (signal, report) => {
+    const fragment = await follow(path, signal, report);
+    const seeds = await topic.describe(fragment.parameters.selection?.seeds.slice(0, 5) ?? []);
+    return { ...fragment, path, seeds, name: await nameOfResult(topic, fragment) };
+  });
+  const cancelling = useAction(() => store(`${path}/cancel`));
+  const fragment = made.value;
+  return html`
+    <section class="card result" aria-label="Result">
+      <header>
+        <h1>
+          ${
+            fragment
+              ? html`
+                  <bdi>${fragment.name}</bdi>
+                  <span class="badge">${kindOf(fragment)}</span>
+                `
+              : "Result"
+          }
+        </h1>
+        <div class="row">
+          ${
+            made.progress &&
+            html`
+              <${Writer} class="quiet" onClick=${cancelling.run}>Cancel<//>
+            `
+          }
+          ${
+            !made.busy &&
+            html`
+              <${Deletion}
+                what="this result"
+                onDelete=${() => remove(path, { cascade: true }).then(onClose)}
+              />
+            `
+          }
+          <${Button} class="quiet" onClick=${onClose}>Close<//>
+        </div>
+      </header>
+      <${Answer} to=${made}>
+        ${() => html`
+          <${Summary} fragment=${fragment} />
+          <${TakeAway}
+            fragment=${fragment}
+            fileName=${`${titleOf(topic.ontology)}-${fragment.name}-${fragment.method}`}
+          />
+          <${Contents} topic=${topic} now=${now} fragment=${fragment} />
+        `}
+      <//>
+    </section>
+  `;
+}
+
+function Summary({ fragment }) {
+  const { counts, guarantee, signature, helpers, deprecated, warnings, seeds } = fragment;
+  const { selection } = fragment.parameters;
+  const [isOpen, setOpen] = useState(false);
+  const paths = useAnswer(isOpen, (signal) => get(`${fragment.path}/metrics`, {}, signal)).value;
+  const about = paths?.sampled_from ? "≈" : "";
+  const focus = signature.filter(({ kind }) => kind === "class").length;
+  const origin = [
+    selection &&
+      `From ${listed(seeds.map(nameOf), 5)}${selection.seeds.length > seeds.length ? ` and ${count(selection.seeds.length - seeds.length, "more seed")}` : ""}`,
+    selection?.accepted.length > 0 && `${number(selection.accepted.length)} accepted`,
+    selection?.rejected.length > 0 && `${number(selection.rejected.length)} rejected`,
+    dateOf(fragment),
+  ];
+  const level = guarantee.replace("root-exact", "consequence-exact").replace("root-", "");
+  return html`
+    <p class="hint">${origin.filter(Boolean).join(" · ")}</p>
+    <${Figures}
+      figures=${[
+        ["Focus classes", number(focus)],
+        [
+          "Supporting classes",
+          number(Math.max(counts.classes - focus - helpers.filter(({ kind }) => kind === "class").length, 0)),
+        ],
+        ["Properties", number(counts.object_properties + counts.data_properties)],
+        counts.individuals > 0 && ["Individuals", number(counts.individuals)],
+        ["Logical axioms", number(counts.logical_axioms)],
+        helpers.length > 0 && [
+          "Helpers",
+          number(helpers.length),
+          "New names for terms that could not be left out without a loss.",
+        ],
+      ]}
+    />
+    <details class="guarantee" onToggle=${(event) => setOpen(event.target.open)}>
+      <summary>
+        <span class="badge ${guarantee === level && level !== "approximate" ? "good" : "warn"}">
+          ${guarantee}
+        </span>
+        ${GUARANTEES[level]}
+        ${guarantee !== level && " That holds only for the part of the source that was read."}
+      </summary>
+      <p>${fragment.preserves}</p>
+      <${Figures}
+        figures=${[
+          [
+            "Richness",
+            number(fragment.metrics.inherent_richness, 2),
+            "The mean number of direct subclasses of a class.",
+          ],
+          [
+            "Intra-distance",
+            paths ? about + COMPACT.format(paths.intra_distance) : "…",
+            "The steps between all pairs of its terms, added up.",
+          ],
+          [
+            "Cohesion",
+            paths ? about + number(paths.cohesion, 3) : "…",
+            "How near its terms are to each other, from 0 to 1.",
+          ],
+        ]}
+      />
+    </details>
+    ${
+      deprecated.length > 0 &&
+      html`
+        <p class="notice">
+          Obsolete terms:
+          ${listed(
+            deprecated.map(({ term }) => nameOf(term)),
+            10,
+          )}.
+        </p>
+      `
+    }
+    ${
+      fragment.oversized &&
+      html`
+        <p class="notice">${explained({ detail: fragment.oversized.summary })}</p>
+      `
+    }
+    ${warnings.map(
+      (warning) => html`
+        <p class="notice">${warning}</p>
+      `,
+    )}
+  `;
+}
+
+function TakeAway({ fragment: { id, path }, fileName }) {
+  const [format, setFormat] = useState("owl");
+  const [isLinked, setLinked] = useState(false);
+  const name = fileName.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
+  const saving = useAction(() => download(`${path}/content`, { format }, `${name}.${format}`));
+  const savingRest = useAction(() =>
+    download(`${path}/content`, { format, left_out: true }, `${name}-left-out.ofn`),
+  );
+  const link = useAnswer(isLinked && format, (signal) => ask("/v1/links", { fragment: id, format }, signal));
+  return html`
+    <div class="row">
+      <${Select}
+        aria-label="Syntax"
+        choices=${SYNTAXES}
+        value=${format}
+        onChoose=${(chosen) => (setFormat(chosen), saving.clear())}
+      />
+      <${Button} class="primary" onClick=${saving.run}>Download<//>
+      <${Button} aria-expanded=${isLinked} onClick=${() => setLinked(!isLinked)}>Link for Protégé<//>
+    </div>
+    <${Problem} error=${saving.error ?? savingRest.error} />
+    ${
+      saving.value > 0 &&
+      html`
+        <p class="notice" role="status">
+          ${SYNTAXES[format]} has no way to write ${count(saving.value, "statement")}, counting annotations
+          and declarations as well as logical axioms.
+          <${Button} class="link" onClick=${savingRest.run}>Download those<//>
+        </p>
+      `
+    }
+    <${Answer} to=${link}>
+      ${({ url, expires_at: expiry }) => html`
+        <${Link} key=${url} url=${urlOf(url)} expiry=${expiry} />
+      `}
+    <//>
+  `;
+}
+
+function Link({ url, expiry }) {
+  const copying = useAction(() =>
+    navigator.clipboard.writeText(url).then(
+      () => "Copied",
+      () => "Not allowed: select the link and copy it",
+    ),
+  );
+  // Browsers give the clipboard only to pages on localhost or HTTPS.
+  return html`
+    <div class="row">
+      <input
+        type="text"
+        readonly
+        value=${url}
+        aria-label="Link for Protégé"
+        onFocus=${(event) => event.target.select()}
+      />
+      ${
+        navigator.clipboard &&
+        html`
+          <${Button} onClick=${copying.run}>Copy<//>
+        `
+      }
+      <span class="hint" role="status">${copying.value}</span>
+    </div>
+    <p class="hint">
+      In Protégé, choose File › Open from
+      URL.${expiry && ` Anyone can use it until ${new Date(expiry).toLocaleString()}.`}
+    </p>
+  `;
+}

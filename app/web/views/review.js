@@ -1,0 +1,203 @@
+// The ranked terms, each with its definition and the reason for it, to accept or reject.
+
+import { useAnswer } from "../hooks.js";
+import { html, useLayoutEffect, useRef, useState } from "../html.js";
+import { Answer, Button } from "../parts/controls.js";
+import { Manchester, TermLink } from "../parts/terms.js";
+import { change, state, topicOf, wholeNumber } from "../state.js";
+import { count, keyOf, listed, nameOf, number } from "../words.js";
+
+const PAGE = 30;
+const BEFORE_THE_CUT = 3;
+const SECOND_CLICK = { milliseconds: 600, pixels: 8 };
+const KEYS = { a: "accept", r: "reject" };
+const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
+
+let lastClick = { timeStamp: -Infinity };
+
+/** After a verdict the next term slides under the pointer, and a quick second click is not meant for it. */
+function isSecondClick(event) {
+  const { timeStamp, clientX, clientY } = lastClick;
+  const isNear = Math.hypot(event.clientX - clientX, event.clientY - clientY) < SECOND_CLICK.pixels;
+  if (event.detail && isNear && event.timeStamp - timeStamp < SECOND_CLICK.milliseconds) return true;
+  lastClick = event;
+  return false;
+}
+
+export function Verdicts({ term, onVerdict, ...rest }) {
+  const verdict = (text, role) => html`
+    <${Button}
+      class=${role}
+      aria-label=${`${text} ${nameOf(term)}`}
+      onClick=${(event) => isSecondClick(event) || onVerdict(role)}
+      ...${rest}
+    >
+      ${text}
+    <//>
+  `;
+  return html`
+    <div class="verdicts">${verdict("Accept", "accept")}${verdict("Reject", "reject")}</div>
+  `;
+}
+
+export function Review({ topic, now, cut }) {
+  const offset = wholeNumber(now.offset) ?? 0;
+  const ranked = useAnswer([topicOf(now), offset], async () => {
+    const request = await topic.ranking(now);
+    const least = request.seeds.length + request.accepted.length;
+    return { ...(await topic.ask("rank", { ...request, offset: least + offset, limit: PAGE })), least };
+  });
+  return html`
+    <${Answer} to=${ranked} keep>
+      ${(page) => html`
+        <${Ranking} topic=${topic} now=${now} page=${page} cut=${cut} offset=${offset} />
+      `}
+    <//>
+  `;
+}
+
+function Ranking({ topic, now, page, cut, offset }) {
+  const [active, setActive] = useState(0);
+  const list = useRef();
+  const hadFocus = useRef(false);
+  // A judged term goes at once, without waiting for the new ranking.
+  const unjudged = ({ seed, accept, reject, drop }) => {
+    const judged = new Set([...seed, ...accept, ...reject, ...drop]);
+    return page.items.filter((term) => !judged.has(keyOf(term)));
+  };
+  const terms = unjudged(now);
+  const place = Math.min(active, terms.length - 1);
+  hadFocus.current = Boolean(list.current?.contains(document.activeElement));
+  useLayoutEffect(() => {
+    const row = list.current.querySelector(".active");
+    if (hadFocus.current && !row?.contains(document.activeElement)) row?.focus();
+  });
+
+  function press(event) {
+    const [verdict, step, term] = [KEYS[event.key], STEPS[event.key], unjudged(state.value)[place]];
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (step) setActive(Math.min(Math.max(place + step, 0), terms.length - 1));
+    else if (verdict && term && !event.repeat) topic.judge(term, verdict, cut);
+    else if (event.key === "u" && now.accept.length + now.reject.length) history.back();
+    else if (event.key === "Enter" && event.target.matches("li")) change({ term: keyOf(term) });
+    else return;
+    event.preventDefault();
+  }
+
+  const firstOutside = terms.findIndex((term) => !cut.keys.has(keyOf(term)));
+  const row = (term, index) => [
+    index === firstOutside &&
+      (index > 0 || !offset) &&
+      html`
+        <li key="cut" class="cut">The topic ends here, after ${count(cut.size, "term")}</li>
+      `,
+    html`
+      <li
+        key=${keyOf(term)}
+        class="${cut.keys.has(keyOf(term)) ? "inside" : ""} ${index === place ? "active" : ""}"
+        tabindex=${index === place ? 0 : -1}
+        onfocusin=${() => setActive(index)}
+      >
+        <div class="about">
+          <h2><${TermLink} term=${term} tabindex="-1" /></h2>
+          ${
+            term.definition &&
+            html`
+              <p class="definition">${term.definition}</p>
+            `
+          }
+          <${Reason} term=${term} />
+        </div>
+        <${Verdicts}
+          term=${term}
+          tabindex=${index === place ? 0 : -1}
+          onVerdict=${(verdict) => topic.judge(term, verdict, cut)}
+        />
+      </li>
+    `,
+  ];
+
+  const judged = now.accept.length + now.reject.length;
+  const left = Math.max(cut.size - cut.least, 0);
+  const last = page.offset + page.items.length;
+  const turn = (text, to, disabled) => html`
+    <${Button}
+      class="quiet"
+      disabled=${disabled}
+      onClick=${() => (change({ offset: Math.max(to, 0) || null }), setActive(0), scrollTo(0, 0))}
+    >
+      ${text}
+    <//>
+  `;
+  const pager = html`
+    <div class="row pager">
+      <span class="hint">
+        ${number(Math.min(page.offset + 1, last))}–${number(last)} of ${number(page.total)}
+      </span>
+      ${(cut.place < page.offset || cut.place > last) && turn("Go to the cut", cut.place - cut.least - BEFORE_THE_CUT)}
+      ${turn("Previous", offset - PAGE, offset === 0)} ${turn("Next", offset + PAGE, last >= page.total)}
+    </div>
+  `;
+
+  return html`
+    <header>
+      <h1>Review</h1>
+      ${pager}
+    </header>
+    <div class="progress" role="status">
+      <progress value=${judged} max=${judged + (page.unfound ?? left) || 1} aria-label="Share reviewed" />
+      <span>
+        ${number(now.accept.length)} accepted, ${number(now.reject.length)} rejected.
+        ${page.unfound == null ? ` ${count(left, "term")} of the topic not yet judged.` : ` About ${count(page.unfound, "term")} still to find.`}
+        <span class="keys">
+          <kbd>a</kbd>
+          accept
+          <kbd>r</kbd>
+          reject
+          <kbd>↑</kbd>
+          <kbd>↓</kbd>
+          move
+          <kbd>u</kbd>
+          undo
+          <kbd>↵</kbd>
+          open
+        </span>
+      </span>
+    </div>
+    <ol class="ranking card" aria-label="Ranked terms" ref=${list} onKeyDown=${press}>
+      ${terms.flatMap(row)}
+    </ol>
+    ${
+      terms.length
+        ? html`
+            <footer>${pager}</footer>
+          `
+        : html`
+            <p class="hint">There are no more terms.</p>
+          `
+    }
+  `;
+}
+
+export function Reason({ term: { reason } }) {
+  const shared = (lead, texts) =>
+    texts.length > 0 &&
+    html`
+      <li>${lead} ${listed(texts)}</li>
+    `;
+  return (
+    reason &&
+    html`
+      <ul class="reason">
+        <li><strong>${reason.summary}</strong></li>
+        ${
+          reason.axioms.length > 0 &&
+          html`
+            <li><${Manchester} text=${reason.axioms[0]} /></li>
+          `
+        }
+        ${shared("both link to", reason.links.map(nameOf))} ${shared("both are in", reason.term_sets)}
+      </ul>
+    `
+  );
+}
