@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import is_dataclass
-from functools import wraps
+from functools import cache, wraps
 from inspect import Parameter, Signature, signature
 from typing import Any
+
+
+@cache
+def _options(group: type) -> list[Parameter]:
+    return [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(group).parameters.values()]
 
 
 def grouped(command: Callable[..., None]) -> Callable[..., None]:
@@ -14,10 +19,13 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
     @wraps(command)
     def run(**options: Any) -> None:
         for name, group in groups.items():
-            options[name] = group(**{field: options.pop(field) for field in signature(group).parameters})
+            options[name] = group(**{each.name: options.pop(each.name) for each in _options(group)})
         command(**options)
 
-    shared = (each for group in groups.values() for each in signature(group).parameters.values())
-    flat = (*(each for name, each in own.items() if name not in groups), *shared)
-    run.__signature__ = Signature([each.replace(kind=Parameter.KEYWORD_ONLY) for each in flat])  # type: ignore[attr-defined]
+    shared = (each for group in groups.values() for each in _options(group))
+    flat = (
+        *(each.replace(kind=each.KEYWORD_ONLY) for name, each in own.items() if name not in groups),
+        *shared,
+    )
+    run.__signature__ = Signature(flat)  # type: ignore[attr-defined]
     return run
