@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ontocarve.distance.space import Space
+from ontocarve.distance.space import MOST_PAIRS, Space
+from ontocarve.distance.table import Table
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.reasoning.hermit.cells import Cell
@@ -32,6 +33,7 @@ class Vote:
     neighbors: int
     shares: Array
     """Individuals × (out, unknown, in). Nobody's own label counts."""
+    sampled: bool
 
     @property
     def answers(self) -> Array:
@@ -64,6 +66,8 @@ def vote(space: Space, labels: Array, neighbors: int | None = None) -> Vote:
     voters = np.flatnonzero(labels != ABSTAINS)
     if len(voters) < 2:
         raise InputError("too_few_individuals", "A vote needs at least two individuals with a known answer.")
+    if sampled := _too_many(table, labels, voters):
+        voters = _sample(labels, voters, MOST_PAIRS // (len(Cell) * len(table.profiles)))
     neighbors = min(neighbors or round(math.sqrt(len(voters))), len(voters) - 1)
     profiles, places = np.unique(table.profile_of[voters], return_inverse=True)
     tally = np.zeros((len(profiles), 3))
@@ -87,7 +91,18 @@ def vote(space: Space, labels: Array, neighbors: int | None = None) -> Vote:
         votes[rows] = weights @ tally - weights[selves_at][:, None] * own[rows]
     votes = np.maximum(votes, 0)
     shares = votes / np.maximum(votes.sum(axis=1, keepdims=True), np.finfo(float).tiny)
-    return Vote(labels, neighbors, shares[case_of.ravel()])
+    return Vote(labels, neighbors, shares[case_of.ravel()], sampled)
+
+
+def _too_many(table: Table, labels: Array, voters: Array) -> bool:
+    askers = len(np.unique(table.profile_of * len(Cell) + labels))
+    return askers * len(np.unique(table.profile_of[voters])) > MOST_PAIRS
+
+
+def _sample(labels: Array, voters: Array, most: int) -> Array:
+    """Seeded, with equal room for each answer, so that a rare one keeps its voters."""
+    shuffled = np.random.default_rng(0).permutation(voters)
+    return np.concatenate([shuffled[labels[shuffled] == answer][: max(most // 3, 2)] for answer in range(3)])
 
 
 def _within_reach(distances: Array, sizes: Array, neighbors: int) -> Array:

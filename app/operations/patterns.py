@@ -57,6 +57,7 @@ class Rates(Row):
 
 class Suggestions(Answer, Page[Suggestion]):
     neighbors: int
+    sampled: bool = Field(description="Only a sample voted, to bound the work.")
     cross_validation: Rates = Field(description="Leave-one-out, against the reasoner or the examples.")
     baseline: Rates = Field(description="Always unknown or, with examples, always the commoner answer.")
 
@@ -137,6 +138,7 @@ def suggest_memberships(ontology: OpenOntology, request: SuggestionQuestion) -> 
             confidence=confidence[i],
         ),
         neighbors=vote.neighbors,
+        sampled=vote.sampled,
         cross_validation=Rates(**asdict(vote.cross_validation())),
         baseline=Rates(**asdict(vote.baseline(baseline))),
         **vars(inquiry.echo()),

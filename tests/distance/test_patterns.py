@@ -115,3 +115,15 @@ def test_objectives_count_pairs(table):
     kinds = [2 if 1 in (cells[0, a], cells[0, b]) else int(cells[0, a] != cells[0, b]) for a, b in pairs]
     shares = [kinds.count(kind) / len(kinds) for kind in set(kinds)]
     assert evidence_entropy(cells)[0] == pytest.approx(-sum(s * np.log(s) for s in shares) / np.log(3))
+
+
+def test_too_many_voters_are_sampled_and_a_rare_answer_keeps_its_own(monkeypatch):
+    monkeypatch.setattr("ontocarve.distance.voting.MOST_PAIRS", 20_000)
+    rows = np.random.default_rng(0).choice([0, 2], (200, 12))
+    rows[:6], rows[6:, :6] = 2, 0
+    found = vote(Space(table_of(rows.tolist()), Measure()), np.array([2] * 6 + [0] * 194, np.int8), 3)
+    assert not found.sampled
+    monkeypatch.setattr("ontocarve.distance.voting.MOST_PAIRS", 3_000)
+    found = vote(Space(table_of(rows.tolist()), Measure()), found.labels, 3)
+    assert found.sampled and found.answers[:6].tolist() == [2] * 6
+    assert found.cross_validation().match > 0.9
