@@ -20,6 +20,7 @@ from ontocarve.forgetting.concepts import (
 from ontocarve.forgetting.isolation import Bound, Isolation
 from ontocarve.forgetting.theory import Fact, Theory, is_exclusion
 from ontocarve.owl import axioms as ax
+from ontocarve.owl.closure import closure
 
 UNFOLDINGS = 2
 """How often a recursive bound is put into itself before it is closed with ⊤ or ⊥."""
@@ -51,24 +52,28 @@ def local_choice(theory: Theory, symbol: int, counted: set[Role]) -> list[classe
 
 def counted_roles(theory: Theory) -> set[Role] | None:
     """The properties whose links some clause counts, or None if a model cannot be copied at all."""
+
+    def parts(level: list[Concept]) -> list[Concept]:
+        return [part for concept in level if not _has_value(concept) for part in concept.operands]
+
     counted: set[Role] = set()
     pinned: set[Role] = set()
-    pending, seen = list(theory.clauses), set(theory.clauses)
-    while pending:
-        concept = pending.pop()
+    for concept in closure(theory.clauses, parts):
         if concept.kind is OPAQUE and isinstance(concept.head, ax.HasKey | ax.DLSafeRule):
             return None
         if concept.kind is ATOM and concept.is_nominal:
             return None
-        if concept.kind is SOME and concept.filler.kind is ATOM and concept.filler.is_nominal:
+        if _has_value(concept):
             pinned.add(concept.head)
-            continue
-        if concept.kind is ALL and concept.number > 1:
+        elif concept.kind is ALL and concept.number > 1:
             counted.add(name_of(concept.head))
-        pending += [part for part in concept.operands if part not in seen]
-        seen.update(concept.operands)
     # Each copy needs its own link to the one individual a of ∃r.{a}.
     return None if any(_is_counted(theory, role, counted) for role in pinned) else counted
+
+
+def _has_value(concept: Concept) -> bool:
+    """Whether it is ∃r.{a}."""
+    return concept.kind is SOME and concept.filler.kind is ATOM and concept.filler.is_nominal
 
 
 def weakened(theory: Theory, symbol: int, room: int, *, plain: bool) -> list[Fact]:
