@@ -10,12 +10,12 @@ from fastapi import Response
 from fastapi.responses import PlainTextResponse, StreamingResponse
 
 from ontocarve.api.downloads import attachment
+from ontocarve.formats.set_files import write_term_file
 from ontocarve.formats.tables import spreadsheet_cell
-from ontocarve.operations import embeddings, reviews, term_sets
+from ontocarve.operations import embeddings, reviews, set_exports
 from ontocarve.operations.distances import Matrix
 from ontocarve.operations.ranking import ExtendedSignature
 from ontocarve.owl.terms import Description
-from ontocarve.selection.set_files import write_term_file
 
 Forms = Mapping[str, Callable[[Any, str], Response | None] | None]
 """By media type. A function takes the result and `Accept`, and may decline. A `File` needs none."""
@@ -53,5 +53,5 @@ FORMS: dict[str, Forms] = {
     "distance_matrix": {"text/csv": _matrix},
     "download_embedding": {media_type: None for _, media_type, _ in embeddings.EXPORTS.values()},
     "download_review_sheet": dict.fromkeys(reviews.MEDIA_TYPES.values()),
-    "download_term_set": dict.fromkeys(term_sets.MEDIA_TYPES.values()),
+    "download_term_set": dict.fromkeys(set_exports.MEDIA_TYPES.values()),
 }

@@ -17,6 +17,8 @@ if TYPE_CHECKING:
         reviews,
         resolving,
         search,
+        set_exports,
+        set_imports,
         set_search,
         similarity,
         sizes,

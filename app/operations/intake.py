@@ -101,10 +101,8 @@ def _read(
 ) -> tuple[list[str], list[SkippedLine], list[str]]:
     from ontocarve.formats.term_file import TermReader
 
-    reader, place = (
-        TermReader(ontology.terms, file.column, Namespaces(file.prefixes)),
-        file.name and f"{file.name}: ",
-    )
+    reader = TermReader(ontology.terms, file.column, Namespaces(file.prefixes))
+    place = f"{file.name}: " if file.name else ""
     try:
         terms = reader.read(b64decode(file.content, validate=True), force=force)
     except InputError as error:

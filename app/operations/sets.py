@@ -31,7 +31,9 @@ class Curation:
         self, accepted: Iterable[str], rejected: Iterable[str], removed: Iterable[str] = ()
     ) -> "Curation":
         """Removing a term forgets it, but a rule would bring it back, so there it is a rejection."""
-        gone = {*rejected, *set(self.members).intersection(removed)} if self.rule else set(rejected)
+        gone = set(rejected)
+        if self.rule:
+            gone |= set(self.members).intersection(removed)
         members = {*self.members, *accepted}.difference(gone, removed)
         return replace(
             self,
@@ -120,11 +122,19 @@ def from_drafts(ontology_id: str, drafts: Sequence[Draft], existing: Iterable[St
     known = {(each.source, each.name, *each.members): each for each in existing if each.source != "terms"}
 
     def stored(draft: Draft) -> StoredSet:
-        id, members, now = secrets.token_hex(10), sorted(set(draft.members)), time.time()
-        new = StoredSet(
-            id, ontology_id, draft.name, draft.description, draft.source, members, len(members), 1, now, now
+        members, now = sorted(set(draft.members)), time.time()
+        return known.get((draft.source, draft.name, *members)) or StoredSet(
+            id=secrets.token_hex(10),
+            ontology_id=ontology_id,
+            name=draft.name,
+            description=draft.description,
+            source=draft.source,
+            size=len(members),
+            revision=1,
+            created_at=now,
+            updated_at=now,
+            previous=draft.previous,
+            **vars(draft.curation or Curation(members)),
         )
-        new = replace(new, **vars(draft.curation or Curation(members)), previous=draft.previous)
-        return known.get((draft.source, draft.name, *members), new)
 
     return list(map(stored, drafts))

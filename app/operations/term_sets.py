@@ -1,26 +1,21 @@
 """Term sets: curated lists of terms, such as SNOMED CT's refsets and OBO's subsets."""
 
-import json
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import datetime
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ontocarve.formats import fhir
 from ontocarve.operations.errors import LINE_PATTERN
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
-from ontocarve.operations.parsed import TERM_SETS_FILE
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
 from ontocarve.operations.results import (
-    File,
     Noted,
     OntologyRef,
     Page,
     Result,
-    Row,
     Streamed,
     Term,
     Unresolved,
@@ -30,19 +25,9 @@ from ontocarve.operations.seeds import Seeds, SignatureFields
 from ontocarve.operations.sets import Curation, Draft, Source, StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.terms import Description
-from ontocarve.owl.vocabulary import SNOMED
-from ontocarve.selection import set_files
 
 KIND = "term-set"
 _MOST_SETS_AT_ONCE = 100_000
-_SCTID = r"^[0-9]{6,18}$"
-MEDIA_TYPES = {
-    "txt": "text/plain",
-    "csv": "text/csv",
-    "json": "application/json",
-    "fhir": "application/fhir+json",
-    "rf2": "text/tab-separated-values",
-}
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=LINE_PATTERN)]
 Note = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
@@ -94,12 +79,6 @@ class TermSetBatch(Fields):
     force: Force = False
 
 
-class SubsetImport(Fields):
-    model_config = examples({"names": ["sport_topic"]})
-
-    names: list[str] | None = Field(default=None, description="As `/subsets` lists them. By default, all.")
-
-
 class TermSetEdit(Fields):
     model_config = examples({"add": ["Tennis"], "remove": ["Rugby"]})
 
@@ -122,25 +101,6 @@ class TermSetEdit(Fields):
 
 class Removal(Fields):
     revision: Revision = None
-
-
-class Subset(Row):
-    name: str
-    source: Source
-    size: int
-
-
-class RefsetImport(Fields):
-    content: bytes = Field(kw_only=False, description="An RF2 simple refset file.")
-    force: Force = False
-
-
-class TermSetExport(Fields):
-    format: Literal["txt", "csv", "json", "fhir", "rf2"] = "txt"
-    refset_id: str | None = Field(
-        default=None, pattern=_SCTID, description="For `rf2`. By default, the set's name if that is an id."
-    )
-    module_id: str = Field(default=set_files.CORE_MODULE, pattern=_SCTID, description="For `rf2`.")
 
 
 class TermSetSummary(Result):
@@ -190,9 +150,8 @@ def create_term_set(ontology: OpenOntology, request: TermSetRequest) -> TermSet:
 
         cut = SignatureFields(seeds=seeds, rejected=rejected, size=request.size)
         terms += map(ontology.stored.iris.__getitem__, select_signature(ontology, cut, False).ids.tolist())
-    curation = Curation([], seeds, [], resolved and request.rule, resolved).judged(
-        [*terms, *seeds, *matches], rejected
-    )
+    empty = Curation([], seeds, rule=request.rule if resolved else None, resolved_rule=resolved)
+    curation = empty.judged([*terms, *seeds, *matches], rejected)
     draft = Draft(request.name, curation.members, request.description, curation=curation)
     return view(ontology, *ontology.sets.add([draft]), unresolved=unresolved)
 
@@ -208,52 +167,7 @@ def create_term_sets(ontology: OpenOntology, request: TermSetBatch) -> CreatedSe
     drafts = [
         Draft(each.name, iris, each.description) for each, iris in zip(request.sets, lists, strict=True)
     ]
-    return _created(ontology, drafts, unresolved)
-
-
-@operation("lookup", "subsets", Paged)
-def list_subsets(ontology: OpenOntology, request: Paged) -> Page[Subset]:
-    """The OBO subsets and RF2 simple refsets that came with the ontology.
-
-    >>> "sport_topic" in [subset.name for subset in leisure.subsets()]
-    True
-    """
-    return Page[Subset].over(
-        request,
-        _shipped(ontology),
-        lambda each: Subset(name=each.name, source=each.source, size=len(each.members)),
-    )
-
-
-@operation("addition", "term-sets/subsets", SubsetImport)
-def import_subsets(ontology: OpenOntology, request: SubsetImport) -> CreatedSets:
-    """Makes term sets of the ontology's own subsets and refsets. Doing so twice adds nothing.
-
-    >>> leisure.import_subsets(names=["sport_topic"]).items[0].source
-    'subset'
-    """
-    shipped = _shipped(ontology)
-    names = {each.name for each in shipped}
-    wanted = names if request.names is None else set(request.names)
-    if missing := sorted(wanted - names):
-        detail = f'The ontology has no subset "{missing[0]}". Its `subsets` lists them.'
-        raise InputError("unknown_subset", detail, names=missing)
-    return _created(ontology, [each for each in shipped if each.name in wanted], [])
-
-
-@operation("addition", "term-sets/refsets", RefsetImport)
-def import_refsets(ontology: OpenOntology, request: RefsetImport) -> CreatedSets:
-    r"""One term set for each refset of an RF2 simple refset file: its active members.
-
-    >>> rows = "id effectiveTime active moduleId refsetId referencedComponentId\n"
-    >>> rows += "1 20260101 1 2 900009 100001\n"
-    >>> leisure.import_refsets(rows.replace(" ", "\t").encode(), force=True).unresolved
-    ['http://snomed.info/id/100001']
-    """
-    refsets = set_files.read_refsets(request.content)
-    lists, unresolved = members_of(ontology, refsets.values(), request.force)
-    drafts = [_refset(ontology, *each) for each in zip(refsets, lists, strict=True)]
-    return _created(ontology, drafts, unresolved)
+    return add_sets(ontology, drafts, unresolved)
 
 
 @operation("lookup", "term-sets", Paged)
@@ -300,19 +214,21 @@ def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
     seen = ontology.sets.get(part.id)
     matches, resolved = _matches(ontology, request.rule)
     earlier, _ = _matches(ontology, seen.resolved_rule if resolved else None)
+    # The earlier matches hold only for the revision that was seen.
+    revision = seen.revision if resolved and request.revision is None else request.revision
 
     def edit(current: StoredSet) -> StoredSet:
-        current.require_revision(seen.revision if resolved and request.revision is None else request.revision)
+        current.require_revision(revision)
         curation = current.curation
         if request.terms is not None:
             curation = curation.judged(terms, (), set(curation.members).difference(terms))
         if "rule" in given:
-            kept = set(curation.members) - (earlier - matches).difference(curation.seeds, terms)
-            members = sorted(kept | matches.difference(curation.rejected))
-            curation = replace(
-                curation, members=members, rule=resolved and request.rule, resolved_rule=resolved
-            )
-        curation = curation if request.seeds is None else replace(curation, seeds=seeds)
+            lapsed = earlier.difference(matches, curation.seeds, terms)
+            members = (set(curation.members) - lapsed) | matches.difference(curation.rejected)
+            rule = request.rule if resolved else None
+            curation = replace(curation, members=sorted(members), rule=rule, resolved_rule=resolved)
+        if request.seeds is not None:
+            curation = replace(curation, seeds=seeds)
         description = request.description if "description" in given else current.description
         named = replace(current, name=request.name or current.name, description=description)
         return named.revised(curation.judged([*added, *seeds], rejected, removed))
@@ -330,42 +246,6 @@ def delete_term_set(part: Part, request: Removal) -> None:
     part.ontology.sets.delete(part.id)
 
 
-@operation("lookup", "content", TermSetExport, on=KIND)
-def download_term_set(part: Part, request: TermSetExport) -> File:
-    r"""A term set as a ROBOT term file, CSV, the JSON that makes it again, a FHIR ValueSet or an RF2 refset.
-
-    >>> leisure.export_term_set(leisure.create_term_set(name="games", terms=["football"])).content
-    b'https://example.org/leisure#Football # football\n'
-    """
-    found = part.ontology.sets.get(part.id)
-    terms, updated = _terms(part.ontology, found.members), datetime.fromtimestamp(found.updated_at, UTC)
-    name = f"{found.name}.{request.format}"
-    match request.format:
-        case "rf2":
-            text = set_files.write_refset(
-                found.members, request.refset_id or found.name, request.module_id, updated
-            )
-            name = f"der2_Refset_SimpleSnapshot_INT_{updated:%Y%m%d}.txt"
-        case "fhir":
-            name += ".json"
-            text = fhir.write_value_set(
-                terms,
-                id=found.id,
-                title=found.name,
-                description=found.description,
-                revision=found.revision,
-                updated=updated,
-                release=part.ontology.stored.documents[0].version_iri,
-            )
-        case "json":
-            about = {"name": found.name, "description": found.description, "rule": found.resolved_rule}
-            lists = {"seeds": found.seeds, "terms": found.members, "rejected": found.rejected}
-            text = json.dumps(about | lists, indent=2, ensure_ascii=False) + "\n"
-        case plain:
-            text = (set_files.write_csv if plain == "csv" else set_files.write_term_file)(terms)
-    return File(name=name, media_type=MEDIA_TYPES[request.format], chunks=[text.encode()])
-
-
 def members_of(
     ontology: OpenOntology, lists: Iterable[list[str]], force: bool
 ) -> tuple[list[list[str]], list[str]]:
@@ -379,35 +259,20 @@ def members_of(
     return [[iris[term] for term in each if term in iris] for each in lists], unresolved
 
 
-def _shipped(ontology: OpenOntology) -> list[Draft]:
-    subsets = set_files.subsets(ontology.stored)
-    refsets = json.loads(ontology.read(lambda folder: (folder / TERM_SETS_FILE).read_bytes()))
-    return [
-        *(Draft(name, iris, source="subset") for name, iris in subsets.items()),
-        *(_refset(ontology, *each) for each in refsets.items()),
-    ]
-
-
-def _refset(ontology: OpenOntology, refset_id: str, iris: list[str]) -> Draft:
-    """A refset is a concept too, and that concept's label says what it is."""
-    concepts = ontology.stored.iris.equal_to(SNOMED + refset_id)
-    return Draft(refset_id, iris, ontology.stored.label(concepts[0]) if concepts else None, "refset")
-
-
-def _created(ontology: OpenOntology, drafts: list[Draft], unresolved: list[str]) -> CreatedSets:
+def add_sets(ontology: OpenOntology, drafts: list[Draft], unresolved: list[str]) -> CreatedSets:
     items = [TermSetSummary(**vars(each)) for each in ontology.sets.add(drafts)]
     return CreatedSets(items=items, total=len(items), unresolved=unresolved)
 
 
 def view(ontology: OpenOntology, found: StoredSet, *, unresolved: Iterable[str] = ()) -> TermSet:
     lists = {"terms": found.members, "seeds": found.seeds, "rejected": found.rejected}
-    shown = {name: lazily(Term(**term) for term in _terms(ontology, iris)) for name, iris in lists.items()}
+    shown = {name: lazily(Term(**term) for term in described(ontology, iris)) for name, iris in lists.items()}
     return TermSet.model_validate(
         vars(found) | shown | {"ontology": ontology.ref, "unresolved": [*unresolved]}
     )
 
 
-def _terms(ontology: OpenOntology, iris: list[str]) -> Iterator[Description]:
+def described(ontology: OpenOntology, iris: list[str]) -> Iterator[Description]:
     known = ontology.stored.iris
     return (ontology.terms.describe(term) for iri in iris for term in known.equal_to(iri)[:1])
 

@@ -139,17 +139,21 @@ class TermSearch:
         first_words = self._index.first_words[names]
         bounds = self.ontology.texts.encoded.offsets
         texts = np.where(texts < len(bounds) - 1, texts, -1)
+        is_exact = np.isin(names, self._with_digest(words))
+        starts_alike = (opening.start <= first_words) & (first_words < opening.stop)
+        lengths = np.where(texts >= 0, bounds[texts + 1] - bounds[texts], 0)
+        # The least comes first, and each key only breaks the ties of those above it.
         keys = (
             self.ontology.deprecated[subjects],
             -rarity[names],
             inside[names],
-            ~np.isin(names, self._with_digest(words)),
+            ~is_exact,
             roles >= Role.EXACT_SYNONYM,
-            (first_words < opening.start) | (first_words >= opening.stop),
+            ~starts_alike,
             self._index.word_counts[names],
             -whole_words[names].astype(np.int32),
             roles,
-            np.where(texts >= 0, bounds[texts + 1] - bounds[texts], 0),
+            lengths,
         )
         return names[np.lexsort(keys[::-1])]
 

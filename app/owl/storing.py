@@ -75,7 +75,8 @@ def store_ontology(path: Path, documents: Sequence[Ontology], progress: Progress
         sizes.append(
             (len(table.declarations), len(table.assertions), len(table.subclasses), len(table.others))
         )
-    origins = [np.arange(len(documents), dtype=np.int32).repeat(n) for n in np.diff(sizes, 1, 0, 0).T]
+    added = np.diff(sizes, axis=0, prepend=0)
+    origins = [np.arange(len(documents), dtype=np.int32).repeat(counts) for counts in added.T]
     headers: list[DocumentHeader] = [
         {
             "iri": document.iri,

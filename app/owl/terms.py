@@ -97,12 +97,12 @@ class Terms(TermSearch):
     def meanings(self, term: str, kinds: Kinds = None, *, follow_merges: bool = True) -> list[int]:
         """The entities with the best claim to a term. More than one IRI among them makes it ambiguous."""
         found = self._claimants(term.strip().removeprefix("\ufeff"), kinds)
-        for entity_id in found[:1] if self._is_one_term(found) else ():
-            if (successor := self.merged_into(entity_id)) is not None:
-                outcome = "which stands in for it" if follow_merges else "so it has no axioms of its own"
-                warn(f"{self.title(entity_id)} was merged into {self.title(successor)}, {outcome}.")
-                return [successor] if follow_merges else found
-        return found
+        successor = self.merged_into(found[0]) if self._is_one_term(found) else None
+        if successor is None:
+            return found
+        outcome = "which stands in for it" if follow_merges else "so it has no axioms of its own"
+        warn(f"{self.title(found[0])} was merged into {self.title(successor)}, {outcome}.")
+        return [successor] if follow_merges else found
 
     def resolve(
         self, terms: Iterable[str], kinds: Kinds = None, *, force: bool = False, follow_merges: bool = True

@@ -11,11 +11,11 @@ from ontocarve.embedding.training import embed
 from ontocarve.example import EXAMPLE
 from ontocarve.formats.functional import parse
 from ontocarve.formats.reading import read_upload
+from ontocarve.formats.set_files import subsets
 from ontocarve.owl.names import local_name
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.selection.ranker import Ranker
-from ontocarve.selection.set_files import subsets
 from ontocarve.selection.voting import KnownSets
 
 

@@ -22,7 +22,7 @@ _MODULES_BY_TAG = {
     "fragments": ["fragments", "browsing", "comparison"],
     "distances": ["distances", "patterns", "alignment", "similarity"],
     "committees": ["committees"],
-    "term sets": ["term_sets", "reviews", "releases", "set_search"],
+    "term sets": ["term_sets", "set_imports", "set_exports", "reviews", "releases", "set_search"],
     "embeddings": ["embeddings"],
     "evaluations": ["evaluations", "quizzes"],
     "verification": ["verification"],

@@ -9,7 +9,7 @@ from ontocarve.api.offering import part_of
 from ontocarve.api.parameters import Paging, TheOntology, TheStore
 from ontocarve.api.routing import Router
 from ontocarve.api.waiting import json_response
-from ontocarve.operations import reviews, set_search, term_sets
+from ontocarve.operations import reviews, set_imports, set_search, term_sets
 from ontocarve.operations.ontology import Part
 from ontocarve.operations.results import Page
 from ontocarve.store.term_sets import StoredSets
@@ -37,7 +37,7 @@ def import_refsets(
     ontology: TheOntology, content: Annotated[bytes, Depends(bounded_body)], force: bool = False
 ) -> term_sets.CreatedSets:
     """One term set for each refset of the RF2 simple refset file in the body: its active members."""
-    return term_sets.import_refsets(ontology, term_sets.RefsetImport(content=content, force=force))
+    return set_imports.import_refsets(ontology, set_imports.RefsetImport(content=content, force=force))
 
 
 @router.post(

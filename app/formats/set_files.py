@@ -65,17 +65,8 @@ def write_refset(iris: Sequence[str], refset: str, module: str, effective: date)
     if not (refset.isascii() and refset.isdecimal()):
         raise InputError("no_refset_id", "An RF2 refset needs the id of its concept. Give `refset_id`.")
     day = f"{effective:%Y%m%d}"
-    rows = (
-        (
-            str(uuid.uuid5(uuid.NAMESPACE_URL, f"{SNOMED}{refset}#{component}")),
-            day,
-            "1",
-            module,
-            refset,
-            component,
-        )
-        for component in components
-    )
+    ids = {each: uuid.uuid5(uuid.NAMESPACE_URL, f"{SNOMED}{refset}#{each}") for each in components}
+    rows = ((str(id), day, "1", module, refset, component) for component, id in ids.items())
     return "".join("\t".join(row) + "\r\n" for row in (_REFSET_HEADER, *rows))
 
 
