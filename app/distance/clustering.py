@@ -104,8 +104,10 @@ def silhouette(distances: Array, sizes: Array, labels: Array) -> float:
     return float(np.average(scores * (totals[labels] > 1), weights=sizes))
 
 
-def describe(table: Table, group: Array, members: Array) -> Description:
-    """Adds the feature or complement that most raises the F-measure, for as long as one does."""
+def describe(table: Table, group: Array, described: Cluster) -> Description:
+    """Adds what holds of the medoid and most raises the F-measure, for as long as anything does."""
+    members, typical = described.members, table.profiles[table.profile_of[described.medoid]]
+    holds_of_medoid = np.concatenate([typical == Cell.IN, typical == Cell.OUT])
     everyone = np.bincount(table.profile_of[group], minlength=len(table.profiles))
     wanted = np.bincount(table.profile_of[members], minlength=len(table.profiles))
     covered, conjuncts = np.flatnonzero(everyone), list[tuple[int, bool]]()
@@ -113,7 +115,7 @@ def describe(table: Table, group: Array, members: Array) -> Description:
         rows = table.profiles[covered]
         holds = np.concatenate([rows == Cell.IN, rows == Cell.OUT], axis=1)
         hits, size = (np.einsum("p,pf->f", counts[covered], holds) for counts in (wanted, everyone))
-        scores = hits / (size + len(members))
+        scores = holds_of_medoid * hits / (size + len(members))
         best = int(scores.argmax())
         if scores[best] <= wanted[covered].sum() / (everyone[covered].sum() + len(members)):
             break

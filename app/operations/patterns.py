@@ -204,7 +204,7 @@ def _labels(inquiry: Inquiry, request: SuggestionQuestion) -> Array:
 
 
 def _shown_cluster(inquiry: Inquiry, group: Array, cluster: clustering.Cluster, listed: int) -> Cluster:
-    description = clustering.describe(inquiry.table, group, cluster.members)
+    description = clustering.describe(inquiry.table, group, cluster)
     features = concepts_of(inquiry.table.features[place].key for place, _ in description.conjuncts)
     conjuncts = [
         f if holds else complement(f) for f, (_, holds) in zip(features, description.conjuncts, strict=True)

@@ -3,10 +3,9 @@
 import htm from "./vendor/htm/htm.js";
 import { h } from "./vendor/preact/preact.js";
 
-const isSpace = (child, place, all) => child === " " && (place === 0 || place === all.length - 1);
-const build = htm.bind((type, props, ...children) =>
-  h(type, props, ...children.filter((...each) => !isSpace(...each))),
-);
+const trimmed = (children) =>
+  children.filter((child, place) => child !== " " || (place > 0 && place < children.length - 1));
+const build = htm.bind((type, props, ...children) => h(type, props, ...trimmed(children)));
 const spaced = new WeakMap();
 
 /** As in HTML a line break is a space, which htm would drop. Before a comma or a full stop it is nothing. */
@@ -14,7 +13,8 @@ const unbroken = (text) => text.replace(/\s*\n\s*(?=[.,]\s)/g, "").replace(/\s*\
 
 export function html(strings, ...values) {
   if (!spaced.has(strings)) spaced.set(strings, strings.map(unbroken));
-  return build(spaced.get(strings), ...values);
+  const built = build(spaced.get(strings), ...values);
+  return Array.isArray(built) ? trimmed(built) : built;
 }
 
 export { render } from "./vendor/preact/preact.js";

@@ -83,7 +83,7 @@ def test_plain_kinds_are_found_and_described(monkeypatch, method, most_profiles)
     found = cluster(Space(table, Measure()), group, method, 2)
     assert [each.members.tolist() for each in found.clusters] == [[0, 1, 2, 3, 4, 5], [6, 7, 8, 9]]
     assert found.sampled == (most_profiles == 2)
-    descriptions = [describe(table, group, each.members) for each in found.clusters]
+    descriptions = [describe(table, group, each) for each in found.clusters]
     assert [(d.conjuncts, d.precision, d.recall) for d in descriptions] == [
         ([(0, True)], 1, 1),
         ([(2, True)], 1, 1),
@@ -127,3 +127,11 @@ def test_too_many_voters_are_sampled_and_a_rare_answer_keeps_its_own(monkeypatch
     found = vote(Space(table_of(rows.tolist()), Measure()), found.labels, 3)
     assert found.sampled and found.answers[:6].tolist() == [2] * 6
     assert found.cross_validation().match > 0.9
+
+
+@given(tables(least=4))
+def test_a_description_holds_of_its_medoid(table):
+    group = np.arange(table.size)
+    for each in cluster(Space(table, Measure()), group, "flat", None).clusters:
+        for feature, holds in describe(table, group, each).conjuncts:
+            assert table.cells[feature][each.medoid] == (2 if holds else 0)

@@ -6,7 +6,7 @@ import { Button, GrowingList } from "./controls.js";
 
 /**
  * `source` has `key`, `level(parent, window, signal)` for a page of children or, with no parent, of roots,
- * `line(term)` to show one, and `startsOpen(term)`. A term's `children` is their number.
+ * `line(term)` to show one, and `startsOpen(term, place)`. A term's `children` is their number.
  */
 export const Tree = ({ source, parent, empty }) => html`
   <${GrowingList}
@@ -15,14 +15,14 @@ export const Tree = ({ source, parent, empty }) => html`
     empty=${empty}
     load=${(...request) => source.level(parent, ...request)}
   >
-    ${(term) => html`
-      <${Branch} key=${term.iri} source=${source} term=${term} />
+    ${(term, place) => html`
+      <${Branch} key=${term.iri} source=${source} term=${term} place=${place} />
     `}
   <//>
 `;
 
-function Branch({ source, term }) {
-  const [isOpen, setOpen] = useState(() => term.children > 0 && Boolean(source.startsOpen?.(term)));
+function Branch({ source, term, place }) {
+  const [isOpen, setOpen] = useState(() => term.children > 0 && Boolean(source.startsOpen?.(term, place)));
   const toggle = html`
     <${Button}
       class="twisty"

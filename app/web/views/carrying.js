@@ -11,13 +11,11 @@ import { count, listed, nameOf, releaseOf, titleOf } from "../words.js";
 export function Carrying({ topic: { ontology }, path, set }) {
   const [chosen, choose] = useState(null);
   const [isAsked, setAsked] = useState(false);
-  const isKin = (other) => Number(other.name === ontology.name || (other.iri && other.iri === ontology.iri));
+  const isRelease = ({ id, name, iri }) =>
+    id !== ontology.id && ((name && name === ontology.name) || (iri && iri === ontology.iri));
   const others = useAnswer(ontology.id, async (signal) => {
     const { items } = await get("/v1/ontologies", { status: "ready", limit: EVERYTHING }, signal);
-    return items
-      .filter(({ id }) => id !== ontology.id)
-      .reverse()
-      .sort((a, b) => isKin(b) - isKin(a));
+    return items.filter(isRelease).reverse();
   }).value;
   const target = chosen ?? others?.[0]?.id;
   const carried = useAnswer(isAsked && [target, set.revision], (signal, report) =>

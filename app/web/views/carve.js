@@ -121,7 +121,7 @@ function Offer({ topic, kind, sizes, isEmpty }) {
             : sizes.busy || other.busy
               ? "…"
               : sizes.value
-                ? "Too large to size at once"
+                ? "Counted when it is made"
                 : "–"
         }
       </p>

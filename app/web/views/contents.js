@@ -10,8 +10,7 @@ import { change } from "../state.js";
 import { nameOf, number } from "../words.js";
 import { Reason } from "./review.js";
 
-const OPENED_BRANCHES = 40;
-const MOST_IN_A_GRAPH = 80;
+const MOST_IN_A_SMALL_ONE = 80;
 const ENDINGS = {
   unconditional: "That axiom is needed whichever terms are asked for.",
   unconnected: "No logical axiom leads to it from a focus term.",
@@ -21,7 +20,7 @@ export function Contents({ topic, now, fragment }) {
   const [subject, explain] = useState(null);
   const parts = {
     tree: "Tree",
-    ...(fragment.counts.classes <= MOST_IN_A_GRAPH && { graph: "Graph" }),
+    ...(fragment.counts.classes <= MOST_IN_A_SMALL_ONE && { graph: "Graph" }),
     axioms: "Axioms",
   };
   const part = now.shows in parts ? now.shows : "tree";
@@ -51,20 +50,17 @@ const Why = ({ about, ...rest }) => html`
   <${Button} class="why" aria-label=${`Why is ${about} here?`} ...${rest}>why?<//>
 `;
 
-/** It opens the ways to the focus classes. A class with several parents opens under the first. */
+/** It opens the way to most of the focus classes, or in a small result every way. A class opens only once. */
 function Hierarchy({ fragment, explain }) {
   const source = useMemo(() => {
     const helpers = new Set(fragment.helpers.map(({ iri }) => iri));
-    const opened = new Set();
+    const [opened, isSmall] = [new Set(), fragment.counts.classes <= MOST_IN_A_SMALL_ONE];
     return {
       key: fragment.id,
       level: (parent, window, signal) =>
         get(`${fragment.path}/hierarchy`, { ...window, parent: parent?.iri, order: "requested" }, signal),
-      startsOpen: (term) =>
-        term.requested_below > 0 &&
-        !opened.has(term.iri) &&
-        opened.size < OPENED_BRANCHES &&
-        opened.add(term.iri),
+      startsOpen: (term, place) =>
+        term.requested_below > 0 && (isSmall || place === 0) && !opened.has(term.iri) && opened.add(term.iri),
       line: (term) => html`
         <span class=${term.requested ? "focus" : "supporting"}>
           <${helpers.has(term.iri) ? Named : TermLink} term=${term} />
@@ -78,7 +74,7 @@ function Hierarchy({ fragment, explain }) {
         ${
           term.requested_below > 0 &&
           html`
-            <span class="hint" title="Focus classes below it">${number(term.requested_below)}</span>
+            <span class="badge" title="Focus classes below it">${number(term.requested_below)}</span>
           `
         }
         <${Why} about=${nameOf(term)} onClick=${() => explain(term)} />

@@ -4,7 +4,7 @@ import { html, useState } from "../html.js";
 import { linkTo } from "../state.js";
 import { shortened } from "../words.js";
 
-const NODE = { width: 150, height: 24, letters: 23 };
+const NODE = { width: 150, height: 24, letters: 21 };
 const STEP = { x: 200, y: 34 };
 const MARGIN = 60;
 const SWEEPS = 4;

@@ -2,7 +2,7 @@
 
 import { ask, download, follow, get, remove, store, urlOf } from "../api.js";
 import { useAction, useAnswer } from "../hooks.js";
-import { html, useState } from "../html.js";
+import { html, useEffect, useRef, useState } from "../html.js";
 import { Answer, Button, Deletion, Figures, Problem, Select, Writer } from "../parts/controls.js";
 import { count, dateOf, explained, listed, nameOf, number, SYNTAXES, titleOf } from "../words.js";
 import { Contents } from "./contents.js";
@@ -36,8 +36,13 @@ export function Result({ topic, now, id, onClose }) {
   });
   const cancelling = useAction(() => store(`${path}/cancel`));
   const fragment = made.value;
+  // On a phone it starts below the three offers, out of sight.
+  const element = useRef();
+  useEffect(() => {
+    if (element.current.getBoundingClientRect().top > innerHeight * 0.7) element.current.scrollIntoView();
+  }, [fragment]);
   return html`
-    <section class="card result" aria-label="Result">
+    <section class="card result" aria-label="Result" ref=${element}>
       <header>
         <h1>
           ${

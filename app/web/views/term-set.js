@@ -187,7 +187,12 @@ function Editor({ topic, path, first }) {
       ${
         isWritable &&
         html`
-          <${TermEntry} topic=${topic} label="Add a term" onTerms=${(added) => edit({ add: iris(added) })} />
+          <${TermEntry}
+            topic=${topic}
+            label="Add a term"
+            placeholder="Add a term, or paste a list"
+            onTerms=${(added) => edit({ add: iris(added) })}
+          />
         `
       }
       <${TermList}

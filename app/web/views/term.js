@@ -33,7 +33,7 @@ export function branchesOf(topic, root, axis) {
       ${
         term.children > 0 &&
         html`
-          <span class="hint">${number(term.children)}</span>
+          <span class="badge">${number(term.children)}</span>
         `
       }
     `,
