@@ -1,6 +1,7 @@
 """Reading beside ROBOT, py-horned-owl and fastobo: `python -m benchmarks.reading [FILE ...]`.
 
 With the argument `obo` or `rdfxml`, it measures an upload of GO and of ten times GO in that syntax.
+py-horned-owl is no dependency, so install it first.
 """
 
 import gzip

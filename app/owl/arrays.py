@@ -170,9 +170,9 @@ class Strings:
         return (str(self._bytes[start:end], "utf-8") for start, end in pairwise(self._offsets))
 
     def encoded_at(self, indexes: Array) -> list[bytes]:
-        buffer, offsets = self._bytes.tobytes(), self.encoded.offsets
+        buffer, offsets = self._bytes, self.encoded.offsets
         bounds = zip(offsets[indexes].tolist(), offsets[indexes + 1].tolist(), strict=True)
-        return [buffer[start:end] for start, end in bounds]
+        return [buffer[start:end].tobytes() for start, end in bounds]
 
     def cut(self, index: int, size: int) -> str:
         """A string or, if it has more bytes than that, its start and an ellipsis."""
