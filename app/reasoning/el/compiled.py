@@ -14,7 +14,7 @@ integer = cast(Callable[[int], int], np.int64)
 """For a constant that is passed to another loop, which numba would otherwise compile for that one value."""
 
 
-def compiled(function: Function, **options: bool) -> Function:
+def compiled(function: Function, **options: Any) -> Function:
     """numba keeps the machine code beside the source or, if that is read-only, in the user's cache."""
     try:
         return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))

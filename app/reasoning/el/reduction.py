@@ -29,7 +29,9 @@ def reduced(axioms: Iterable[ax.AnyAxiom], fixed: Iterable[ax.Axiom] = ()) -> li
         or (isinstance(axiom, ax.DisjointClasses) and len(axiom.operands) == 2)
     ]
     spare = set(candidates)
-    others = [*(axiom for axiom in usable if axiom not in spare), *filter(is_plain_el, fixed)]
+    others = [axiom for axiom in usable if axiom not in spare] + [
+        axiom for axiom in fixed if is_plain_el(axiom)
+    ]
     spare.difference_update(without_redundant(candidates, others))
     return [axiom for axiom in distinct if axiom not in spare]
 
