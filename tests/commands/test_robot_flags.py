@@ -81,8 +81,10 @@ def test_both_programs_agree(ontocarve, line):
     robot(Path(), *words, "-o", "robot.owl")
     outcome = ontocarve(*words, "-o", "ours.owl")
     assert outcome.code == 0, outcome.err
-    assert compared("ours.owl") == compared("robot.owl")
-    assert compared("ours.owl")[0]
+    *content, iri = compared("robot.owl")
+    # ROBOT gives a branch no IRI, even if it is asked to.
+    assert compared("ours.owl") == (*content, "urn:branch" if "urn:branch" in words else iri)
+    assert content[0]
 
 
 def test_prefixes_entities_and_versions_reach_the_file(ontocarve):
