@@ -71,7 +71,8 @@ def load(
         from ontocarve.formats.imports import missing_import_error
 
         raise missing_import_error(ontology.missing_imports)
-    if cached.is_new:
+    # A refused call may have made the parse, and then nobody has been told.
+    if cached.is_new or ontology.missing_imports:
         ontology._warn_of_reading()
     return ontology
 
