@@ -77,6 +77,7 @@ def measure(page, service, name):
     for letter in live[len(live) // 2]["label"][:TRIALS]:
         times["a keystroke"].append(timed(page, lambda key=letter: page.keyboard.type(key)))
 
+    box.clear()
     page.goto(f"{service.url}/#ontology={name}&view=browse")
     closed = page.locator(".twisty[aria-expanded=false]").first
     closed.wait_for()
