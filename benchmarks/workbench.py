@@ -21,12 +21,15 @@ SET_SIZE = 5000
 # From the next key or click to the frame after the one in which the condition first holds.
 STOPWATCH = """(condition) => {
     window.lap = new Promise((stop) => {
+        const waiting = new AbortController();
         const start = ({ timeStamp }) => {
+            waiting.abort();
             const end = () => stop(performance.now() - timeStamp);
             const look = () => requestAnimationFrame(condition() ? end : look);
             setTimeout(look);
         };
-        for (const type of ["keydown", "click"]) addEventListener(type, start, { once: true, capture: true });
+        const options = { capture: true, signal: waiting.signal };
+        for (const type of ["keydown", "click"]) addEventListener(type, start, options);
     });
 }"""
 SCROLLING = """async (list) => {
