@@ -13,7 +13,6 @@ from ontocarve.distance.optimisation import Options, Search
 from ontocarve.distance.refinement import Refiner
 from ontocarve.distance.simplification import Simplifier
 from ontocarve.distance.table import Table, projections
-from ontocarve.distance.values import as_numbers, is_calendar
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
 from ontocarve.formats.functional import render
@@ -26,6 +25,7 @@ from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.signature import parts, signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
+from ontocarve.owl.values import as_numbers, is_calendar
 from ontocarve.reasoning.hermit import Reasoner, Theory, Undetermined
 from ontocarve.reasoning.hermit.cells import Cell, Column
 from ontocarve.reasoning.hermit.child import Refused

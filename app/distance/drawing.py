@@ -13,10 +13,10 @@ import numpy as np
 from scipy.sparse import csc_array, csr_array, hstack
 
 from ontocarve.distance.facts import Facts
-from ontocarve.distance.values import ORDERED, Value, at_least, value_of
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.expressions import ClassExpression
+from ontocarve.owl.values import ORDERED, Value, at_least, value_of
 from ontocarve.reasoning.hermit.cells import Cell
 
 MOST_CLASSES, MOST_RESTRICTIONS, MOST_TIE_BREAKERS = 200, 160, 40

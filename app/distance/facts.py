@@ -14,12 +14,12 @@ from functools import cache, cached_property
 import numpy as np
 from scipy.sparse import csr_array
 
-from ontocarve.distance.values import holds, value_of, within
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array
 from ontocarve.owl.expressions import ClassExpression, inverse
 from ontocarve.owl.signature import parts
+from ontocarve.owl.values import holds, value_of, within
 from ontocarve.reasoning.el.classification import Classification, is_queryable
 from ontocarve.reasoning.hermit.cells import Cell, Column
 from ontocarve.reasoning.hermit.descriptions import Describer, Property

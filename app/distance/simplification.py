@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from functools import cache
 
-from ontocarve.distance.values import AT_LEAST, value_of, within
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.expressions import ClassExpression
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.values import AT_LEAST, value_of, within
 
 Junction = type[ex.ObjectIntersectionOf | ex.ObjectUnionOf]
 

@@ -18,8 +18,8 @@ from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, map_arrays, save_arrays
 from ontocarve.owl.closure import closure_of_ids
 from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.values import identity_of, value_of
 from ontocarve.reasoning.el.graph import Direction, Ends
-from ontocarve.reasoning.el.literals import is_comparable, value_of
 from ontocarve.reasoning.el.roles import Inclusion, RoleBox
 
 FORMAT_VERSION = 1
@@ -177,7 +177,7 @@ class Classification:
             case ex.Class() | ex.NamedIndividual():
                 return self.below(self.stored.find_all([expression]))
             case ex.Literal():
-                return self.below(self._literal_vertices.get(value_of(expression), []))
+                return self.below(self._literal_vertices.get(identity_of(expression), []))
             case ex.ObjectIntersectionOf(operands):
                 return reduce(lambda a, b: a[self.mask(b)[a]], map(self.under, operands))
             case ex.ObjectUnionOf(members) | ex.ObjectOneOf(members):
@@ -197,7 +197,7 @@ class Classification:
     def _literal_vertices(self) -> dict[Hashable, list[int]]:
         vertices: dict[Hashable, list[int]] = {}
         for vertex, literal in self.literals.items():
-            vertices.setdefault(value_of(literal), []).append(vertex)
+            vertices.setdefault(identity_of(literal), []).append(vertex)
         return vertices
 
     @cached_property
@@ -229,7 +229,7 @@ def is_queryable(expression: ex.Node) -> bool:
         case ex.Class() | ex.NamedIndividual() | ex.TOP_DATATYPE:
             return True
         case ex.Literal():
-            return is_comparable(expression)
+            return value_of(expression) is not None
         case ex.ObjectIntersectionOf(members) | ex.ObjectUnionOf(members) | ex.ObjectOneOf(members):
             return all(map(is_queryable, members))
     restriction = as_existential(expression)

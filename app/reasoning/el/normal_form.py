@@ -13,7 +13,7 @@ import numpy as np
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged
-from ontocarve.reasoning.el.literals import is_comparable, value_of
+from ontocarve.owl.values import identity_of, value_of
 from ontocarve.reasoning.el.nodes import Nodes
 
 _EXISTENTIAL = (ex.ObjectSomeValuesFrom, ex.ObjectHasValue, ex.DataSomeValuesFrom, ex.DataHasValue)
@@ -76,7 +76,7 @@ class NormalForm:
     def finish(self) -> None:
         if self.compares_literals:
             literals, firsts = self.nodes.of_type(ex.Literal), dict[Hashable, int]()
-            values = zip(map(value_of, self.nodes.literals(literals)), literals.tolist(), strict=True)
+            values = zip(map(identity_of, self.nodes.literals(literals)), literals.tolist(), strict=True)
             equals = np.array([firsts.setdefault(value, node) for value, node in values])
             self.told.add(literals, equals)
             self.told.add(equals, literals)
@@ -166,7 +166,7 @@ class NormalForm:
                 self.outside[where[least > 1]] = True
             elif node_type is ex.Literal:
                 self.compares_literals = True
-                self.outside[where[[not is_comparable(each) for each in nodes.literals(these)]]] = True
+                self.outside[where[[value_of(each) is None for each in nodes.literals(these)]]] = True
             elif node_type is ex.Entity:
                 self.outside[where[np.isin(these, nodes.entities(ex.Datatype))]] = True
             elif node_type is not ex.AnonymousIndividual:

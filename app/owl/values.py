@@ -89,6 +89,11 @@ def value_of(literal: ex.Literal) -> Value | None:
     return Value("decimal", Decimal(text)) if lowest <= Decimal(text) <= highest else None
 
 
+def identity_of(literal: ex.Literal) -> Value | ex.Literal:
+    """Equal for literals that are known to be equal, such as 1, 01 and 1.0."""
+    return value_of(literal) or literal
+
+
 def holds(datatype: ex.Datatype, value: Value) -> bool:
     """Whether the datatype is known to have the value."""
     name = datatype.iri.removeprefix(XSD)
