@@ -32,6 +32,9 @@ def check_ending(document: Document, has_imports: bool, context: Context) -> Non
     if not has_imports:
         relations = filter(None, map(_RELATION.match, document.values_of("relationship")))
         undefined += sorted({relation[1] for relation in relations} - _ids(document, "id"))
+        # A cut before the colon leaves a parent in no id space.
+        if tag == "is_a" and value not in (ids := _ids(document, "id")):
+            undefined += [value] * any(id.startswith(value) for id in ids)
     if undefined:
         raise syntax_error(
             line,

@@ -116,6 +116,7 @@ def test_what_is_doubtful_is_reported(text, code):
         (b'is_a: A:2 {gci_relation="r"}\n', "together"),
         (b'relationship: r A:2 {cardinality="many"}\n', "whole number"),
         (b"is_a: A:", "cut short"),
+        (b"is_a: A", "cut short"),
         (b"creation_date: 2012-05-22T01:0", "cut short"),
         (b"name: cr\xc3", "cut short"),
         (b"is_obsolete: tr", "true or false"),
