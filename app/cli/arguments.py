@@ -51,7 +51,7 @@ def rearranged(arguments: list[str], commands: Container[str]) -> list[str]:
     chained = [word for before, word in pairwise(rest) if is_chain and not before.startswith("-")]
     for word in (*(word for word in rest[:1] if word not in commands), *chained):
         if word in _INSTEAD:
-            raise InputError("usage", f"There is no command `{word}`, as in ROBOT. Use {_INSTEAD[word]}.")
+            raise InputError("usage", f"ROBOT's `{word}` is no command here. Use {_INSTEAD[word]}.")
     if any(argument.partition("=")[0] in ("-I", "--input-iri") for argument in rest):
         raise InputError(
             "usage", "Nothing is fetched, so there is no --input-iri. Download it and use --input."

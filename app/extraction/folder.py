@@ -77,7 +77,7 @@ class OpenFragment:
         record = self.record
         iris = (term["iri"] for term in record["signature"])
         document = self.stored.load()
-        if "supporting" in record:
+        if "supporting" in record and record["options"].get("annotation_properties") is None:
             document.axioms.extend(_roles(record["signature"], record["supporting"]))
         return with_provenance(document, record["sha256"], iris, record["options"])
 

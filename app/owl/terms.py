@@ -237,6 +237,10 @@ class Terms(TermSearch):
             reason, matches = "wrong_kind", self.meanings(term)[:_MOST_MATCHES]
         if not matches and is_mangled(term.strip()):
             reason = "mangled"
+        elif not matches and any(
+            map(self.ontology.excluded.equal_to, (term, *self.prefixes.expansions(term)))
+        ):
+            reason = "excluded"
         elif not matches:
             near = self.search(term[:_LONGEST_QUOTE], kinds).entities if suggest else NO_IDS
             reason, matches = "unknown", near[:_NEAR_MATCHES].tolist()
@@ -277,6 +281,8 @@ def _sentence(entry: _Failure) -> str:
             return f"{term} is ambiguous: it may mean {shown}."
         case "wrong_kind":
             return f"{term} is of kind {matches[0]['kind']}, which cannot be used here."
+        case "excluded":
+            return f"{term} is excluded from the source."
         case "mangled":
             return f"{term} is {MANGLED}"
         case _:

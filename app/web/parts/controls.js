@@ -10,6 +10,7 @@ export const UNMATCHED = {
   mangled: "is an id that a spreadsheet took for a number",
   unknown: "is no term here",
   ambiguous: "could mean several",
+  excluded: "is excluded from the source",
   wrong_kind: "is another kind of term",
 };
 
