@@ -16,6 +16,7 @@ from weakref import WeakValueDictionary, finalize
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.formats import writing
 from ontocarve.library import cache
+from ontocarve.library.methods import as_list
 from ontocarve.library.ontology import Ontology
 from ontocarve.library.sources import FINDINGS_FILE, Cached, combine, local_settings, parse, parse_all
 from ontocarve.operations.errors import NotFound
@@ -65,15 +66,14 @@ def load(
         parse_all(several, catalog, progress) if several[1:] else [parse(several[0], catalog, root, progress)]
     )
     is_plain = len(parts) == 1 and not (exclude or base_iris)
-    cached = parts[0] if is_plain else combine(parts, list(exclude), base_iris or [], progress)
+    cached = parts[0] if is_plain else combine(parts, as_list(exclude), as_list(base_iris), progress)
     ontology = opened(cached, progress)
     if ontology.missing_imports and not ignore_missing_imports:
         from ontocarve.formats.imports import missing_import_error
 
         raise missing_import_error(ontology.missing_imports)
     # A refused call may have made the parse, and then nobody has been told.
-    if cached.is_new or ontology.missing_imports:
-        ontology._warn_of_reading()
+    ontology._warn_of_reading(cached.is_new or bool(ontology.missing_imports))
     return ontology
 
 

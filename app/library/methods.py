@@ -1,7 +1,7 @@
 """Makes a method of an operation, with the request's fields as its keywords and the operation's docstring."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -103,10 +103,19 @@ def _with_files(fields: dict[str, object]) -> dict[str, object]:
     return fields | {"term_files": files} if files else fields
 
 
+def as_list(values: Iterable[Any] | None) -> list[Any]:
+    """A lone string is one value, and not its letters."""
+    return [values] if isinstance(values, str) and values else list(values or ())
+
+
 def _plain(value: Any) -> Any:
-    """A term stands for its IRI, and any other result for its id."""
+    """A term stands for its IRI, a signature or a DataFrame for its terms, and another result for its id."""
     if isinstance(value, Term):
         return value.iri
     if isinstance(value, list | tuple | set | Page):
         return list(map(_plain, value))
-    return getattr(value, "id", value) if isinstance(value, Result) else value
+    if isinstance(value, Result):
+        if hasattr(value, "id"):
+            return value.id
+        return _plain(value.terms) if hasattr(value, "terms") else value
+    return list(value["iri"]) if "iri" in getattr(value, "columns", ()) else value

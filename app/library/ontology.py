@@ -186,10 +186,10 @@ class Ontology(_Document, Parsed):
     drift = Method(lambda: ops.alignment.measure_drift)
     matches = Method(lambda: ops.alignment.match_ontologies)
 
-    def _warn_of_reading(self) -> None:
+    def _warn_of_reading(self, is_new: bool = True) -> None:
         for warning in self.warnings:
-            sample = "".join(f", such as {sample}" for sample in warning.samples[:1])
-            warnings.warn(f"{warning.detail} ({warning.count:,}{sample})", OntocarveWarning, 3)
+            if is_new or warning.doubts_the_file:
+                warnings.warn(str(warning), OntocarveWarning, 3)
 
 
 def _notices(result: Noted) -> Iterator[str]:

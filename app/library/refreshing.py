@@ -117,6 +117,11 @@ def refresh(
     folder, imports = Path(project).parent, read_project(Path(project))
     names = list(dict.fromkeys(mirror for each in imports for mirror in each.mirrors))
     mirrors = dict(zip(names, parse_all([folder / name for name in names], catalog, progress), strict=True))
+    for name, mirror in mirrors.items():
+        for warning in mirror.parsed.warnings:
+            # Another mirror may be the import. If none is, that is an error below.
+            if warning.doubts_the_file or (mirror.is_new and warning.code != "missing_import"):
+                warnings.warn(f"{name}: {warning}", OntocarveWarning, 2)
     sources, usage = [], dict[tuple[str, ...], ForeignTerms]()
     for each in imports:
         with naming(each.output):

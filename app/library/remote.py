@@ -14,6 +14,7 @@ from weakref import finalize
 import httpx
 
 from ontocarve.library.imports import with_imports
+from ontocarve.library.methods import as_list
 from ontocarve.library.ontology import Ontology
 from ontocarve.operations.operation import METHODS, Operation
 from ontocarve.operations.parsed import BaseIris
@@ -75,7 +76,9 @@ class Service:
         """Sends a file with its imports, and waits until it is ready. `pin` names uploads to import."""
         query = {"embed": embed, "imports": "ignore" if ignore_missing_imports else "require"}
         chosen = {
-            field: value for field, value in {"name": name, "root": root, "pin": list(pin)}.items() if value
+            field: value
+            for field, value in {"name": name, "root": root, "pin": as_list(pin)}.items()
+            if value
         }
         with with_imports(source, catalog, self._progress) as file:
             # A service refuses a wrong token unread, which the sender of a large file sees as a broken pipe.
@@ -101,11 +104,11 @@ class Service:
     ) -> Ontology:
         """Makes one ontology from uploads, as `load` does from files."""
         request = {
-            "sources": [source if isinstance(source, str) else source.id for source in sources],
+            "sources": [source if isinstance(source, str) else source.id for source in as_list(sources)],
             "name": name,
             "embed": embed,
-            "exclude": list(exclude),
-            "base_iris": base_iris or [],
+            "exclude": as_list(exclude),
+            "base_iris": as_list(base_iris),
             "imports": "ignore" if ignore_missing_imports else "require",
         }
         return self._made(self._send("POST", "/v1/ontologies/merge", json=request))

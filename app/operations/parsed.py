@@ -41,6 +41,15 @@ class UploadWarning(Row):
     count: int
     samples: list[str]
 
+    def __str__(self) -> str:
+        sample = "".join(f", such as {sample}" for sample in self.samples[:1])
+        return f"{self.detail} ({self.count:,}{sample})"
+
+    @property
+    def doubts_the_file(self) -> bool:
+        """It may be cut short or contradict itself, which is worth saying at every use."""
+        return self.code in ("unfinished_line", "undefined_parent", "conflicting_rows")
+
 
 class Parsed(Findings):
     iri: str | None

@@ -201,3 +201,14 @@ def test_the_robot_chain_gives_the_same_logic_and_texts(corpus, ontocarve, proje
     assert theirs <= mine
     stripped = {ax.bare(axiom) for axiom in module if axiom.annotations}
     assert {axiom.property.iri for axiom in mine - theirs - stripped} <= {LABEL, COMMENT}
+
+
+def test_a_mirror_that_may_be_cut_short_is_named_every_time(refresh):
+    edit("mirror/org.obo", "[Term]\nid: ORG:1\nname: organ\n", "")
+    for _ in range(2):
+        assert re.search(r"mirror/org\.obo: .*cut short", refresh().err)
+
+
+def test_a_subontology_has_only_the_chosen_annotation_properties(refresh):
+    assert refresh().code == 0
+    assert "urn:ontocarve:role" not in Path("imports/small.ofn").read_text()

@@ -6,6 +6,7 @@ import socket
 from io import BytesIO
 
 import owlready2
+import pandas
 import pytest
 
 import ontocarve
@@ -178,3 +179,24 @@ def test_a_whole_ontology_is_written_too(markup):
     out = BytesIO()
     assert markup.write(out, "ofn") == 0
     assert out.getvalue().count(b"SubClassOf(") == 2
+
+
+def test_a_signature_or_a_table_stands_for_its_terms(leisure):
+    signature = leisure.signature(seeds=["football"], size=3)
+    for terms in (signature, pandas.DataFrame(signature.terms)):
+        assert {term.iri for term in leisure.module(terms=terms).signature} == {
+            t.iri for t in signature.terms
+        }
+
+
+def test_a_lone_exclusion_is_one_pattern_and_is_named_when_asked_for(cache):
+    rest = ontocarve.load(EXAMPLE, exclude="ball game", base_iris="https://example.org/")
+    with pytest.raises(InputError, match="is excluded"):
+        rest.module(terms=[":BallGame"])
+
+
+def test_a_file_that_may_be_cut_short_warns_at_every_use(opened, tmp_path):
+    (tmp_path / "cut.obo").write_text("ontology: a\n[Term]\nid: A:1\nis_a: A:2\n")
+    for _ in range(2):
+        with pytest.warns(OntocarveWarning, match="cut short"):
+            opened(tmp_path / "cut.obo")
