@@ -84,7 +84,7 @@ class Topic(Seeding):
     )
     properties: Annotated[
         Literal["none", "connecting", "all"] | None,
-        _option(help="Which properties join it.", show_default="none; with seeds, connecting"),
+        _option(help="Which properties join it.", show_default="connecting with seeds or in interpolate"),
     ] = None
     threshold: Annotated[float | None, _seed_option(help="Take terms of at least this relevance.")] = None
     size: Annotated[

@@ -35,8 +35,8 @@ class TermRequest(Presentation):
     )
     properties: Properties | None = Field(
         default=None,
-        description="Which properties join the signature: `none` (the default with `terms`), `connecting` "
-        "(the default with `seeds`: those that link two of its classes in some axiom) or `all`.",
+        description="Which properties join the signature: `none`, `connecting` (those that link two of "
+        "its classes in some axiom) or `all`. The default is `connecting` for an interpolant or with `seeds`.",
     )
     force: bool = Field(default=False, description="Go on without unknown or ambiguous terms.")
     if TYPE_CHECKING:

@@ -10,6 +10,7 @@ import numpy as np
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
+from ontocarve.extraction.traits import DIFFERENT, SAME
 from ontocarve.forgetting.budget import Budget
 from ontocarve.forgetting.focus import focus, forgettable
 from ontocarve.forgetting.interpolation import Interpolant, Origins, eliminate
@@ -94,6 +95,9 @@ class _Interpolation:
         unrelated = np.setdiff1d(np.intersect1d(used, stored.ids_of(ex.NamedIndividual)), self._signature)
         self._unrelated = set(map(stored.entity, unrelated.tolist()))
         """The individuals that have nothing to do with a topic."""
+        equalities = np.flatnonzero(index.locality.traits & (SAME | DIFFERENT))
+        self._drops_equalities = not is_whole and not np.isin(equalities, self._module).all()
+        """Which individuals are the same bears on the models, though on no consequence over the topic."""
         forgotten = np.setdiff1d(forgettable(stored, mentioned), kept)
         places = focus(index, self._module, forgotten)
         self._touched = self._module if places is None else self._module[places]
@@ -228,6 +232,8 @@ class _Interpolation:
     ) -> StoredInterpolant:
         stated = np.array([self._ids[axiom] for axiom in axioms if axiom in self._ids], np.int32)
         sources = {axiom: found.sources.get(axiom) for axiom in axioms if axiom not in self._ids}
+        if found.level == "model-exact" and self._drops_equalities:
+            found = replace(found, level="consequence-exact")
         return StoredInterpolant(self._module, distinct(stated, rest), replace(found, sources=sources))
 
 

@@ -39,6 +39,8 @@ def _whole(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
         return
+    if not path.parent.is_dir():
+        raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
     path = path.resolve()
     draft = path.with_name(f".ontocarve-{secrets.token_hex(6)}")
     try:
