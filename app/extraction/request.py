@@ -36,7 +36,8 @@ class TermRequest(Presentation):
     properties: Properties | None = Field(
         default=None,
         description="Which properties join the signature: `none`, `connecting` (those that link two of "
-        "its classes in some axiom) or `all`. The default is `connecting` for an interpolant or with `seeds`.",
+        "its classes in some axiom) or `all`. "
+        "An interpolant, or `seeds`, makes `connecting` the default.",
     )
     force: bool = Field(default=False, description="Go on without unknown or ambiguous terms.")
     if TYPE_CHECKING:

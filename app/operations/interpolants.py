@@ -27,7 +27,7 @@ from ontocarve.owl.stored import StoredOntology
 
 JOB = "interpolant"
 DEPTH, DEEPEST = 2, 12
-_WORK_PER_TERM = 50
+_WORK_PER_TERM = 25
 """In decoded axioms."""
 
 
