@@ -17,6 +17,7 @@ from ontocarve.forgetting.focus import forgettable
 from ontocarve.forgetting.helpers import STANDS_FOR
 from ontocarve.forgetting.interpolants import Options, interpolate
 from ontocarve.forgetting.interpolation import Interpolant
+from ontocarve.forgetting.links import with_links
 from ontocarve.forgetting.provenance import MODULE_FILE, SOURCES_FILE
 from ontocarve.forgetting.redaction import Redaction
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, save_arrays
@@ -43,7 +44,7 @@ def save_interpolant(
     """Fills a fragment's folder and returns its result."""
     stored = index.stored
     progress(0, "extracting the module")
-    kept = kept_ids(stored, parameters)
+    kept = kept_ids(index, parameters)
     options = options_of(parameters)
     module, stated, interpolant = interpolate(index, kept, options, within(progress, 0.02, 0.9))
     progress(0.9, "storing")
@@ -73,9 +74,12 @@ def options_of(parameters: FragmentParameters) -> Options:
     )
 
 
-def kept_ids(stored: StoredOntology, parameters: FragmentParameters) -> Array:
+def kept_ids(index: LocalityIndex, parameters: FragmentParameters) -> Array:
+    stored = index.stored
     if parameters["forget"] is None:
-        return signature_ids(stored, parameters)
+        kept = signature_ids(stored, parameters)
+        excluded = ids_of_iris(stored, parameters.get("selection", {}).get("exclude") or [])
+        return with_links(index, kept, excluded) if parameters["properties"] == "connecting" else kept
     everything = np.flatnonzero(~stored.built_in)
     return np.setdiff1d(everything, forgettable(stored, ids_of_iris(stored, parameters["forget"])))
 

@@ -41,6 +41,7 @@ def preview_sizes(ontology: OpenOntology, request: SizesRequest) -> Sizes:
     >>> sizes.interpolant.classes, sizes.subontology.classes < sizes.module.classes
     (2, True)
     """
+    from ontocarve.forgetting.folder import kept_ids
     from ontocarve.forgetting.interpolants import Options, interpolate
 
     stored, index = ontology.stored, ontology.opened(locality_index)
@@ -51,11 +52,12 @@ def preview_sizes(ontology: OpenOntology, request: SizesRequest) -> Sizes:
         subontology = Counts(**carve(classification, signature).content.counts(stored))
     defaults: FragmentParameters = {
         "properties": request.properties or "connecting",
+        "forget": None,
         "helpers": "forbid",
         "depth": DEPTH,
     }
     if is_quick(ontology, parameters | defaults):
-        kept = signature_ids(stored, parameters | defaults)
+        kept = kept_ids(index, parameters | defaults)
         _, stated, derived = interpolate(index, kept, Options())
         interpolant = Counts(**Content(stated, kept, derived.axioms).counts(stored))
     return Sizes(

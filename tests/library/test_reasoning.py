@@ -139,3 +139,19 @@ def test_a_subontology_is_a_fragment_like_the_others(body):
     assert carved.rerun(ontology=body).changes().total == 0
     assert carved.verify().verdict == "proved"
     assert body.carve(terms=["sample"]).counts.individuals == 1
+
+
+def test_an_interpolant_keeps_the_properties_that_relate_distant_terms(written):
+    ontology = written("""
+        TransitiveObjectProperty(:partOf) SubObjectPropertyOf(:partOf :overlaps)
+        SubClassOf(:Retina ObjectSomeValuesFrom(:partOf :Eyeball))
+        SubClassOf(:Eyeball ObjectSomeValuesFrom(:partOf :LeftEye)) SubClassOf(:LeftEye :Eye)
+        SubClassOf(:Retina :Sensor) SubClassOf(:Sensor ObjectSomeValuesFrom(:detects :Light))
+        SubClassOf(:Retina ObjectSomeValuesFrom(:developsFrom :Cup))
+    """)
+    terms = ["Retina", "Eye", "Light"]
+    interpolant = ontology.interpolant(terms=terms)
+    assert {term.curie for term in interpolant.signature if term.kind != "class"} == {":partOf", ":detects"}
+    assert "Retina SubClassOf detects some Light" in {axiom.manchester for axiom in interpolant.axioms()}
+    assert ontology.sizes(terms=terms).interpolant == interpolant.counts
+    assert ontology.interpolant(terms=terms, properties="none").counts.object_properties == 0
