@@ -9,6 +9,7 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array
 from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.classification import is_queryable
 from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.theory import Theory, entailed
@@ -51,7 +52,11 @@ def explain(index: LocalityIndex, question: ax.SubClassOf, reasoner: Reasoner) -
         plain = is_queryable(question.sup) and (is_plain_el(question.sub) or _is_individual(question.sub))
         return plain and not Theory((), stored, some).outside.any()
 
-    if by_el(ids):
+    # A chain of superclasses reads better than a detour through some other property's domain.
+    direct = _without_other_properties(stored, ids, names)
+    is_direct = len(direct) < len(ids) and by_el(direct)
+    if is_direct or by_el(ids):
+        ids = direct if is_direct else ids
         size = _FIRST_TRY
         while not by_el(ids[:size]):
             size *= 2
@@ -63,6 +68,14 @@ def explain(index: LocalityIndex, question: ax.SubClassOf, reasoner: Reasoner) -
     elif not (follows := by_hermit(ids) if len(ids) <= SMALL_ENOUGH * 10 else None):
         return Explanation(Verdict.UNDETERMINED if follows is None else Verdict.REFUTED, [], False)
     return Explanation(Verdict.PROVED, *shrink(ids, by_hermit))
+
+
+def _without_other_properties(stored: StoredOntology, axiom_ids: list[int], names: Array) -> list[int]:
+    ids = np.array(axiom_ids, np.int32)
+    signatures = stored.signatures.take(ids)
+    is_other = np.isin(signatures.values, np.setdiff1d(stored.ids_of(ex.ObjectProperty), names))
+    direct: list[int] = np.delete(ids, signatures.rows()[is_other]).tolist()
+    return direct
 
 
 def _is_individual(expression: ex.ClassExpression) -> bool:

@@ -155,3 +155,12 @@ def test_an_interpolant_keeps_the_properties_that_relate_distant_terms(written):
     assert "Retina SubClassOf detects some Light" in {axiom.manchester for axiom in interpolant.axioms()}
     assert ontology.sizes(terms=terms).interpolant == interpolant.counts
     assert ontology.interpolant(terms=terms, properties="none").counts.object_properties == 0
+
+
+def test_an_explanation_prefers_superclasses_to_a_detour(written):
+    ontology = written("""
+        SubClassOf(:Liver ObjectSomeValuesFrom(:produces :Bile)) ObjectPropertyDomain(:produces :Matter)
+        SubClassOf(:Liver :Gland) SubClassOf(:Gland :Organ) SubClassOf(:Organ :Matter)
+    """)
+    found = [axiom.manchester for axiom in ontology.explain("Liver", "Matter").axioms]
+    assert found == ["Liver SubClassOf Gland", "Gland SubClassOf Organ", "Organ SubClassOf Matter"]
