@@ -1,6 +1,6 @@
 """An interpolant of a stored ontology, as a fragment that also knows each axiom's sources."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
@@ -32,6 +32,7 @@ from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
 from ontocarve.owl.vocabulary import LABEL, LABEL_PROPERTIES
+from ontocarve.reasoning.el.classification import Classification
 
 
 def save_interpolant(
@@ -40,12 +41,13 @@ def save_interpolant(
     index: LocalityIndex,
     parameters: FragmentParameters,
     progress: Progress = unreported,
+    completed: Callable[[], Classification | None] = lambda: None,
 ) -> dict[str, object]:
     """Fills a fragment's folder and returns its result."""
     stored = index.stored
     progress(0, "extracting the module")
     kept = kept_ids(index, parameters)
-    options = options_of(parameters)
+    options = replace(options_of(parameters), completed=completed)
     module, stated, interpolant = interpolate(index, kept, options, within(progress, 0.02, 0.9))
     progress(0.9, "storing")
     content = Content(stated, kept, [*interpolant.sources, *_notes(source.terms, interpolant)])

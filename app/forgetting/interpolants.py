@@ -1,7 +1,8 @@
 """A stored ontology's interpolant: exact if elimination finds a small one, or else exact to a depth."""
 
 import math
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import compress, filterfalse
 from typing import NamedTuple
@@ -59,6 +60,8 @@ class Options:
     """Hold elimination to its budget, and the result to a small size."""
     keep_universal: bool = False
     """owl:topObjectProperty may stand for a forgotten property."""
+    completed: Callable[[], Classification | None] = field(default=lambda: None)
+    """Gives the source's classification if HermiT has added to its hierarchy."""
 
 
 class StoredInterpolant(NamedTuple):
@@ -206,7 +209,8 @@ class _Interpolation:
     def _described(self) -> list[ax.LogicalAxiom]:
         if not self._classification.consistent:
             return [ax.SubClassOf(ex.THING, ex.NOTHING)]
-        stated, derived = describe(self._classification, self._signature, self._options.depth)
+        completed = None if self._classification.complete else self._options.completed()
+        stated, derived = describe(completed or self._classification, self._signature, self._options.depth)
         # What the module leaves out of the axioms over the signature are tautologies.
         own = self._decoded(np.intersect1d(stated, self._module))
         return [*(axiom for axiom in derived if isinstance(axiom, ax.LogicalAxiom)), *own]

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Literal, Self
 
@@ -88,8 +89,10 @@ def create_interpolant(ontology: OpenOntology, request: InterpolantRequest) -> P
 
     def quick() -> Callable[[Path], object]:
         from ontocarve.forgetting.folder import save_interpolant
+        from ontocarve.operations.builds.classification import completed_classification
 
-        return lambda folder: save_interpolant(folder, ontology, ontology.opened(locality_index), parameters)
+        index, completed = ontology.opened(locality_index), partial(completed_classification, ontology)
+        return lambda folder: save_interpolant(folder, ontology, index, parameters, completed=completed)
 
     at_once = math.isfinite(ontology.budget) and is_quick(ontology, parameters) and _is_compiled(ontology)
     return Plan(ontology, Fragment.kind, JOB, parameters, users_data=True, quick=quick if at_once else None)

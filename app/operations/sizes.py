@@ -1,5 +1,7 @@
 """The sizes of a topic's three results, before any is made."""
 
+from functools import partial
+
 from pydantic import Field
 
 from ontocarve.extraction.fragment import Content
@@ -43,11 +45,13 @@ def preview_sizes(ontology: OpenOntology, request: SizesRequest) -> Sizes:
     """
     from ontocarve.forgetting.folder import kept_ids
     from ontocarve.forgetting.interpolants import Options, interpolate
+    from ontocarve.operations.builds.classification import completed_classification
 
     stored, index = ontology.stored, ontology.opened(locality_index)
     parameters, classification = fragment_parameters(ontology, request), classification_of(ontology)
     signature = signature_ids(stored, parameters)
     subontology = interpolant = None
+    completed = partial(completed_classification, ontology)
     if _WORK_PER_TERM * len(signature) <= ontology.budget:
         subontology = Counts(**carve(classification, signature).content.counts(stored))
     defaults: FragmentParameters = {
@@ -58,7 +62,7 @@ def preview_sizes(ontology: OpenOntology, request: SizesRequest) -> Sizes:
     }
     if is_quick(ontology, parameters | defaults):
         kept = kept_ids(index, parameters | defaults)
-        _, stated, derived = interpolate(index, kept, Options())
+        _, stated, derived = interpolate(index, kept, Options(completed=completed))
         interpolant = Counts(**Content(stated, kept, derived.axioms).counts(stored))
     return Sizes(
         ontology=ontology.ref,

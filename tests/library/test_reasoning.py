@@ -2,9 +2,13 @@
 
 import pytest
 
+import ontocarve
 from ontocarve.formats import functional
 from ontocarve.owl import axioms as ax
+from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
+from ontocarve.reasoning.el.profile import is_plain_el
+from ontocarve.reasoning.el.theory import entailed
 from tests.modules.documents import document
 
 BODY = """
@@ -164,3 +168,14 @@ def test_an_explanation_prefers_superclasses_to_a_detour(written):
     """)
     found = [axiom.manchester for axiom in ontology.explain("Liver", "Matter").axioms]
     assert found == ["Liver SubClassOf Gland", "Gland SubClassOf Organ", "Organ SubClassOf Matter"]
+
+
+@pytest.mark.slow
+def test_an_interpolant_to_a_depth_has_the_hierarchy_that_hermit_completed(corpus, cache):
+    pizza = ontocarve.load(corpus / "classic/pizza.owl.gz", ignore_missing_imports=True)
+    names = ["Margherita", "VegetarianPizza", "American", "CheeseTopping", "MeatTopping", "hasTopping"]
+    interpolant = pizza.interpolant(terms=[f"<{pizza.search(name)[0].iri}>" for name in names])
+    axioms = functional.parse(interpolant.text()).axioms
+    margherita, vegetarian = (ex.Class(pizza.search(name)[0].iri) for name in names[:2])
+    assert interpolant.guarantee == "depth-exact"
+    assert entailed([ax.SubClassOf(margherita, vegetarian)], filter(is_plain_el, axioms)) == [True]

@@ -1,5 +1,7 @@
 """Classifies an ontology."""
 
+from contextlib import suppress
+
 from ontocarve.distance.features import shown
 from ontocarve.operations.classifications import (
     FILE,
@@ -10,8 +12,9 @@ from ontocarve.operations.classifications import (
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
+from ontocarve.owl.errors import InputError
 from ontocarve.reasoning.el.classification import Classification
-from ontocarve.reasoning.hermit import Reasoner
+from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner
 
 _SECONDS_FOR_A_CLASH = 60
 
@@ -42,6 +45,15 @@ def _classified(ontology: OpenOntology) -> Classification:
     from ontocarve.reasoning.completion import classify_fully
 
     return classify_fully(ontology.stored, ontology.settings.job_memory_mb)
+
+
+def completed_classification(ontology: OpenOntology) -> Classification | None:
+    """That of a small, consistent ontology, if HermiT has completed its hierarchy."""
+    if ontology.stored.axiom_count <= SMALL_ENOUGH:
+        with suppress(InputError):
+            found = ready_classification(ontology) or _classified(ontology)
+            return found if found.consistent and found.hierarchy_complete else None
+    return None
 
 
 def _clash(ontology: OpenOntology) -> list[str]:

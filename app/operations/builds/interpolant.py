@@ -1,6 +1,9 @@
 """Computes a uniform interpolant."""
 
+from functools import partial
+
 from ontocarve.forgetting.folder import save_interpolant
+from ontocarve.operations.builds.classification import completed_classification
 from ontocarve.operations.fragments import recorded
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work, without_gc
@@ -10,4 +13,7 @@ from ontocarve.operations.products import Work, without_gc
 @without_gc()
 def build(work: Work) -> object:
     index = work.ontology.opened(locality_index)
-    return save_interpolant(work.folder, work.ontology, index, recorded(work.product), work.progress)
+    completed = partial(completed_classification, work.ontology)
+    return save_interpolant(
+        work.folder, work.ontology, index, recorded(work.product), work.progress, completed
+    )
