@@ -38,7 +38,8 @@ def service(shared_service):
     for plural in LISTS:
         for item in shared_service.get(f"/v1/{plural}", params={"limit": 10**6}).json()["items"]:
             if item["id"] not in (example["id"], example["embedding"]):
-                shared_service.delete(f"/v1/{plural}/{item['id']}", params={"cascade": True})
+                options = {} if plural == "term-sets" else {"cascade": True}
+                shared_service.delete(f"/v1/{plural}/{item['id']}", params=options)
 
 
 @pytest.fixture(scope="session")

@@ -13,6 +13,7 @@ from ontocarve.owl.search import Kinds
 from ontocarve.owl.terms import Terms
 
 _OPERATOR = re.compile(r"[({]|\b(and|or|not|that|some|only|value|min|max|exactly|self)\b", re.IGNORECASE)
+_CURLY_QUOTED = re.compile("‘([^‘’']*)’")
 T = TypeVar("T")
 
 
@@ -37,14 +38,22 @@ def read_concept(terms: Terms, text: str) -> ClassExpression:
 
     if not terms.meanings(text, [Class]):
         try:
-            return manchester.parse_class_expression(text, meanings)
+            return manchester.parse_class_expression(_CURLY_QUOTED.sub(r"'\1'", text), meanings)
         except InputError as error:
             if _OPERATOR.search(text):
-                if error.code == "unknown_term":
-                    # Its refusal names the near matches.
-                    terms.resolve([error.fields["term"]] * (not meanings(error.fields["term"])))
+                if error.code == "unknown_term" and not meanings(error.fields["term"]):
+                    _refuse_name(terms, error.fields["term"], text)
                 raise
     return Class(terms.ontology.iris[terms.resolve_one(text, [Class])])
+
+
+def _refuse_name(terms: Terms, name: str, expression: str) -> None:
+    """With its near matches."""
+    try:
+        terms.resolve([name])
+    except InputError as error:
+        hint = " Put a label with spaces in 'single quotes'." * (f"'{name}'" not in expression)
+        raise InputError(error.code, error.detail + hint, **error.fields) from None
 
 
 def read_concepts(terms: Terms, texts: Iterable[str], force: bool) -> tuple[list[ClassExpression], list[str]]:

@@ -38,7 +38,7 @@ class TermQuestion(Fields):
     term: str = Field(
         kw_only=False,
         min_length=1,
-        max_length=20_000,
+        max_length=2000,
         description="An IRI, CURIE or label.",
         examples=["Football"],
     )

@@ -75,6 +75,9 @@ def test_a_query_in_el(body, expression, options, expected):
 def test_an_unknown_name_gets_near_matches(body):
     with pytest.raises(InputError, match=r"kidny.*near matches: kidney"):
         body.query("'part of' some kidny")
+    with pytest.raises(InputError, match="in 'single quotes'"):
+        body.query("part of some kidney")
+    assert body.query("‘part of’ some kidney").total == 4
 
 
 def test_a_term_whole(body):

@@ -130,6 +130,9 @@ def test_robot_removes_the_same_logic(combined, tmp_path, seed):
     upward = {
         axiom for axiom in links if type(axiom.sub) is type(axiom.sup) and repr(axiom.sub) >= repr(axiom.sup)
     }
+    # It also passes over a removed parent that is stated to be equivalent, whose superclasses we keep.
+    same = [set(axiom.operands) for axiom in whole.axioms if isinstance(axiom, ax.EquivalentClasses)]
+    upward |= {axiom for axiom in links if any({axiom.sub, axiom.sup} <= sides for sides in same)}
     whole = replace(whole, axioms=[axiom for axiom in whole.axioms if axiom not in upward])
     with (tmp_path / "whole.ofn").open("wb") as out:
         write(whole, "ofn", out)

@@ -52,7 +52,7 @@ def test_a_live_backup_restores_into_a_live_service(tmp_path, saved, database_se
         assert everything(service) == expected
         assert settled(service, "/v1/ontologies/unfinished")["status"] == "ready"
         if database_settings:
-            assert "Backed up 4 resources" in service.run("backup", tmp_path / "again.zip").stdout
+            assert "Backed up 5 resources" in service.run("backup", tmp_path / "again.zip").stdout
         else:
             assert "Restored 0 resources" in service.run("restore", archive).stdout
 

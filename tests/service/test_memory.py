@@ -36,10 +36,10 @@ def test_past_the_cap_the_second_largest_job_waits_for_the_largest():
 
 @pytest.mark.slow
 def test_jobs_that_fit_only_one_at_a_time_all_finish(tmp_path):
-    # Each peaks at about 160 MB, and they start together.
-    with Service(tmp_path, workers=0, job_memory_mb=230) as service:
-        locations = [post(service, tree(60_000, tag)).headers["location"] for tag in ("first", "second")]
-    with Service(tmp_path, job_memory_mb=230) as service:
+    # Each peaks at about 190 MB, and they start together.
+    with Service(tmp_path, workers=0, job_memory_mb=250) as service:
+        locations = [post(service, tree(100_000, tag)).headers["location"] for tag in ("first", "second")]
+    with Service(tmp_path, job_memory_mb=250) as service:
         assert [settled(service, each)["status"] for each in locations] == ["ready", "ready"]
     endings = {(entry["ending"], entry["attempt"]) for entry in log_of(service) if "ending" in entry}
     assert endings == {("done", 1), ("interrupted", 1)}
