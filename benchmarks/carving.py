@@ -27,6 +27,7 @@ from tests.subontologies.judging import broken_rules, logical, named, source_of,
 OURS = {"subontologies": "carve", "interpolants": "interpolate"}
 ROBOTS = ("BOT", "STAR", "MIREOT", "subset")
 FOCUS_CONCEPTS = 5000
+MOST_SECONDS = 100
 
 
 def axioms_of(service, fragment):
@@ -36,7 +37,9 @@ def axioms_of(service, fragment):
 def seconds_of(command, folder):
     environment = os.environ | {"ONTOCARVE_CACHE_DIR": str(folder / "cache")}
     return timed(
-        lambda: subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+        lambda: subprocess.run(
+            command, cwd=folder, env=environment, check=True, capture_output=True, timeout=MOST_SECONDS
+        )
     )[1]
 
 
@@ -46,6 +49,10 @@ def carved(service, folder, topic):
     source = folder / packed.stem
     source.write_bytes(gzip.decompress(packed.read_bytes()))
     path, results = f"/v1/ontologies/{service.upload(source)['id']}", {}
+    if source.suffix == ".json":
+        # ROBOT refuses this file of OBO Graphs, so both programs get it as RDF/XML.
+        source = source.with_suffix(".owl")
+        source.write_bytes(service.get(f"{path}/content", params={"format": "owl"}).content)
     for route, command in OURS.items():
         runs = [timed(lambda: service.create(f"{path}/{route}", terms=terms)) for _ in range(4)]  # noqa: B023
         assert not runs[0][0]["helpers"]
@@ -69,7 +76,11 @@ def carved(service, folder, topic):
             "-o",
             "robot.ofn",
         ]
-        seconds = seconds_of(words, folder)
+        try:
+            seconds = seconds_of(words, folder)
+        except subprocess.TimeoutExpired:
+            print(f"{topic.stem}: ROBOT {method} did not end within {MOST_SECONDS} s", file=sys.stderr)
+            continue
         axioms = logical(functional.parse((folder / "robot.ofn").read_text()).axioms)
         results[f"ROBOT {method}"] = axioms, (None, seconds, seconds)
     # This module entails all that the source does about every name in the subontology.
@@ -77,7 +88,7 @@ def carved(service, folder, topic):
     return results, axioms_of(service, service.create(f"{path}/modules", terms=terms + names, type="bot"))
 
 
-def topic_rows(service, folder, topic, faults):
+def topic_rows(service, folder, topic):
     results, source = carved(service, folder, topic)
     iris = set(topic.read_text().split())
     roles = {each for each in named(source, ObjectProperty) if each.iri in iris}
@@ -88,7 +99,8 @@ def topic_rows(service, folder, topic, faults):
     broken = broken_rules(source, results["`carve`"][0], focus)
     in_el = [axiom for axiom in results["`interpolate`"][0] if is_plain_el(axiom)]
     broken["invented by the interpolant"] = unproved(in_el, with_existentials(source))
-    faults += [f"{topic.stem}, {rule}: {found}" for rule, found in broken.items() if found]
+    faults = {rule: found for rule, found in broken.items() if found}
+    print(f"{topic.stem}: {faults or 'ELK finds no broken rule and nothing invented'}", file=sys.stderr)
     for (method, (axioms, seconds)), found in zip(results.items(), kept, strict=True):
         counts = Counter(depth_of(fact) for _, fact in expected & found)
         yield (
@@ -106,13 +118,8 @@ def topics(service, folder, parts):
         each for each in sorted(corpus().glob("signatures/*")) if any(p in each.name for p in parts or [""])
     ]
     header = ("Topic (classes)", "Method", "Classes", "Axioms", "A ⊑ B", "A ⊑ ∃r.B", "A ⊑ ∃r.∃s.B")
-    faults = []
-    rows = (row for topic in chosen for row in topic_rows(service, folder, topic, faults))
+    rows = (row for topic in chosen for row in topic_rows(service, folder, topic))
     print_table((*header, "HTTP, s", "First command, s", "Again, s"), rows)
-    print(
-        *faults or ["By ELK, each subontology meets the four rules, and no result invents anything."],
-        sep="\n",
-    )
 
 
 def snomed(service, folder, parts):

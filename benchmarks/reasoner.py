@@ -1,4 +1,7 @@
-"""Classification beside ELK's: `python -m benchmarks.reasoner [PART OF A FILE'S NAME]...`."""
+"""Classification beside ELK's: `python -m benchmarks.reasoner [PART OF A FILE'S NAME]...`.
+
+With the word `questions`, it times some on Uberon over HTTP instead.
+"""
 
 import os
 import random
@@ -22,6 +25,7 @@ from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.hermit import Reasoner, Verdict
 from ontocarve.verification.explanation import explain
 from tests.oracles.elk import classify_with_elk
+from tests.running import Service
 
 ROUNDS = 4
 SAMPLE = 10
@@ -96,6 +100,23 @@ def row(file, folder):
     )
 
 
+def questions():
+    kidney = (corpus() / "signatures/uberon-kidney.txt").read_text().split()
+    with TemporaryDirectory() as folder, Service(folder) as service:
+        path = f"/v1/ontologies/{service.upload(corpus() / 'large/uberon.obo.gz')['id']}"
+        subset = service.create(f"{path}/modules", terms=kidney, type="subset")["id"]
+        asked = {
+            "`'part of' some kidney`": lambda: service.ask(
+                f"{path}/query", expression="'part of' some kidney"
+            ),
+            "The term *kidney*": lambda: service.get(f"{path}/term?term=kidney").raise_for_status(),
+            "Verifying the kidney's `subset`": lambda: service.create(f"/v1/fragments/{subset}/verify"),
+        }
+        runs = {name: [timed(ask)[1] * 1000 for _ in range(6)] for name, ask in asked.items()}
+    rows = ((name, round(first), round(statistics.median(later))) for name, (first, *later) in runs.items())
+    print_table(("Question", "First, ms", "Median of five more, ms"), rows)
+
+
 def main():
     files = [
         *sorted(corpus().glob("large/*")),
@@ -118,4 +139,4 @@ def main():
 
 
 if __name__ == "__main__":
-    main()
+    (questions if sys.argv[1:] == ["questions"] else main)()
