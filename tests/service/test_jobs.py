@@ -1,3 +1,4 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -29,10 +30,26 @@ def own(tmp_path_factory):
         yield service
 
 
+def await_classifications(service):
+    """One follows each embedded upload, and its process must not be taken for another job's."""
+
+    def statuses():
+        return {each["status"] for each in service.get("/v1/classifications").json()["items"]}
+
+    until(lambda: statuses().isdisjoint({"queued", "running"}))
+    time.sleep(0.2)
+
+
+@pytest.fixture(autouse=True)
+def after_earlier_classifications(own):
+    await_classifications(own)
+
+
 @pytest.mark.gensim
 def test_an_ontology_is_usable_while_embedded_and_holds_up_no_short_job(own):
     location = post(own, tree(30_000), **SLOW_EMBEDDING).headers["location"]
     until(lambda: own.get(location).json()["parsed"])
+    await_classifications(own)
     child = job_process(own.process)
     child.suspend()
 
@@ -142,7 +159,7 @@ def test_size_limits_refuse_with_the_setting_that_raises_them(own):
 
 
 def test_a_job_that_keeps_crashing_fails_alone_and_can_be_retried(own):
-    location = post(own, tree(15_000, "crash")).headers["location"]
+    location = post(own, tree(60_000, "crash")).headers["location"]
     for _ in range(5):
         child = job_process(own.process)
         child.kill()
