@@ -79,6 +79,7 @@ def test_long_trainings_in_every_slot_hold_up_no_upload_or_interpolant(own):
     assert own.upload(tree(6000, "beside"), embed="true", wait=120)["embedding"]
     interpolant = own.post(f"{path}/interpolants?wait=120", json={"terms": ["T:1", "T:27"]})
     assert interpolant.json()["counts"]["logical_axioms"] == 1
+    await_classifications(own)
     assert [own.get(each).json()["status"] for each in trainings] == ["running", "running", "queued"]
     assert [
         child.nice() > own.process.nice() for child in descendants(own.process, "ontocarve.workers.child")
@@ -113,14 +114,13 @@ def test_an_equal_upload_is_embedded_again_once_its_embedding_was_deleted(own):
 
 
 def test_a_retry_embeds_an_upload_whose_unfinished_embedding_was_deleted(own):
-    location = post(own, tree(15_000, "unfinished"), embed="true").headers["location"]
+    location = post(own, tree(60_000, "unfinished"), embed="true").headers["location"]
     embedding = until(lambda: own.get(location).json()["embedding"], pause=0.005)
-    job_process(own.process).suspend()
     assert own.delete(f"/v1/embeddings/{embedding}").status_code == 204
     assert own.get(location).json()["status"] == "cancelled"
 
     assert own.post(f"{location}/retry?wait=120").status_code == 201
-    assert own.ask(f"{location}/rank", seeds=["T:9"])["total"] == 15_000
+    assert own.ask(f"{location}/rank", seeds=["T:9"])["total"] == 60_000
 
 
 def test_deleting_is_safe_during_reads(own):
