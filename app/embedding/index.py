@@ -143,6 +143,13 @@ class Embedding:
         on_every_core(fill, range(0, len(self), _SPAN))
         return found
 
+    def products(self, vector: Array) -> Array:
+        """Of each unit vector with this one. FAISS scans its floats in place, which NumPy cannot."""
+        found, vector = np.empty(len(self), np.float32), np.ascontiguousarray(vector, np.float32)
+        pointers = map(faiss.swig_ptr, (found, vector, np.ascontiguousarray(self.units, np.float32)))
+        faiss.fvec_inner_products_ny(*pointers, self.dimensions, len(self))
+        return found
+
     def greatest_cosines(self, queries: Array) -> Array:
         """For each entity, its cosine with the nearest of the unit queries."""
         if len(queries) <= _FEW_QUERIES:

@@ -115,8 +115,12 @@ class Wording:
 
     def cosines(self, terms: Array) -> Array:
         """One row for each of the terms, one column for each entity."""
-        queries = (self.words[terms] @ self.groups).T.toarray()
-        return np.ascontiguousarray((self.words @ (self.groups @ queries)).T)
+        queries = (self.words[terms] @ self.groups @ self._words_by_group).T.toarray(order="C")
+        return np.ascontiguousarray((self.words @ queries).T)
+
+    @cached_property
+    def _words_by_group(self) -> csr_array:
+        return self.groups.T.tocsr()
 
 
 def _singulars(vocabulary: list[str]) -> Array:

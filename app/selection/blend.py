@@ -10,7 +10,7 @@ import numpy as np
 
 from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.outline import Outline
-from ontocarve.owl.arrays import NO_IDS, Array
+from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.selection.evidence import Likeness, Weights
 from ontocarve.selection.held_out import spread
 
@@ -53,11 +53,9 @@ def blend(embedding: Embedding, outline: Outline, seeds: Array, others: Array, w
     if len(seeds) < 2 or not others.any():
         return Blend(_weighted(usual, evidence), NO_IDS)
     rivals, counts = _rivals(_weighted(usual, evidence), others)
-    sample = likeness.of_terms(np.concatenate([seeds, rivals]))
-    places = np.empty((len(seeds), len(_TRUST)))
-    for row in range(len(seeds)):
-        scores = (_TRUST * usual) @ sample.without_seed(row).evidence()
-        places[row] = (scores[:, len(seeds) :] > scores[:, row, None]) @ counts
+    trials = (_TRUST * usual) @ likeness.held_out_evidence(np.concatenate([seeds, rivals]))
+    rows = np.arange(len(seeds))
+    places = ((trials[:, :, len(seeds) :] > trials[rows, :, rows, None]) @ counts).astype(float)
     # A member is about as likely anywhere within a topic's size of the top, and ever less so beyond.
     fit = -2 * np.log(places + _USUAL_TOPIC).sum(axis=0)
     belief = np.exp(fit - fit.max())
@@ -78,12 +76,12 @@ def _usual(weights: Weights, seeds: Array) -> Array:
 
 def _weighted(weights: Array, evidence: Array) -> Array:
     # Not a matrix product, whose rounding varies along a row and would break ties between equal terms.
-    return (weights.astype(np.float32)[:, None] * evidence).sum(axis=0)
+    return sum(map(np.multiply, weights.astype(np.float32), evidence), np.zeros(1, np.float32))
 
 
 def _rivals(scores: Array, others: Array) -> tuple[Array, Array]:
     """A sample of the terms that is dense at the top of the ranking, and how many each stands for."""
     terms = np.flatnonzero(others)
     terms = terms[np.argsort(-scores[terms])]
-    edges = np.unique((np.geomspace(20, len(terms) + 20, _RIVALS) - 20).round().astype(int))
+    edges = distinct((np.geomspace(20, len(terms) + 20, _RIVALS) - 20).round().astype(int))
     return terms[edges[:-1]], np.diff(edges).astype(np.float32)

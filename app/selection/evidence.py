@@ -1,5 +1,6 @@
 """What each term has in common with each seed, and the evidence that this adds up to."""
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -31,8 +32,8 @@ class Weights(NamedTuple):
 class Likeness:
     """Each table has a row for each seed and a column for each term."""
 
-    vectors: Array
-    """The cosine of their vectors."""
+    embedding: Embedding
+    seeds: Array
     wording: Array
     """The cosine of their TF-IDF."""
     branch: Array
@@ -49,35 +50,41 @@ class Likeness:
         context = embedding.context
         namespace = context.namespaces[seeds, None] == context.namespaces
         lengths = np.log1p(context.name_lengths, dtype=np.float32)
+        differences = lengths[seeds, None] - lengths
         return cls(
-            embedding.cosines(embedding.units[seeds]),
+            embedding,
+            seeds,
             context.wording.cosines(seeds),
             _shared_information(outline.branches, seeds),
             _identifier_nearness(outline.identifiers, seeds, namespace),
             namespace,
-            np.abs(lengths[seeds, None] - lengths),
+            np.abs(differences, out=differences),
         )
-
-    def of_terms(self, terms: Array) -> "Likeness":
-        return Likeness(*(table[:, terms] for table in vars(self).values()))
-
-    def without_seed(self, row: int) -> "Likeness":
-        return Likeness(*(np.delete(table, row, axis=0) for table in vars(self).values()))
 
     def evidence(self) -> Array:
         """A row for each field of `Weights`, and a column for each term."""
-        return np.stack(
-            [
-                self.vectors.mean(axis=0),
-                self.wording.max(axis=0),
-                # The root favours a little in common with every seed over much with one.
-                np.sqrt(self.wording).mean(axis=0),
-                self.branch.mean(axis=0),
-                self.identifier.mean(axis=0),
-                self.namespace.mean(axis=0, dtype=np.float32),
-                self.name_length.mean(axis=0),
-            ]
-        )
+        found = np.empty((len(Weights._fields), len(self.embedding)), np.float32)
+        # The mean of the cosines is the product with the mean, which takes one pass over the vectors.
+        found[0] = self.embedding.products(self.embedding.units[self.seeds].mean(axis=0))
+        self.wording.max(axis=0, out=found[1])
+        for row, table in zip(found[2:], self._averaged(slice(None)), strict=True):
+            table.sum(axis=0, dtype=np.float32, out=row)
+        found[2:] /= len(self.seeds)
+        return found
+
+    def held_out_evidence(self, terms: Array) -> Array:
+        """For each of two or more seeds, the `evidence` that the other seeds give of these terms."""
+        units, wording = self.embedding.units, self.wording[:, terms]
+        tables = np.stack([units[self.seeds] @ units[terms].T, wording, *self._averaged(terms)], axis=1)
+        found = (tables.sum(axis=0) - tables) / (len(tables) - 1)
+        second, best = np.sort(wording, axis=0)[-2:]
+        found[:, 1] = np.where(wording == best, second, best)
+        return found
+
+    def _averaged(self, terms: Array | slice) -> list[Array]:
+        # The root favours a little in common with every seed over much with one.
+        tables = self.branch, self.identifier, self.namespace, self.name_length
+        return [np.sqrt(self.wording[:, terms]), *(table[:, terms] for table in tables)]
 
 
 def _shared_information(branches: Branches, seeds: Array) -> Array:
@@ -86,17 +93,18 @@ def _shared_information(branches: Branches, seeds: Array) -> Array:
         heads = branches.heads[seed]
         for head in heads[np.argsort(-branches.sizes(heads))].tolist():
             members = branches.members[head]
-            row[members] = np.log(len(row) / len(members))
+            row[members.astype(np.intp)] = math.log(len(row) / len(members))
     return found
 
 
 def _identifier_nearness(places: Array, seeds: Array, same_namespace: Array) -> Array:
-    found = np.zeros(same_namespace.shape, np.float32)
     ordered = places != UNORDERED
-    for row, seed, same in zip(found, seeds.tolist(), same_namespace, strict=True):
-        row[same] = _NEARNESS_BY_CHANCE
-        if ordered[seed]:
-            known = same & ordered
-            gaps = np.abs(places - places[seed]).astype(np.float32)
-            np.copyto(row, np.log(np.count_nonzero(known) / (gaps + 1)), where=known)
+    known = same_namespace & ordered & ordered[seeds, None]
+    found = np.subtract(places, places[seeds, None], dtype=np.float32)
+    np.abs(found, out=found)
+    found += 1
+    np.divide(np.array([[np.count_nonzero(row) or 1] for row in known], np.float32), found, out=found)
+    np.log(found, out=found)
+    np.copyto(found, 0, where=~same_namespace)
+    np.copyto(found, _NEARNESS_BY_CHANCE, where=same_namespace ^ known)
     return found

@@ -48,7 +48,7 @@ def learnt_scores(
     shares = _fitted(dense, sparse, _BLEND_MEAN * blend[terms], np.arange(len(terms)) < len(right))
 
     weights = shares @ dense
-    scores = embedding.cosines(_VECTORS * weights[None, :-2])[0]
+    scores = embedding.products(_VECTORS * weights[:-2])
     scores += (_BLEND_MEAN + _BLEND * weights[-2]) * blend + _INTERCEPT * weights[-1]
     for table, scale in tables:
         scores += table @ (shares @ table[terms] * scale**2)

@@ -114,10 +114,12 @@ class Topic:
         if not common.any() or not len(places):
             return None
         head = heads[common][[np.argmin(sizes[common])]]
-        terms = self._branches.below(head)
         largest = _LOOSENESS * np.exp(np.log(places + _NEAR_THE_TOP).mean())
         # A branch that holds most of the ontology is no topic.
         largest = min(largest, np.count_nonzero(self._unjudged) / 4)
+        if np.count_nonzero(self._unjudged[self._branches.members[head[0]]]) > largest:
+            return None
+        terms = self._branches.below(head)
         return Branch(head, terms, True) if _SMALLEST_BRANCH <= self._size(terms) <= largest else None
 
     def _after_verdicts(self, branch: Branch) -> Branch | None:
