@@ -15,7 +15,7 @@ from ontocarve.operations.term_sets import KIND, Revision, Rule, TermSet, member
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.terms import collected_warnings
-from ontocarve.owl.vocabulary import ALTERNATIVE_ID, CONSIDER
+from ontocarve.owl.vocabulary import ALTERNATIVE_ID, CONSIDER, REPLACING_PROPERTIES
 
 _MOST_SUGGESTED = 1000
 
@@ -197,13 +197,16 @@ def _follow(old: OpenOntology, new: OpenOntology, iri: str, changes: TermChanges
     if meant and new.stored.iris[meant[0]] != iri and (now or new.stored.values(meant[0], [ALTERNATIVE_ID])):
         changes.merged.append(Merge(term=term, into=new.term(meant[0])))
         return [new.stored.iris[meant[0]]]
-    if not now:
-        changes.missing.append(term)
-        return []
-    if new.stored.deprecated[now[0]] and not old.stored.deprecated[before[0]]:
-        replacements, others = new.terms.replacements(now[0]), new.terms.replacements(now[0], [CONSIDER])
-        replaced_by, consider = ([Term(**each) for each in terms] for terms in (replacements, others))
-        changes.obsoleted.append(Obsoletion(term=term, replaced_by=replaced_by, consider=consider))
+    # An RF2 release keeps no inactive concept, but only the links from its IRI to its successors.
+    if not now or (new.stored.deprecated[now[0]] and not old.stored.deprecated[before[0]]):
+        replaced_by, consider = (
+            [Term(**each) for each in new.terms.replacements(now[0] if now else iri, properties)]
+            for properties in (REPLACING_PROPERTIES, [CONSIDER])
+        )
+        if now or replaced_by or consider:
+            changes.obsoleted.append(Obsoletion(term=term, replaced_by=replaced_by, consider=consider))
+        else:
+            changes.missing.append(term)
         ids = [each for term in replaced_by for each in new.terms.meanings(term.iri)]
         return [new.stored.iris[each] for each in ids if not new.stored.deprecated[each]]
     if new.stored.label(now[0]) != term.label:

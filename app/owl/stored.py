@@ -184,9 +184,12 @@ class StoredOntology:
         """By IRI, the texts that are one node away, as in SKOS-XL, or in data assertions."""
         return attached_texts(self._triples)
 
-    def values(self, entity_id: int, property_iris: Iterable[str]) -> list[str]:
-        """The texts or IRIs that annotate an entity with any of the properties."""
-        rows = self.assertions[self.subjects[entity_id]]
+    def values(self, term: int | str, property_iris: Iterable[str]) -> list[str]:
+        """The texts or IRIs that annotate an entity, or an IRI that is no entity's, with the properties."""
+        if isinstance(term, str):
+            rows = self.assertions.take([self.entity_count + i for i in self._strays.equal_to(term)]).values
+        else:
+            rows = self.assertions[self.subjects[term]]
         wanted = np.isin(rows[:, Column.PROPERTY], self.property_ids(property_iris))
         return [self.texts[text] for text in rows[wanted, Column.TEXT].tolist()]
 

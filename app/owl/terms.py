@@ -11,7 +11,7 @@ from typing import NamedTuple, TypedDict
 from ontocarve.owl.arrays import NO_IDS
 from ontocarve.owl.closure import closure
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import AnnotationProperty, Entity
+from ontocarve.owl.expressions import AnnotationProperty, Class, Entity
 from ontocarve.owl.name_index import Role
 from ontocarve.owl.search import Kinds, Name, TermSearch
 from ontocarve.owl.stored import KIND_CODES, LONGEST_LABEL
@@ -131,13 +131,13 @@ class Terms(TermSearch):
         return Resolved(list(ids), list(failed))
 
     def replacements(
-        self, entity_id: int, properties: Iterable[str] = REPLACING_PROPERTIES
+        self, term: int | str, properties: Iterable[str] = REPLACING_PROPERTIES
     ) -> list[Description]:
-        """The terms that a deprecated one points to, by IRI or CURIE. They may lie in another ontology."""
-        kind = type(self.ontology.entity(entity_id))
+        """The successors of a deprecated entity, or of a retired IRI. They may lie in another ontology."""
+        kind = Class if isinstance(term, str) else type(self.ontology.entity(term))
         return [
             self.describe(ids[0] if (ids := self._by_id(value, None)) else kind(self.prefixes.iri(value)))
-            for value in self.ontology.values(entity_id, properties)
+            for value in self.ontology.values(term, properties)
         ]
 
     def merged_into(self, entity_id: int) -> int | None:

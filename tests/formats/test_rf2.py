@@ -5,6 +5,7 @@ from zipfile import ZipFile
 
 import pytest
 
+import ontocarve
 from benchmarks.snomed_like import ACCEPTABLE, write_release
 from ontocarve.formats import functional, rf2
 from ontocarve.formats.context import Context
@@ -267,3 +268,35 @@ def test_the_generated_release_is_repeatable_and_in_owl_2_dl(generated, tmp_path
     assert (tmp_path / "again.zip").read_bytes() == generated.read_bytes()
     content, _ = written(read_bytes(generated.read_bytes()).documents[0], "ofn")
     assert owlapi().load(content, "functional").violations() == []
+
+
+def test_a_carried_set_follows_historical_associations(tmp_path, monkeypatch):
+    monkeypatch.setenv("ONTOCARVE_CACHE_DIR", str(tmp_path))
+    duplicate, vague, moved = gone = "1100000", "1200000", "1300000"
+    associations = (
+        "Refset/der2_cRefset_Association{}_{}.txt",
+        "refsetId referencedComponentId targetComponentId",
+    )
+    earlier = {
+        CONCEPTS: [*EDITION[CONCEPTS], *((id, 1, "0") for id in gone)],
+        OWL: [*EDITION[OWL], *((id, 1, AXIOM_REFSET, id, f"SubClassOf(:{id} :{ROOT})") for id in gone)],
+    }
+    later = {
+        CONCEPTS: [*EDITION[CONCEPTS], *((id, 0, "0") for id in gone)],
+        associations: [
+            ("same", 1, "900000000000527005", duplicate, SWELLING),
+            ("withdrawn", 0, "900000000000526001", duplicate, ANKLE),
+            ("possibly", 1, "900000000000523009", vague, SWOLLEN_ANKLE),
+            ("namespace", 1, "900000000000524003", moved, ROOT),
+        ],
+    }
+    for name, tables in (("old", earlier), ("new", later)):
+        (tmp_path / name).write_bytes(zipped(package(EDITION | tables)))
+    old, new = ontocarve.load(tmp_path / "old"), ontocarve.load(tmp_path / "new")
+    assert new.counts.classes == 4
+    members = old.create_term_set(name="a", terms=list(gone))
+    carry = old.carry_term_set(members, new)
+    successors = [[[t.iri for t in terms] for terms in (o.replaced_by, o.consider)] for o in carry.obsoleted]
+    assert successors == [[[SNOMED + SWELLING], []], [[], [SNOMED + SWOLLEN_ANKLE]]]
+    assert [term.iri for term in carry.missing] == [SNOMED + moved]
+    assert [term.iri for term in old.accept_carry(members, new).terms] == [SNOMED + SWELLING]

@@ -8,12 +8,12 @@ from ontocarve.formats import functional
 from ontocarve.formats.context import Context
 from ontocarve.formats.rf2 import descriptions
 from ontocarve.formats.rf2.tables import Release, Row, Table, row_error
-from ontocarve.owl.axioms import Axiom, Declaration
+from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import Class, Entity
+from ontocarve.owl.expressions import AnnotationProperty, Class, Entity
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import signature
-from ontocarve.owl.vocabulary import SKOS, SNOMED
+from ontocarve.owl.vocabulary import CONSIDER, REPLACED_BY, SKOS, SNOMED
 
 ROOT = "138875005"
 AXIOM_REFSET = "733073007"
@@ -22,6 +22,17 @@ INTERNATIONAL_EDITION = "http://snomed.info/sct/900000000000207008"
 
 _DEFAULT_PREFIX = f"Prefix(:=<{SNOMED}>)"
 _AXIOMS_PER_PARSE = 50_000
+_ASSOCIATIONS = {
+    "900000000000526001": REPLACED_BY,  # REPLACED BY
+    "900000000000527005": REPLACED_BY,  # SAME AS
+    "900000000000523009": CONSIDER,  # POSSIBLY EQUIVALENT TO
+    "900000000000528000": CONSIDER,  # WAS A
+    "900000000000529008": CONSIDER,  # SIMILAR TO
+    "900000000000530003": CONSIDER,  # ALTERNATIVE
+    "1186921001": CONSIDER,  # POSSIBLY REPLACED BY
+    "1186924009": CONSIDER,  # PARTIALLY EQUIVALENT TO
+}
+"""The historical association refsets that lead from an inactive concept to its successors."""
 
 
 class _Concepts:
@@ -48,6 +59,7 @@ def read(packages: Sequence[ZipFile], context: Context) -> Ontology:
     header, axioms = _logic(release, concepts, context)
     axioms += map(Declaration, _entities(axioms, concepts, context))
     axioms += descriptions.annotations(release, concepts.iri)
+    axioms += _successors(release, concepts)
     _keep_simple_refsets(release, concepts, context)
     is_edition = ROOT in concepts.active
     iri = header.iri if header.iri not in (None, INTERNATIONAL_EDITION) else None
@@ -138,6 +150,16 @@ def _entities(axioms: Sequence[Axiom], concepts: _Concepts, context: Context) ->
             context.warn("unlisted_concept", "Axioms mention concepts that are inactive or not listed.", iri)
     texts = (descriptions.PREFERRED_LABEL, descriptions.OTHER_LABEL, descriptions.DEFINITION)
     return sorted((*used, *map(Class, active - used_iris), *texts), key=repr)
+
+
+def _successors(release: Release, concepts: _Concepts) -> list[Axiom]:
+    """Annotations on the IRIs of inactive concepts. These stay undeclared, so they are no terms."""
+    found = [
+        AnnotationAssertion(AnnotationProperty(_ASSOCIATIONS[refset]), SNOMED + inactive, SNOMED + target)
+        for _, _, (*_, refset, inactive, target) in release.rows(Table.ASSOCIATIONS)
+        if refset in _ASSOCIATIONS and inactive in concepts.inactive
+    ]
+    return [*map(Declaration, sorted({each.property for each in found}, key=repr)), *found]
 
 
 def _keep_simple_refsets(release: Release, concepts: _Concepts, context: Context) -> None:

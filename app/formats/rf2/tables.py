@@ -39,6 +39,7 @@ class Table(Enum):
     DESCRIPTIONS = (*_COMPONENT, "conceptid", "languagecode", "typeid", "term", "casesignificanceid")
     OWL_EXPRESSIONS = (*_MEMBER, "owlexpression")
     LANGUAGES = (*_MEMBER, "acceptabilityid")
+    ASSOCIATIONS = (*_MEMBER, "targetcomponentid")
     SIMPLE_REFSETS = _MEMBER
 
 
@@ -99,7 +100,7 @@ class Release:
             if table := _table_of(file):
                 self._files[table].append(file)
             else:
-                detail = "Files of relationships, maps, history and the like were not read."
+                detail = "Files of relationships, maps and the like were not read."
                 context.warn("unread_file", detail, file.name.rpartition("/")[2])
         self._size = sum(
             file.archive.getinfo(file.name).file_size for files in self._files.values() for file in files
