@@ -12,7 +12,7 @@ import typer
 
 from ontocarve.cli import options
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import counted, identifier, note, print_json, say
+from ontocarve.cli.terminal import counted, identifier, note, print_json, say, titled
 from ontocarve.cli.topics import Topic
 from ontocarve.formats.rdf.entities import with_xml_entities
 from ontocarve.formats.writing import FORMATS
@@ -113,7 +113,8 @@ class Delivery:
             note(f"Warning: went on without {term}.")
         for each in fragment.deprecated:
             successors = ", ".join(map(identifier, each.replaced_by or each.consider))
-            note(f"Warning: {each.term} is deprecated{successors and f'; see {successors}'}.")
+            if not any(text.startswith(f"{titled(each.term)} was merged") for text in fragment.warnings):
+                note(f"Warning: {each.term} is deprecated{successors and f'; see {successors}'}.")
         counts = {
             "signature": len(fragment.signature),
             **vars(fragment.counts),

@@ -12,7 +12,7 @@ from ontocarve.cli import options
 from ontocarve.cli.groups import grouped
 from ontocarve.cli.options import AsJson, given
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import identifier, note, print_json, print_table, say
+from ontocarve.cli.terminal import identifier, note, print_json, print_table, say, titled
 from ontocarve.cli.topics import Files, Names, file_option, is_set_file, read_set_file, term_option
 from ontocarve.library.files import replacing
 from ontocarve.owl.errors import InputError
@@ -229,6 +229,4 @@ def _successors(replaced_by: list["Term"], consider: list["Term"]) -> str:
 
 
 def _titles(terms: list["Term"]) -> str:
-    return ", ".join(
-        f"{term.label} ({identifier(term)})" if term.label else identifier(term) for term in terms
-    )
+    return ", ".join(map(titled, terms))

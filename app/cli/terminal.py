@@ -62,6 +62,10 @@ def identifier(term: "Term") -> str:
     return term.curie or term.iri
 
 
+def titled(term: "Term") -> str:
+    return f"{term.label} ({identifier(term)})" if term.label else identifier(term)
+
+
 def counted(counts: Mapping[str, int]) -> str:
     return ", ".join(f"{kind.replace('_', ' ')}: {n:,}" for kind, n in counts.items() if n) or "empty"
 

@@ -9,32 +9,26 @@ from ontocarve.distance.walks import first_reaching, tally
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.expressions import Class
 from ontocarve.owl.hierarchy import Hierarchy, told_links
-from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.classification import Classification
 
 
 class Ancestry:
     """An ancestor is a class that `is a` and the properties lead to. Each class counts as its own.
 
-    Where the reasoner's answer says nothing, for an unsatisfiable class or with no `classification` of an
-    inconsistent ontology, the told links stand in.
+    An unsatisfiable class is under every class, which says nothing, so its told links are used instead.
     """
 
-    def __init__(
-        self, stored: StoredOntology, classification: Classification | None, properties: Array
-    ) -> None:
-        self._stored = stored
-        size, edges, untold = stored.entity_count, [], np.arange(stored.entity_count)
-        if classification:
-            up, untold = classification.up, classification.unsatisfiable
-            followed = np.isin(classification.properties(up.roles), properties)
-            size, edges = len(up.is_a), [(up.is_a.rows(), up.is_a.values)]
-            edges.append((up.links.rows()[followed], up.links.values[followed]))
-        if len(untold):
+    def __init__(self, classification: Classification, properties: Array) -> None:
+        self._stored = stored = classification.stored
+        up, empty = classification.up, classification.unsatisfiable
+        followed = np.isin(classification.properties(up.roles), properties)
+        edges = [(up.is_a.rows(), up.is_a.values), (up.links.rows()[followed], up.links.values[followed])]
+        if len(empty):
             links = told_links(stored)
             for lower, upper in (Hierarchy.of(stored).edges, links[np.isin(links[:, 1], properties)].T[::2]):
-                edges.append((lower[np.isin(lower, untold)], upper[np.isin(lower, untold)]))
+                edges.append((lower[np.isin(lower, empty)], upper[np.isin(lower, empty)]))
         lower, upper = (np.concatenate(side) for side in zip(*edges, strict=True))
+        size = len(up.is_a)
         self.is_class = np.zeros(size, bool)
         """By vertex. The entities come first, then the reasoner's unnamed classes."""
         self.is_class[stored.ids_of(Class)] = True

@@ -6,8 +6,10 @@ from pydantic import BaseModel, Field
 
 from ontocarve.extraction.locality import ModuleType
 
-Iri = Annotated[str, Field(max_length=2000, pattern=r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20\x7f<>"{}|^`\\]+$')]
-Language = Annotated[str, Field(pattern=r"^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$")]
+IRI_PATTERN = r'^[A-Za-z][A-Za-z0-9+.-]*:[^\x00-\x20\x7f<>"{}|^`\\]+$'
+LANGUAGE_PATTERN = r"^[A-Za-z]{1,8}(-[A-Za-z0-9]{1,8})*$"
+Iri = Annotated[str, Field(max_length=2000, pattern=IRI_PATTERN)]
+Language = Annotated[str, Field(pattern=LANGUAGE_PATTERN)]
 Properties = Literal["none", "connecting", "all"]
 
 

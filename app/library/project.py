@@ -1,5 +1,6 @@
 """The file that lists a project's imports, for `refresh`."""
 
+import re
 import tomllib
 from pathlib import Path
 from typing import Annotated, Literal
@@ -16,7 +17,7 @@ Text = Annotated[str, msgspec.Meta(min_length=1)]
 
 
 class Import(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
-    """Paths start in the project file's folder. In an IRI, `{output}` is that path, and `{date}` today."""
+    """Paths start in the project file's folder. In an IRI, `{output}` stands for the output's path."""
 
     output: Text
     mirrors: Annotated[tuple[Text, ...], msgspec.Meta(min_length=1)]
@@ -37,6 +38,11 @@ class Import(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=Tr
     format: Text | None = None
 
     def __post_init__(self) -> None:
+        for field, known in (("iri", ["{output}"]), ("version_iri", ["{output}", "{date}"])):
+            if unknown := set(re.findall(r"\{.*?\}", getattr(self, field) or "")).difference(known):
+                raise ValueError(
+                    f"`{field}` has the placeholder {min(unknown)}. It takes {' and '.join(known)}"
+                )
         if isinstance(self.base_iris, dict) and (strangers := self.base_iris.keys() - set(self.mirrors)):
             raise ValueError(f"`base_iris` names {min(strangers)}, which is not among `mirrors`")
         if self.method == "subontology" and (self.individuals, self.intermediates) != ("include", "all"):

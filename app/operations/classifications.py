@@ -7,8 +7,10 @@ from pydantic import Field
 
 from ontocarve.operations.errors import NotYet
 from ontocarve.operations.ontology import OpenOntology, Plan
+from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Made
 from ontocarve.operations.results import Findings
+from ontocarve.owl.arrays import NO_IDS
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.classification import FORMAT_VERSION, Classification
@@ -48,11 +50,16 @@ def classification_of(ontology: OpenOntology) -> Classification:
 
 
 def ready_classification(ontology: OpenOntology) -> Classification | None:
-    """The same, without waiting. If a service has none yet, it starts on one."""
+    """The same, without waiting. If a service has none yet, it starts a job for one and this gives None."""
     try:
         return classification_of(ontology)
     except NotYet:
         return None
+
+
+def may_be_inconsistent(ontology: OpenOntology) -> bool:
+    """Most ontologies are consistent for a reason that takes no reasoner: the module of no term is empty."""
+    return bool(len(ontology.opened(locality_index).locality.module(NO_IDS, "star").axiom_ids))
 
 
 def require_consistent(consistent: bool, clash: list[str]) -> None:

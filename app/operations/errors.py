@@ -5,15 +5,22 @@ from collections.abc import Iterable
 
 from pydantic_core import ErrorDetails
 
+from ontocarve.extraction.options import IRI_PATTERN, LANGUAGE_PATTERN
 from ontocarve.owl.errors import InputError
 
 LINE_PATTERN = r"^[^\x00-\x1f\x7f]+$"
 NAME_PATTERN = r"^[^\x00-\x1f\x7f/]+$"
 
+TEXT_PATTERN = r"^[^\x00]*$"
+SCTID_PATTERN = r"^[0-9]{6,18}$"
 _ERRORS_IN_DETAIL = 10
 _PATTERN_RULES = {
     LINE_PATTERN: "Should hold no control character",
     NAME_PATTERN: "Should hold no / and no control character",
+    TEXT_PATTERN: "Should hold no NUL character",
+    SCTID_PATTERN: "Should be a SNOMED CT id, of 6 to 18 digits",
+    IRI_PATTERN: 'Should be an absolute IRI, with no space and none of <>"{}|^`\\',
+    LANGUAGE_PATTERN: "Should be a language tag, such as en or en-GB",
     r"\S": "Should not be blank",
 }
 # Pydantic puts the member of a union that it tried into an error's location.

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Literal, Self
@@ -94,7 +93,10 @@ def create_interpolant(ontology: OpenOntology, request: InterpolantRequest) -> P
         index, completed = ontology.opened(locality_index), partial(completed_classification, ontology)
         return lambda folder: save_interpolant(folder, ontology, index, parameters, completed=completed)
 
-    at_once = math.isfinite(ontology.budget) and is_quick(ontology, parameters) and _is_compiled(ontology)
+    # The reasoner is compiled at its first use. Leave that to a worker: wait for a stored classification.
+    at_once = (
+        math.isfinite(ontology.budget) and is_quick(ontology, parameters) and ready_classification(ontology)
+    )
     return Plan(ontology, Fragment.kind, JOB, parameters, users_data=True, quick=quick if at_once else None)
 
 
@@ -124,13 +126,6 @@ def is_quick(ontology: OpenOntology, parameters: FragmentParameters) -> bool:
     is_topic = parameters["helpers"] == "forbid" and parameters["properties"] != "all"
     is_small = is_topic and parameters["depth"] <= DEPTH and _WORK_PER_TERM * terms <= ontology.budget
     return is_small or math.isinf(ontology.budget)
-
-
-def _is_compiled(ontology: OpenOntology) -> bool:
-    """The reasoner's first use compiles it, which is for a worker to do."""
-    with suppress(InputError):
-        return ready_classification(ontology) is not None
-    return True
 
 
 @operation("lookup", "sources", SourcesRequest, on=Fragment.kind)

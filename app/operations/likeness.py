@@ -196,13 +196,7 @@ class Comparison:
         key, kept = self._relations.tobytes(), self._kept.ancestries
         if key in kept:
             return kept[key]
-        try:
-            classification = classification_of(self.ontology)
-        except InputError as error:
-            if error.code != "inconsistent_ontology":
-                raise
-            classification = None
-        ancestry = Ancestry(self.ontology.stored, classification, self._relations)
+        ancestry = Ancestry(classification_of(self.ontology), self._relations)
         self._kept.ancestries = dict([*kept.items(), (key, ancestry)][-_ANCESTRIES_KEPT:])
         return ancestry
 

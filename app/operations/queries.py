@@ -7,7 +7,7 @@ from pydantic import Field, model_validator
 
 from ontocarve.distance.features import read_concept, read_subjects, shown
 from ontocarve.formats import functional
-from ontocarve.operations.classifications import classification_of
+from ontocarve.operations.classifications import classification_of, may_be_inconsistent
 from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import operation
 from ontocarve.operations.parsed import locality_index
@@ -139,6 +139,9 @@ def explain_entailment(ontology: OpenOntology, request: ExplanationRequest) -> J
     """
     (sub,), sup = read_subjects(ontology.terms, request.sub), read_concept(ontology.terms, request.sup)
     question = ax.SubClassOf(ex.ObjectOneOf((sub,)) if isinstance(sub, ex.NamedIndividual) else sub, sup)
+    # Everything follows from an inconsistent ontology, so only its inconsistency is worth explaining.
+    if question != ax.SubClassOf(ex.THING, ex.NOTHING) and may_be_inconsistent(ontology):
+        classification_of(ontology)
     parameters = {"axiom": functional.render(question), "time_limit": request.time_limit}
     plan = Plan(ontology, StoredExplanation.kind, "explanation", parameters, shared=True)
     return Justification(

@@ -7,6 +7,7 @@ from typing import Literal
 from pydantic import Field
 
 from ontocarve.formats import fhir, set_files
+from ontocarve.operations.errors import SCTID_PATTERN
 from ontocarve.operations.ontology import Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields
@@ -15,7 +16,6 @@ from ontocarve.operations.results import (
 )
 from ontocarve.operations.term_sets import KIND, described
 
-_SCTID = r"^[0-9]{6,18}$"
 MEDIA_TYPES = {
     "txt": "text/plain",
     "csv": "text/csv",
@@ -28,9 +28,11 @@ MEDIA_TYPES = {
 class TermSetExport(Fields):
     format: Literal["txt", "csv", "json", "fhir", "rf2"] = "txt"
     refset_id: str | None = Field(
-        default=None, pattern=_SCTID, description="For `rf2`. By default, the set's name if that is an id."
+        default=None,
+        pattern=SCTID_PATTERN,
+        description="For `rf2`. By default, the set's name if that is an id.",
     )
-    module_id: str = Field(default=set_files.CORE_MODULE, pattern=_SCTID, description="For `rf2`.")
+    module_id: str = Field(default=set_files.CORE_MODULE, pattern=SCTID_PATTERN, description="For `rf2`.")
 
 
 @operation("lookup", "content", TermSetExport, on=KIND)

@@ -15,8 +15,10 @@ from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Class
 from ontocarve.owl.hierarchy import Hierarchy
+from ontocarve.owl.terms import Terms
 
 _DEEPEST = 50
+_OPERATORS_IN_A_LABEL = 5
 _TOKEN = re.compile(
     r"""<\w+:\S*?>|\|[^|]*\||(?<!\w)'[^']*'|"[^"]*"|[()]|(?<![^\s)])(?:AND|OR|MINUS)(?![^\s(])""", re.I
 )
@@ -43,7 +45,7 @@ def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> RuleMatches
         raise InputError(
             "bad_rule", "The rule has an empty part, or nests too deeply. Try `<< A MINUS << B`."
         )
-    operands, operators = _split(rule)
+    operands, operators = _split(ontology.terms, rule)
     if len(set(operators)) > 1:
         raise InputError("bad_rule", f"{' and '.join(sorted(set(operators)))} need parentheses between them.")
     if operators:
@@ -97,17 +99,28 @@ def _usable(ontology: OpenOntology, ids: Array) -> Array:
     return ids[~ontology.stored.deprecated[ids] & ~ontology.stored.built_in[ids]]
 
 
-def _split(rule: str) -> tuple[list[str], list[str]]:
-    """At the outermost operators. Labels have them too, so in lower case one needs a branch after it."""
-    operands, operators, start, depth = [], [], 0, 0
+def _split(terms: Terms, rule: str) -> tuple[list[str], list[str]]:
+    """The operands of the rule's outermost operators, and those operators in upper case."""
+    words, depth = [], 0
     for token in _TOKEN.finditer(rule):
-        word = token[0].upper()
-        depth += (word == "(") - (word == ")")
-        is_meant = token[0] == word or _BRANCH.match(rule[token.end() :].lstrip("( \t\n"))
-        if word in _OPERATIONS and not depth and is_meant:
-            operands.append(rule[start : token.start()])
-            operators.append(word)
-            start = token.end()
+        depth += (token[0] == "(") - (token[0] == ")")
+        if token[0].upper() in _OPERATIONS and not depth:
+            words.append(token)
+    ends = [*(word.start() for word in words), len(rule)]
+    operands, operators, start = [], [], 0
+    for place, word in enumerate(words):
+        if not word[0].isupper():
+            # In lower case it may be a word of a label, such as "labium minus"...
+            longer = (rule[start:end].strip() for end in ends[place + 1 : place + 1 + _OPERATORS_IN_A_LABEL])
+            if any(terms.meanings(text.lstrip("< ")) for text in longer):
+                continue
+            # ...and with no branch beside it, `and` or `or` belongs to a class expression.
+            sides = (rule[at:].lstrip("( \t\n") for at in (start, word.end()))
+            if word[0].upper() != "MINUS" and not any(map(_BRANCH.match, sides)):
+                continue
+        operands.append(rule[start : word.start()])
+        operators.append(word[0].upper())
+        start = word.end()
     return [*operands, rule[start:]], operators
 
 

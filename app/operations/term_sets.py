@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ontocarve.operations.errors import LINE_PATTERN
+from ontocarve.operations.errors import LINE_PATTERN, TEXT_PATTERN
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
@@ -30,12 +30,12 @@ KIND = "term-set"
 _MOST_SETS_AT_ONCE = 100_000
 
 Name = Annotated[str, Field(min_length=1, max_length=200, pattern=LINE_PATTERN)]
-Note = Annotated[str, Field(max_length=10_000, pattern=r"^[^\x00]*$")]
+Note = Annotated[str, Field(max_length=10_000, pattern=TEXT_PATTERN)]
 Rule = Annotated[
     str,
     Field(
         max_length=100_000,
-        pattern=r"^[^\x00]*$",
+        pattern=TEXT_PATTERN,
         description="Branches (`<< A`, `< A`), terms and class expressions, joined by OR, AND or MINUS.",
     ),
 ]

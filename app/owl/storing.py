@@ -17,6 +17,8 @@ from ontocarve.owl.code import ENTITY, NODE_CODES, SORT_BITS, SORT_MASK, TUPLE, 
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import (
     ENTITY_TYPES,
+    NOTHING,
+    THING,
     AnnotationProperty,
     Class,
     Entity,
@@ -217,12 +219,15 @@ def _subclass_reprs(rows: Array, iris: list[str]) -> list[str]:
 def _arrays(tables: Tables) -> dict[str, Array]:
     """Puts entities and subjects in their final order, and indexes the rest by them."""
     logic, sets, other_code, texts = tables.logic, tables.annotation_sets, tables.others, tables.texts
-    order = _order(tables.iris)
-    in_order = np.array(tables.iris, object)[order]
+    # Every ontology has owl:Thing and owl:Nothing, whether or not its file mentions them.
+    all_iris = tables.iris + [each.iri for each in (THING, NOTHING) if each.iri not in tables.iris]
+    order = _order(all_iris)
+    in_order = np.array(all_iris, object)[order]
     ranks = _places(order)
     keys = ranks[tables.entities[:, 0]].astype(np.int64) * _KINDS + tables.entities[:, 1]
     is_entity = np.zeros(len(order) * _KINDS, np.bool_)
     is_entity[keys] = True
+    is_entity[in_order.searchsorted([THING.iri, NOTHING.iri]) * _KINDS + KIND_CODES[Class]] = True
     entity_ids = (is_entity.cumsum(dtype=np.int32) - 1)[keys]
     entity_ranks, kinds = np.divmod(np.flatnonzero(is_entity), _KINDS)
     iris: list[str] = in_order[entity_ranks].tolist()

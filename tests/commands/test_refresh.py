@@ -120,6 +120,8 @@ def test_it_reports_what_is_new_gone_obsolete_and_merged(refresh):
         ("imports.toml", "TOP:*", "BFO:*", "BFO:*"),
         ("imports.toml", 'method = "subontology"', 'terms = ["unicorn"]', "unicorn"),
         ("imports.toml", "method =", "methd =", "methd"),
+        ("imports.toml", "{date}", "{today}", "placeholder {today}. It takes {output} and {date}"),
+        ("imports.toml", "{date}", "to day", "Should be an absolute IRI"),
         ("imports.toml", "imports/small.ofn", "mirror/ani.obo", "also an input"),
         ("zoo-edit.obo", "TOP:1", "ANI:77", "ANI_77"),
         ("mirror/org.obo", "is_a: ORG:1\n", "is_a", "mirror/org.obo: Line 8"),

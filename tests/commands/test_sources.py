@@ -72,3 +72,13 @@ def test_names_are_indexed_when_one_is_first_used(ontocarve, hen):
         True,
     )
     assert (inclusions(ontocarve(*line, "bird")), is_deferred()) == (["SubClassOf(:Bird :Animal)"], False)
+
+
+@pytest.mark.parametrize("former", ["ZOO:8", "ZOO:9"])
+def test_a_merged_id_gets_one_warning(ontocarve, tmp_path, former):
+    (tmp_path / "zoo.obo").write_text(
+        "ontology: zoo\n\n[Term]\nid: ZOO:2\nname: cat\nalt_id: ZOO:8\nalt_id: ZOO:9\n\n"
+        "[Term]\nid: ZOO:9\nname: puss\nis_obsolete: true\n"
+    )
+    errors = ontocarve("extract", "-i", "zoo.obo", "-t", former).err
+    assert (errors.count("Warning"), "was merged into cat (ZOO:2)" in errors) == (1, True)

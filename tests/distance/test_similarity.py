@@ -97,11 +97,8 @@ def test_an_inferred_ancestor_counts(loaded):
     assert name(loaded(defined + below).similarity("A", "B").ancestor) == "Cardiac"
 
 
-@pytest.mark.parametrize(
-    "clash", ["SubClassOf(:Heart :Liver)", "ClassAssertion(:Heart :a) ClassAssertion(:Liver :a)"]
-)
-def test_a_contradiction_leaves_the_told_ancestors(loaded, clash):
-    organs = loaded(f"{ORGANS} DisjointClasses(:Heart :Liver) {clash}")
+def test_an_unsatisfiable_class_keeps_its_told_ancestors(loaded):
+    organs = loaded(f"{ORGANS} DisjointClasses(:Heart :Liver) SubClassOf(:Heart :Liver)")
     assert name(organs.similarity("Valve", "Organ").ancestor) == "Organ"
 
 

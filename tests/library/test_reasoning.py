@@ -122,10 +122,32 @@ def test_hermit_adds_what_el_cannot_say(written):
 
 def test_an_inconsistent_ontology_is_refused_with_its_clash(written):
     broken = written(BODY + "ClassAssertion(:Liver :sample)")
-    for ask in (lambda: broken.query("kidney"), lambda: broken.carve(terms=["kidney"])):
+    assert len(broken.explain("owl:Thing").axioms) == 5
+    for ask in (
+        lambda: broken.query("kidney"),
+        lambda: broken.carve(terms=["kidney"]),
+        lambda: broken.explain("kidney", "Cell"),
+        lambda: broken.similarity("kidney", "Liver"),
+        lambda: broken.interpolant(terms=["kidney"]),
+        lambda: broken.interpolant(forget=["Cortex"], helpers="allow"),
+        lambda: broken.sizes(terms=["kidney"]),
+    ):
         with pytest.raises(InputError, match="sample Type Liver") as refusal:
             ask()
         assert (refusal.value.code, len(refusal.value.fields["axioms"])) == ("inconsistent_ontology", 5)
+
+
+def test_owl_thing_is_a_term_of_an_ontology_that_never_mentions_it(body):
+    assert [term.curie for term in body.resolve(["owl:Thing", "owl:Nothing"]).terms] == [
+        "owl:Thing",
+        "owl:Nothing",
+    ]
+    assert names(body.get_term("owl:Thing").children) == "Cell Cortex Nephron Renal Structure"
+    others = body.create_term_set(name="all", rule="< owl:Thing MINUS << Structure MINUS << Cell")
+    assert names(others.terms) == "Cortex Nephron"
+    assert body.create_term_set(name="all", rule="< owl:Thing").size == 10
+    assert body.similarity("owl:Thing", "kidney").similarity == 0
+    assert "Thing" not in body.text()
 
 
 def test_a_subontology_is_a_fragment_like_the_others(body):

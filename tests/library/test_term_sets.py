@@ -76,6 +76,9 @@ def ids(terms):
         ("<< animal MINUS << cat MINUS < dog", [1, 20]),
         ("<< animal AND << <http://purl.obolibrary.org/obo/ZOO_7>", [7, 8]),
         ("('big cat' and cat) MINUS lion", [7]),
+        ("<< big cat minus lion", [7]),
+        ("(lion OR dog) Minus (dog)", [8]),
+        ("<< big cat or dog", [7, 8, 20]),
     ],
 )
 def test_a_rule_gives_the_members(zoo, rule, expected):
@@ -85,6 +88,13 @@ def test_a_rule_gives_the_members(zoo, rule, expected):
         **json.loads(zoo.export_term_set(created, format="json").content) | {"terms": []}
     )
     assert again.terms == created.terms
+
+
+def test_an_operators_word_in_a_label_is_no_operator(opened, tmp_path):
+    terms = {1: ("omentum minus", ""), 2: ("head and neck", "is_a: ZOO:1"), 3: ("head", "is_a: ZOO:1")}
+    (tmp_path / "body.obo").write_text(release(terms))
+    body = opened(tmp_path / "body.obo")
+    assert ids(body.create_term_set(name="a", rule="<< omentum minus minus << head and neck").terms) == [1, 3]
 
 
 @pytest.mark.parametrize("rule", ["<< cat OR dog MINUS lion", "<< cat MINUS ", "<< wolf"])

@@ -99,7 +99,7 @@ def test_nothing_gives_nothing():
 def test_a_chain_far_deeper_than_the_stack(tmp_path):
     classes = [ex.Class(f"urn:c{number:04}") for number in range(3000)]
     index = indexed(tmp_path / "o", Ontology(axioms=list(map(ax.SubClassOf, classes, classes[1:]))))
-    assert len(extract_module(index, [0, 2000]).axiom_ids) == 2000
+    assert len(extract_module(index, index.stored.find_all(classes[::2000])).axiom_ids) == 2000
 
 
 def holds(condition, entities):

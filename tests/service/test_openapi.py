@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import re
 import shlex
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 from ontocarve.api.openapi import EXAMPLE_ID
 from ontocarve.example import EXAMPLE
+from ontocarve.operations.errors import invalid_request
 
 EXAMPLE_URL = "http://127.0.0.1:8000"
 
@@ -115,3 +117,11 @@ def test_no_two_models_share_a_name_and_none_warns(service):
     titles = [each["title"] for each in service.get("/openapi.json").json()["components"]["schemas"].values()]
     assert sorted(titles) == sorted(set(titles))
     assert "Warning" not in service.log_file.read_text()
+
+
+def test_no_error_quotes_a_regular_expression(service):
+    patterns = set(re.findall(r'"pattern": ?("(?:[^"\\]|\\.)*")', service.get("/openapi.json").text))
+    assert len(patterns) >= 7
+    for pattern in map(json.loads, patterns):
+        fault = {"loc": ("body", "x"), "msg": f"String should match {pattern}", "ctx": {"pattern": pattern}}
+        assert pattern not in invalid_request([fault]).detail

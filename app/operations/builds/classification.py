@@ -1,7 +1,5 @@
 """Classifies an ontology."""
 
-from contextlib import suppress
-
 from ontocarve.distance.features import shown
 from ontocarve.operations.classifications import (
     FILE,
@@ -12,7 +10,6 @@ from ontocarve.operations.classifications import (
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
-from ontocarve.owl.errors import InputError
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner
 
@@ -32,9 +29,8 @@ def build(work: Work) -> ClassificationFindings:
     )
 
 
-def classification_for(work: Work) -> Classification:
-    """For another build, which cannot wait: the stored one, or else the same one made in memory."""
-    ontology = work.ontology
+def classification_for(ontology: OpenOntology) -> Classification:
+    """For code that cannot wait for a job: the stored classification, or else one made in memory."""
     classification = ready_classification(ontology) or _classified(ontology)
     require_consistent(classification.consistent, [] if classification.consistent else _clash(ontology))
     return classification
@@ -48,12 +44,9 @@ def _classified(ontology: OpenOntology) -> Classification:
 
 
 def completed_classification(ontology: OpenOntology) -> Classification | None:
-    """That of a small, consistent ontology, if HermiT has completed its hierarchy."""
-    if ontology.stored.axiom_count <= SMALL_ENOUGH:
-        with suppress(InputError):
-            found = ready_classification(ontology) or _classified(ontology)
-            return found if found.consistent and found.hierarchy_complete else None
-    return None
+    """The classification of a small ontology, if HermiT has completed its hierarchy."""
+    found = classification_for(ontology) if ontology.stored.axiom_count <= SMALL_ENOUGH else None
+    return found if found and found.hierarchy_complete else None
 
 
 def _clash(ontology: OpenOntology) -> list[str]:

@@ -3,7 +3,8 @@
 from functools import partial
 
 from ontocarve.forgetting.folder import save_interpolant
-from ontocarve.operations.builds.classification import completed_classification
+from ontocarve.operations.builds.classification import classification_for, completed_classification
+from ontocarve.operations.classifications import may_be_inconsistent
 from ontocarve.operations.fragments import recorded
 from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work, without_gc
@@ -12,6 +13,9 @@ from ontocarve.operations.products import Work, without_gc
 # Forgetting keeps nearly all that it builds, so the collector would only walk it again and again.
 @without_gc()
 def build(work: Work) -> object:
+    if may_be_inconsistent(work.ontology):
+        # This refuses an inconsistent one.
+        classification_for(work.ontology)
     index = work.ontology.opened(locality_index)
     completed = partial(completed_classification, work.ontology)
     return save_interpolant(

@@ -19,7 +19,7 @@ def build(work: Work) -> QuizFindings:
     named = parameters["terms"]
     topic = source.find_all(fragment.signature) if named is None else ids_of_iris(source, named)
     questions = generate_questions(
-        classification_for(work), topic, parameters["questions"], parameters["random_seed"]
+        classification_for(work.ontology), topic, parameters["questions"], parameters["random_seed"]
     )
     with Reasoner.within(parameters["time_limit"], work.ontology.settings.job_memory_mb) as reasoner:
         side = Side(LocalityIndex.build(fragment.stored), reasoner)
