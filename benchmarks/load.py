@@ -1,90 +1,97 @@
-"""Fifty clients on loopback during an embedding: `python -m benchmarks.load [SECONDS]`."""
+"""Fifty clients on loopback, beside another release: `python -m benchmarks.load [--other COMMAND]`."""
 
+import json
 import random
-import sys
 import time
-from collections import Counter, defaultdict
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from http.client import HTTPConnection
 from statistics import median, quantiles
-from tempfile import TemporaryDirectory
-
-import httpx
+from urllib.parse import urlencode
 
 from benchmarks.reporting import corpus, print_table
-from benchmarks.stages import api_memory
-from tests.running import Service
+from benchmarks.stages import MB, release_options, releases, uploaded
 
 CLIENTS = 50
 PATH = "/v1/ontologies/go"
-_MEMORY_SAMPLES = 10
+WARMING_SECONDS = 4
 
 
 def requests(terms, chance):
-    """One of each kind, as (kind, method, path, options)."""
+    """By kind, a method, a path and a body."""
     some = [term["iri"] for term in chance.sample(terms, 5)]
-    yield "search", "GET", f"{PATH}/terms", {"params": {"q": chance.choice(terms)["label"][:8], "limit": 20}}
-    yield "rank", "POST", f"{PATH}/rank", {"json": {"seeds": some, "limit": 100}}
-    yield "extract", "POST", f"{PATH}/modules", {"json": {"terms": some, "type": "bot"}}
+    query = urlencode({"q": chance.choice(terms)["label"][:8], "limit": 20})
+    return {
+        "search": ("GET", f"{PATH}/terms?{query}", None),
+        "rank": ("POST", f"{PATH}/rank", json.dumps({"seeds": some, "limit": 100})),
+        "extract": ("POST", f"{PATH}/modules", json.dumps({"terms": some, "type": "bot"})),
+    }
 
 
-def client(url, terms, seed, deadline):
-    """Asks without pause. Returns (kind, status, seconds) for each request."""
+def client(port, terms, kinds, seed, deadline):
+    """Asks without pause. httpx would take a quarter of the cores that the service is measured on."""
     chance, results = random.Random(seed), []
-    with httpx.Client(base_url=url, timeout=120, trust_env=False) as http:
+    with closing(HTTPConnection("127.0.0.1", port)) as http:
         while time.monotonic() < deadline:
-            for kind, method, path, options in requests(terms, chance):
-                started = time.perf_counter()
-                status = http.request(method, path, **options).status_code
-                results.append((kind, status, time.perf_counter() - started))
+            for kind, request in requests(terms, chance).items():
+                if kind in kinds:
+                    started = time.monotonic()
+                    http.request(*request, {"Content-Type": "application/json"})
+                    reply = http.getresponse()
+                    content = reply.read()
+                    assert reply.status in (200, 201), content
+                    results.append((kind, started, time.monotonic()))
     return results
 
 
-def main(seconds="300"):
-    with TemporaryDirectory() as folder, Service(folder) as service:
-        service.upload(corpus() / "large/go-2019.obo.gz", name="go", embed="true")
-        listed = service.get(f"{PATH}/terms", params={"kind": "class", "limit": 10**6}).json()["items"]
-        terms = [term for term in listed if not term["deprecated"]]
-        alone = _by_kind(client(service.url, terms, -1, time.monotonic() + 5))
-
-        embedding = service.post(f"{PATH}/embeddings", json={"model": "owl2vec", "epochs": 50}).headers[
-            "location"
+def crowd(service, terms, kinds, seconds):
+    start = time.monotonic() + WARMING_SECONDS
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        running = [
+            pool.submit(client, service.settings["port"], terms, kinds, f"{start}{n}", start + seconds)
+            for n in range(CLIENTS)
         ]
-        deadline, memory = time.monotonic() + float(seconds), []
-        with ThreadPoolExecutor(CLIENTS) as pool:
-            running = [pool.submit(client, service.url, terms, seed, deadline) for seed in range(CLIENTS)]
-            for _ in range(_MEMORY_SAMPLES):
-                time.sleep(float(seconds) / _MEMORY_SAMPLES)
-                memory.append(api_memory(service)[1])
-            results = [result for future in running for result in future.result()]
-        training = service.get(embedding).json()
-        assert training["status"] == "running"
-        locked = service.log_file.read_text().count("database is locked")
-
-    print_table(
-        ["Request", "Count", "Median", "99th percentile", "Median of one client, idle service"],
-        [
-            (kind, len(times), *map(_ms, (median(times), quantiles(times, n=100)[-1], median(alone[kind]))))
-            for kind, times in _by_kind(results).items()
-        ],
-    )
-    print(f"Statuses: {dict(Counter(status for _, status, _ in results))}.")
-    print(f"The embedding got to {training['progress']:.0%} meanwhile.")
-    print(f'"database is locked" is in the log {locked} times.')
-    print(
-        f"The API's memory beyond mapped files, at each tenth of the run: {', '.join(map(str, memory))} MB."
-    )
+        results = [each for done in running for each in done.result() if start < each[2] < start + seconds]
+    waits = {kind: [end - begun for own, begun, end in results if own == kind] for kind in kinds}
+    yield "rankings a second", f"{len(waits['rank']) / seconds:.0f}"
+    for kind, times in waits.items():
+        yield f"{kind}: median; 99th percentile", f"{_ms(median(times))}; {_ms(quantiles(times, n=100)[-1])}"
 
 
-def _by_kind(results):
-    times = defaultdict(list)
-    for kind, _, seconds in results:
-        times[kind].append(seconds)
-    return times
+def measure(service, seconds):
+    uploaded(service, "go", lambda: corpus() / "large/go-2019.obo.gz")
+    listed = service.get(f"{PATH}/terms", params={"kind": "class", "limit": 10**6}).json()["items"]
+    terms = [term for term in listed if not term["deprecated"]]
+    for name, value in crowd(service, terms, ["rank"], seconds):
+        yield f"Only ranking, {name}", value
+
+    embedding = service.post(f"{PATH}/embeddings", json={"model": "owl2vec", "epochs": 50}).headers[
+        "location"
+    ]
+    for name, value in crowd(service, terms, ["search", "rank", "extract"], seconds):
+        yield f"In turn, {name}", value
+    assert service.get(embedding).json()["status"] == "running"
+    service.delete(embedding).raise_for_status()
+    assert "database is locked" not in service.log_file.read_text()
+    serving = [
+        service.process,
+        *(each for each in service.process.children() if "worker" not in each.cmdline()),
+    ]
+    held = sum(memory.rss - memory.shared for memory in (each.memory_info() for each in serving))
+    yield "Memory of the API and its replicas, mapped files apart", f"{held // MB} MB"
 
 
 def _ms(seconds):
     return f"{seconds * 1000:,.0f} ms"
 
 
+def main():
+    parser = release_options(__doc__)
+    parser.add_argument("--seconds", type=float, default=20, help="of each of the two crowds")
+    options = parser.parse_args()
+    columns = {name: dict(measure(service, options.seconds)) for name, service in releases(options)}
+    print_table(["", *columns], [(row, *(each[row] for each in columns.values())) for row in columns["ours"]])
+
+
 if __name__ == "__main__":
-    main(*sys.argv[1:])
+    main()

@@ -1,13 +1,19 @@
 """The time and peak memory of a running service's work, as seen from outside."""
 
+import argparse
 import re
+import shlex
+import sys
 import threading
 import time
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import psutil
+
+from tests.running import Service
 
 MB = 1 << 20
 _SAMPLE_SECONDS = 0.05
@@ -71,3 +77,29 @@ def _resident(processes):
         with suppress(psutil.Error):
             total += process.memory_info().rss
     return total
+
+
+def release_options(description):
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument(
+        "--other", type=shlex.split, help="the `ontocarve` command of a release to compare with"
+    )
+    parser.add_argument("--data", type=Path, help="keep the services' data here between runs")
+    return parser
+
+
+def releases(options):
+    """A running service of this release and then of the other, each with its name."""
+    commands = {"ours": (sys.executable, "-m", "ontocarve"), "other": options.other}
+    with TemporaryDirectory() as folder:
+        for name, command in commands.items():
+            if command:
+                with Service((options.data or Path(folder)) / name, command=command) as service:
+                    yield name, service
+
+
+def uploaded(service, name, content):
+    """The path of an embedded ontology. `content` gives its file, if an earlier run has not left it."""
+    if service.get(f"/v1/ontologies/{name}").status_code == 404:
+        service.upload(content(), name=name, embed="true")
+    return f"/v1/ontologies/{name}"

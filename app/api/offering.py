@@ -14,6 +14,7 @@ from ontocarve.api.downloads import attachment
 from ontocarve.api.forms import Forms
 from ontocarve.api.parameters import LONGEST_WAIT, TheOntology, TheStore, Wait
 from ontocarve.api.problems import RETRY_AFTER, job_problem, problem_response
+from ontocarve.api.replicas import SHARED
 from ontocarve.api.routing import READ_ONLY, Router
 from ontocarve.api.slow import SlowKind
 from ontocarve.api.waiting import after, json_response
@@ -42,14 +43,22 @@ class Waiting(BaseModel):
 
 def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
     def endpoint(http: Request, store: Store, subject: Any, request: Any = None, wait: float = 0) -> Response:
+        accept = http.headers.get("accept", "").lower().strip()
+
         def answer() -> Response:
             result = operation(subject, request)
             if operation.effect == "creation":
                 return SlowKind.of(operation.result).created(store, place_order(result), wait)
-            accept = http.headers.get("accept", "").lower().strip()
             replies = (form(result, accept) for form in forms.values() if form)
             return next(filter(None, replies), None) or _reply(operation, result)
 
+        if operation in SHARED.values() and not accept.startswith(tuple(forms)):
+            with http.app.state.replicas.asked(operation.name, subject, request) as done:
+                if isinstance(done, Resource):
+                    return SlowKind.of(operation.result).created(store, done, wait)
+                return (
+                    Response(done, media_type="application/json") if done else _answered(store, wait, answer)
+                )
         return _answered(store, getattr(request, "wait", wait), answer)
 
     endpoint.__signature__ = _signature(operation)  # type: ignore[attr-defined]

@@ -15,10 +15,11 @@ from ontocarve.api.access import Access
 from ontocarve.api.bodies import as_json_request
 from ontocarve.api.problems import problem, problem_response
 from ontocarve.api.queries import check_query, query_names
+from ontocarve.api.replicas import CORES
 
 READ_ONLY = "x-read-only"
-_AT_ONCE = 4
-"""Requests that one route works on. More would only share one interpreter, each with memory of its own."""
+_AT_ONCE = max(4, CORES + 2)
+"""Requests that one route works on. More would only share the cores, each with memory of its own."""
 
 
 class _Route(APIRoute):

@@ -20,6 +20,7 @@ from ontocarve.api.observation import Observer
 from ontocarve.api.openapi import describe
 from ontocarve.api.problems import answer_with_problems
 from ontocarve.api.proxies import BehindProxy
+from ontocarve.api.replicas import Replicas
 from ontocarve.store.store import Store
 
 _FORGET_SECONDS = 5
@@ -38,6 +39,7 @@ def create_app(store: Store, example_id: str | None = None) -> FastAPI:
     app.state.store = store
     app.state.example_id = example_id
     app.state.metrics = new_registry(store)
+    app.state.replicas = Replicas(store.settings)
     app.state.stopping = lambda: False
     for module in pkgutil.iter_modules(routes.__path__):
         app.include_router(import_module(f"{routes.__name__}.{module.name}").router)

@@ -1,6 +1,7 @@
 """Slow resources as the catalogue records them, and the ways to look them up."""
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
@@ -111,9 +112,9 @@ class Catalogue:
 
     def matching(self, kind: str, **columns: object) -> list[Resource]:
         """Oldest first. Each keyword, such as `ontology_id`, `status` or `key`, filters unless it is None."""
-        query = select(resources).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
+        values = {name: value for name, value in (columns | {"kind": kind}).items() if value is not None}
         with self._database.reading() as connection:
-            return [Resource(**row._mapping) for row in connection.execute(query)]
+            return [Resource(**row._mapping) for row in connection.execute(_matching(*values), values)]
 
     def ids(self, kind: str, *, limit: int, offset: int, **columns: object) -> list[str]:
         """Of a part of `matching`."""
@@ -140,6 +141,13 @@ class Catalogue:
         """When each worker last showed that it lives, by its own clock."""
         with self._database.reading() as connection:
             return dict(connection.execute(select(heartbeats)).all())
+
+
+@cache
+def _matching(*names: str) -> Select[Any]:
+    """Most requests run one, and it takes longer to build than to run."""
+    filters = (resources.c[name] == bindparam(name) for name in names)
+    return select(resources).where(*filters).order_by(*_OLDEST_FIRST)
 
 
 def _filters(kind: str | None, columns: dict[str, object]) -> list[ColumnElement[bool]]:

@@ -4,13 +4,17 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Select, delete, func, insert, select, update
+from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.sets import Draft, StoredSet, from_drafts
 from ontocarve.store.resources import bounds, read
 from ontocarve.store.store import Store
 from ontocarve.store.tables import term_sets
+
+_STATE = select(func.count(), func.sum(term_sets.c.revision), func.max(term_sets.c.updated_at)).where(
+    term_sets.c.ontology_id == bindparam("owner")
+)
 
 
 @dataclass(frozen=True)
@@ -61,9 +65,8 @@ class StoredSets:
         self.store.even_on_a_full_disk(write)
 
     def state(self) -> object:
-        columns = func.count(term_sets.c.id), func.sum(term_sets.c.revision), func.max(term_sets.c.updated_at)
         with self.store.database.reading() as connection:
-            return tuple(connection.execute(self._all.with_only_columns(*columns)).one())
+            return tuple(connection.execute(_STATE, {"owner": self.ontology_id}).one())
 
     @property
     def _all(self) -> Select[Any]:

@@ -7,14 +7,19 @@ import numpy as np
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.code import NODE_CODES
 from ontocarve.owl.shapes import Shapes
-from ontocarve.owl.signature import parts
 from ontocarve.owl.stored import KIND_CODES, StoredOntology
 
 MOST_DISJOINT = 5
 """A class that is said to be disjoint from more, as siblings often are, does not bring them along."""
 
 _PROPERTY_KINDS = [KIND_CODES[ex.ObjectProperty], KIND_CODES[ex.DataProperty]]
+_ABOUT_PROPERTIES = [
+    code
+    for each, code in NODE_CODES.items()
+    if "Propert" in each.__name__ and "Assertion" not in each.__name__
+]
 
 
 def own_axioms(stored: StoredOntology, focus: Array) -> Array:
@@ -30,7 +35,8 @@ def own_axioms(stored: StoredOntology, focus: Array) -> Array:
 def property_axioms(stored: StoredOntology, entity_ids: Array) -> Array:
     """Those over the properties among the entities. A domain or range may name further classes."""
     properties = entity_ids[np.isin(stored.kinds[entity_ids], _PROPERTY_KINDS)]
-    ids = distinct(_about(stored, properties, _properties)[:, 0])
+    ids = stored.mentions.take(properties).values
+    ids = distinct(ids[np.isin(stored.logic.values[stored.logic.offsets[ids + 1] - 1], _ABOUT_PROPERTIES)])
     signatures = stored.signatures.take(ids)
     names = signatures.values
     foreign = np.isin(stored.kinds[names], _PROPERTY_KINDS) & ~np.isin(names, properties)
@@ -76,12 +82,3 @@ def _subjects(axiom: ax.Axiom) -> Iterator[ex.Entity]:
         case ax.NegativeObjectPropertyAssertion(_, b) | ax.NegativeDataPropertyAssertion(_, b):
             sides = (b,)
     return (side for side in sides if isinstance(side, ex.Entity))
-
-
-def _properties(axiom: ax.Axiom) -> list[ex.Entity]:
-    about_others = (
-        ax.SubClassOf | ax.EquivalentClasses | ax.DisjointClasses | ax.DisjointUnion | ax.ClassAssertion
-    )
-    if isinstance(axiom, about_others | ax.HasKey | ax.DLSafeRule) or hasattr(axiom, "subject"):
-        return []
-    return [part for part in parts(axiom) if isinstance(part, ex.ObjectProperty | ex.DataProperty)]
