@@ -12,7 +12,7 @@ from ontocarve.cli.options import given
 from ontocarve.cli.outputs import Delivery, result_option
 from ontocarve.cli.robot import WithSwitches, read_sources
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import print_json, print_table, shorten_start_and_exit
+from ontocarve.cli.terminal import print_json, print_table
 from ontocarve.cli.topics import Files, Names, Topic, file_option, term_option
 from ontocarve.owl.errors import InputError
 
@@ -93,8 +93,6 @@ def extract(
         branch_from=topic.named(branch, branch_files),
     )
     table = read_sources(sources, topic.declared_prefixes) if sources else {}
-    if source.is_local and request.keys().isdisjoint(("seeds", "phrases")):
-        shorten_start_and_exit()
     module = source.open().module(
         type=method,
         imports=imports,

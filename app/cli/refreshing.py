@@ -7,7 +7,7 @@ import typer
 
 import ontocarve
 from ontocarve.cli import options
-from ontocarve.cli.terminal import identifier, note, print_json, progress_bar, say, shorten_start_and_exit
+from ontocarve.cli.terminal import identifier, note, print_json, progress_bar, say
 from ontocarve.owl.errors import InputError
 
 if TYPE_CHECKING:
@@ -34,7 +34,6 @@ def refresh(
     as_json: options.AsJson = False,
 ) -> None:
     """Bring a project's imports up to date from its mirrors."""
-    shorten_start_and_exit()
     result = ontocarve.refresh(project, check=check, force=force, catalog=catalog, progress=progress_bar)
     if as_json:
         print_json(result.model_dump(mode="json"))

@@ -32,8 +32,6 @@ def serve(
     ] = False,
 ) -> None:
     """Run the API and its workers."""
-    # OpenBLAS's threads would spin for 20 ms after each product, on cores that other requests need.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
     settings = _server_settings(
         host=host, port=port, data_dir=data_dir, workers=workers, example=example or None
     )

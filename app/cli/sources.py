@@ -10,7 +10,7 @@ import typer
 
 import ontocarve
 from ontocarve.cli.options import file_option
-from ontocarve.cli.terminal import progress_bar, shorten_start_and_exit
+from ontocarve.cli.terminal import progress_bar
 from ontocarve.library.files import format_of
 from ontocarve.owl.errors import InputError
 
@@ -99,7 +99,6 @@ class Source(Sending):
         return not (self.url or self.ontology)
 
     def open(self) -> "ontocarve.Ontology":
-        shorten_start_and_exit(one_thread=False)
         ontology = self._opened()
         expected = self.input_format and format_of(None, self.input_format)
         if (

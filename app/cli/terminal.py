@@ -1,11 +1,8 @@
 """What the commands print. Results go to standard output, and everything else to standard error."""
 
-import atexit
 import csv
-import gc
 import json
 import logging
-import os
 import re
 import sys
 import time
@@ -103,12 +100,3 @@ def _cell(value: str | float | None) -> str:
 
 def _exported(value: str | float | None) -> str:
     return spreadsheet_cell(_cell(value)) if isinstance(value, str) else _cell(value)
-
-
-def shorten_start_and_exit(*, one_thread: bool = True) -> None:
-    """Spares a process that lasts a second the set-up and tidying that would take a third of it."""
-    gc.set_threshold(500_000)
-    atexit.register(gc.freeze)
-    os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
-    if one_thread:
-        os.environ["OPENBLAS_NUM_THREADS"] = "1"

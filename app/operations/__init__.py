@@ -12,6 +12,7 @@ if TYPE_CHECKING:
         patterns,
         queries,
         quizzes,
+        rankers,
         ranking,
         releases,
         reviews,

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
+from ontocarve import operations
 from ontocarve.distance.best_matches import (
     NO_ANCESTOR,
     AncestryMeasure,
@@ -22,7 +23,6 @@ from ontocarve.embedding.part_whole import part_whole_properties, with_subproper
 from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.products import Echo
-from ontocarve.operations.rankers import as_known_sets, find_embedding, open_embedding
 from ontocarve.operations.requests import Fields, Force, Id
 from ontocarve.operations.results import Row, Term, Unresolved
 from ontocarve.operations.sets import StoredSet
@@ -93,7 +93,7 @@ class _ClassSets:
     @classmethod
     def of(cls, ontology: OpenOntology, state: object) -> Self:
         sets = ontology.sets.listed()[0]
-        members = as_known_sets(ontology, sets).rows
+        members = operations.rankers.as_known_sets(ontology, sets).rows
         kept = np.isin(members.values, ontology.stored.ids_of(Class))
         places, rows = np.unique(members.rows()[kept], return_inverse=True)
         headers = [replace(sets[place], members=[]) for place in places.tolist()]
@@ -172,7 +172,9 @@ class Comparison:
     @cached_property
     def _compare(self) -> Compare:
         if self.request.measure == "embedding":
-            return partial(self._cosines, open_embedding(self.ontology, self._embedding).units)
+            return partial(
+                self._cosines, operations.rankers.open_embedding(self.ontology, self._embedding).units
+            )
         return partial(self._ancestry.likeness, measure=self.request.measure, information=self._information)
 
     @cached_property
@@ -211,7 +213,7 @@ class Comparison:
 
     @cached_property
     def _embedding(self) -> Product:
-        return find_embedding(self.ontology, self.request.embedding)
+        return operations.rankers.find_embedding(self.ontology, self.request.embedding)
 
     def _cosines(self, units: Array, one: int, others: Array) -> Likeness:
         if not units[one].any():

@@ -1,10 +1,14 @@
 """Compiles the reasoner's inner loops."""
 
 from collections.abc import Callable
+from contextlib import suppress
+from functools import partial
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from ontocarve.owl.arrays import Array
 
@@ -14,13 +18,23 @@ integer = cast(Callable[[int], int], np.int64)
 """For a constant that is passed to another loop, which numba would otherwise compile for that one value."""
 
 
+class _Cache(FunctionCache):
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        """Without the quarter of a second in which numba would ready its compiler. The runtime is enough."""
+        target_context.refresh = partial(rtsys.initialize, target_context)
+        try:
+            return super().load_overload(sig, target_context)
+        finally:
+            del target_context.refresh
+
+
 def compiled(function: Function, **options: Any) -> Function:
     """numba keeps the machine code beside the source or, if that is read-only, in the user's cache."""
-    try:
-        return cast(Function, numba.njit(cache=True, nogil=True, **options)(function))
-    except RuntimeError:
-        # Neither place is writable.
-        return cast(Function, numba.njit(nogil=True, **options)(function))
+    dispatcher = numba.njit(nogil=True, **options)(function)
+    # This fails if neither place is writable.
+    with suppress(RuntimeError):
+        dispatcher._cache = _Cache(function)
+    return cast(Function, dispatcher)
 
 
 def compiled_leaf(function: Function) -> Function:
