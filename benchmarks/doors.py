@@ -4,14 +4,18 @@ The peer is `robot extract` on the same file, from ONTOCARVE_ROBOT_JAR. A file w
 ROBOT would fetch them.
 """
 
+import argparse
 import gzip
 import os
 import random
+import shlex
 import statistics
 import subprocess
 import sys
 import time
 import warnings
+from functools import partial
+from itertools import count
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -23,6 +27,7 @@ from tests.running import Service
 FILES = ("abox/family-benchmark_rich_background.owl.gz", "large/hp-2025.obo.gz")
 RUNS = 3
 TOPIC = 30
+FEWEST_INDIVIDUALS = 20
 
 
 def seconds(call, runs=RUNS):
@@ -44,131 +49,164 @@ def topic_of(ontology):
 
 
 def calls(ontology, seed, terms):
-    """By method: a call, and the same as a command's arguments if there is one."""
+    """A call of each method."""
     seeds, word, (a, b) = {"seeds": [seed.iri]}, str(seed).split()[0], terms[:2]
-    listed = [flag for term in terms for flag in ("--term", term)]
-    written = [*listed, "--output", "out.owl"]
     module, interpolant = ontology.module(terms=terms), ontology.interpolant(terms=terms)
     below = ontology.query(f"<{seed.iri}>")[-1]
-    kept = ontology.create_term_set(name="topic", terms=terms)
+    kept, small = ontology.create_term_set(name="topic", terms=terms), ontology.embed(dimensions=8)
+    evaluation = ontology.evaluate(term_sets=[kept], methods=["blend"], draws=2)
+    refset = "id effectiveTime active moduleId refsetId referencedComponentId\n1 20260101 1 2 900009 100001\n"
+    sizes = count(9)
     found = {
-        "search": (lambda: ontology.search(word), ["search", word]),
-        "resolve": (lambda: ontology.resolve(terms=terms), None),
-        "get_term": (lambda: ontology.get_term(seed.iri), None),
-        "roots": (ontology.roots, None),
-        "query": (lambda: ontology.query(f"<{seed.iri}>"), ["query", f"<{seed.iri}>"]),
-        "rank": (lambda: ontology.rank(**seeds), ["rank", "--seed", seed.iri]),
-        "signature": (lambda: ontology.signature(**seeds), None),
-        "next_seeds": (lambda: ontology.next_seeds(**seeds), None),
-        "map": (lambda: ontology.map(**seeds), None),
-        "carve": (lambda: ontology.carve(terms=terms).text("owl"), ["carve", *written]),
-        "module": (lambda: ontology.module(terms=terms).text("owl"), ["extract", *written]),
-        "module_size": (lambda: ontology.module_size(terms=terms), None),
-        "interpolant": (lambda: ontology.interpolant(terms=terms).text("owl"), ["interpolate", *written]),
-        "difference": (lambda: ontology.difference(other=ontology, terms=terms), None),
-        "similarity": (lambda: ontology.similarity(a, b), ["similarity", a, b]),
-        "subsets": (ontology.subsets, None),
-        "create_term_set": (lambda: ontology.create_term_set(name="more", terms=terms), None),
-        "term_sets": (ontology.term_sets, None),
-        "term_set": (lambda: ontology.term_set(kept), None),
-        "edit_term_set": (lambda: ontology.edit_term_set(kept, add=[a]), None),
-        "export_term_set": (lambda: ontology.export_term_set(kept), None),
-        "review_sheet": (lambda: ontology.review_sheet(kept), None),
-        "search_term_sets": (lambda: ontology.search_term_sets(terms=terms), None),
-        "evaluate": (lambda: ontology.evaluate(term_sets=[kept], methods=["blend"], draws=2), None),
-        "sizes": (lambda: ontology.sizes(terms=terms), None),
-        "explain": (lambda: ontology.explain(f"<{below.iri}>", f"<{seed.iri}>"), None),
-        "create_term_sets": (
-            lambda: ontology.create_term_sets(sets=[{"name": "many", "terms": terms}] * 10),
-            None,
-        ),
-        "delete_term_set": (
-            lambda: ontology.delete_term_set(ontology.create_term_set(name="x", terms=[a])),
-            None,
-        ),
-        "import_subsets": (ontology.import_subsets, None),
-        "why": (lambda: module.why(a), None),
-        "sources": (lambda: interpolant.sources(0), None),
-        "changes": (lambda: module.changes(since=interpolant), None),
-        "rerun": (lambda: module.rerun(ontology=ontology), None),
+        "search": lambda: ontology.search(word),
+        "resolve": lambda: ontology.resolve(terms=terms),
+        "get_term": lambda: ontology.get_term(seed.iri),
+        "query": lambda: ontology.query(f"<{seed.iri}>"),
+        "explain": lambda: ontology.explain(f"<{below.iri}>", f"<{seed.iri}>"),
+        "carve": lambda: ontology.carve(terms=terms).text("owl"),
+        "module": lambda: ontology.module(terms=terms).text("owl"),
+        "interpolant": lambda: ontology.interpolant(terms=terms).text("owl"),
+        "difference": lambda: ontology.difference(other=ontology, terms=terms),
+        "similarity": lambda: ontology.similarity(a, b),
+        # An equal request would only find the earlier embedding.
+        "embed": lambda: ontology.embed(dimensions=next(sizes)),
+        "export_embedding": lambda: ontology.export_embedding(small, format="npz"),
+        "create_term_set": lambda: ontology.create_term_set(name="more", terms=terms),
+        "create_term_sets": lambda: ontology.create_term_sets(sets=[{"name": "many", "terms": terms}] * 10),
+        "delete_term_set": lambda: ontology.delete_term_set(ontology.create_term_set(name="x", terms=[a])),
+        "edit_term_set": lambda: ontology.edit_term_set(kept, add=[a]),
+        "apply_review": lambda: ontology.apply_review(kept, f"id,verdict\n{b},accept\n".encode()),
+        "carry_term_set": lambda: ontology.carry_term_set(kept, ontology),
+        "accept_carry": lambda: ontology.accept_carry(kept, ontology),
+        "import_refsets": lambda: ontology.import_refsets(refset.replace(" ", "\t").encode(), force=True),
+        "import_annotations": lambda: ontology.import_annotations(annotations(terms).encode()),
+        "evaluate": lambda: ontology.evaluate(term_sets=[kept], methods=["blend"], draws=2),
+        "evaluated_sets": lambda: ontology.evaluated_sets(evaluation),
+        "why": lambda: module.why(a),
+        "sources": lambda: interpolant.sources(0),
+        "changes": lambda: module.changes(since=interpolant),
+        "rerun": lambda: module.rerun(ontology=ontology),
     }
-    for name in ("axioms", "hierarchy", "contributions", "measure", "verify", "quiz"):
-        found[name] = getattr(module, name), None
-    if ontology.counts.individuals > 2:
-        first, second = (term.iri for term in ontology.search(kind=["individual"], limit=2))
-        found["distance"] = lambda: ontology.distance(first, second), ["distance", first, second]
-        found["neighbors"] = lambda: ontology.neighbors(first), ["distance", first]
-        found["memberships"] = lambda: ontology.memberships(ontology.committee()), None
-        found["matchmaking"] = lambda: ontology.matchmaking(concept="owl:Thing"), None
-        found["suggestions"] = lambda: ontology.suggestions(concept=f"<{seed.iri}>"), None
-        found["drift"] = lambda: ontology.drift(since=ontology), None
-        found["matches"] = lambda: ontology.matches(other=ontology), None
-        for name in ("committee", "medoid", "distance_matrix", "clusters", "novelty"):
-            found[name] = getattr(ontology, name), None
+
+    def add(names, owner, *arguments, **fields):
+        found.update({name: partial(getattr(owner, name), *arguments, **fields) for name in names.split()})
+
+    add("roots subsets term_sets import_subsets", ontology)
+    add("rank signature next_seeds map", ontology, **seeds)
+    add("module_size sizes search_term_sets", ontology, terms=terms)
+    add("term_set export_term_set review_sheet", ontology, kept)
+    add("axioms hierarchy contributions measure verify quiz", module)
+    if pair := two_individuals(ontology):
+        add("committee medoid distance_matrix clusters novelty", ontology)
+        add("distance", ontology, *pair)
+        add("neighbors", ontology, pair[0])
+        add("memberships", ontology, ontology.committee())
+        add("matchmaking", ontology, concept="owl:Thing")
+        add("suggestions", ontology, concept=f"<{seed.iri}>")
+        add("drift", ontology, since=ontology)
+        add("matches", ontology, other=ontology)
     return found
 
 
+def annotations(terms):
+    return "".join(f"set {place % 5},{term}\n" for place, term in enumerate(terms))
+
+
+def two_individuals(ontology):
+    found = ontology.search(kind=["individual"], limit=2)
+    return [term.iri for term in found] if found.total >= FEWEST_INDIVIDUALS else []
+
+
+def commands(ontology, seed, terms, file):
+    """The arguments of each command that works on a file."""
+    (file.parent / "sets.csv").write_text(annotations(terms))
+    word, named, pair = str(seed).split()[0], f"<{seed.iri}>", two_individuals(ontology)
+    listed, out = ["-T", "terms.txt"], ["-o", "out.owl"]
+    return {
+        "search": ["search", word],
+        "term": ["term", seed.iri],
+        "query": ["query", named],
+        "explain": ["explain", f"<{ontology.query(named)[-1].iri}>", named],
+        "rank": ["rank", "--seed", seed.iri],
+        "distance": pair and ["distance", *pair],
+        "similarity": ["similarity", *terms[:2]],
+        "search-sets": ["search-sets", terms[0], "--sets", "sets.csv"],
+        "sizes": ["sizes", *listed],
+        "extract": ["extract", *listed, *out],
+        "carve": ["carve", *listed, *out],
+        "carve --seed": ["carve", "--seed", seed.iri, *out],
+        "interpolate": ["interpolate", *listed, *out],
+        "sets create": ["sets", "create", "topic", *listed, "-o", "set.json"],
+        "sets edit": ["sets", "edit", "set.json", "--add", terms[0]],
+        "sets export": ["sets", "export", "set.json", "-o", "set.txt"],
+        "sets review": ["sets", "review", "set.json", "-o", "review.xlsx"],
+        "sets carry": ["sets", "carry", "set.json", "--to", file],
+    }
+
+
 def process(*command, folder):
-    environment = os.environ.copy()
-    environment.pop("PYTHONDONTWRITEBYTECODE", None)
-    return lambda: subprocess.run(command, cwd=folder, env=environment, check=True, capture_output=True)
+    environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
+
+    def run():
+        done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
+        assert not done.returncode, (command, done.stderr)
+
+    return run
 
 
-def measure(file, service):
-    """Prints a file's table, the slowest first, and returns the methods that it timed."""
-    folder, client = file.parent, ontocarve.connect(service.url)
-    parsing, loading = seconds(lambda: ontocarve.load(file))
-    here = ontocarve.load(file)
-    if here.imported:
-        sys.exit(f"{file.name} has imports.")
-    seed, terms = topic_of(here)
-    uploading, _ = seconds(lambda: client.upload(file, file.name), runs=0)
-    (folder / "terms.txt").write_text("\n".join(terms))
+def time_commands(file, here, seed, terms, other):
+    """A column of seconds and of ROBOT's time over them."""
+    run = partial(process, folder=file.parent)
+    (file.parent / "terms.txt").write_text("\n".join(terms))
     flags = ("--method", "STAR", "--input", file, "-T", "terms.txt", "-O", "urn:robot", "-o", "robot.owl")
     jar = os.environ.get("ONTOCARVE_ROBOT_JAR") or sys.exit("Set ONTOCARVE_ROBOT_JAR.")
-    robot = min(seconds(process("java", "-jar", jar, "extract", *flags, folder=folder), runs=1))
-    remote, rows = calls(client.ontology(file.name), seed, terms), []
-    for name, (call, arguments) in calls(here, seed, terms).items():
-        command = [
-            sys.executable,
-            "-m",
-            "ontocarve",
-            *(arguments or ()),
-            "-i",
-            file,
-        ]
-        whole = arguments and seconds(process(*command, folder=folder))[1]
-        rows.append((name, seconds(remote[name][0])[1], seconds(call)[1], whole))
-    print(
-        f"{file.name}, {here.counts.classes:,} classes: `robot extract` takes {robot:.2f} s, a first `load` "
-        f"{parsing:.2f} s, a later one {1000 * loading:.0f} ms, "
-        f"and an upload with its embedding {uploading:.2f} s.\n"
-    )
-    print_table(
-        ("Method", "HTTP, ms", "Library, ms", "Command, ms", "ROBOT's time over the command's"),
-        (
-            (
-                f"`{name}`",
-                *(round(1000 * each) if each else "" for each in times),
-                f"{robot / times[2]:.1f}×" if times[2] else "",
-            )
-            for name, *times in sorted(rows, key=lambda row: -row[1])
-        ),
-    )
-    return {row[0] for row in rows}
+    robot = min(seconds(run("java", "-jar", jar, "extract", *flags), runs=1))
+    column = {"robot extract": f"{robot:.1f} s"}
+    for name, arguments in commands(here, seed, terms, file).items():
+        own = arguments and seconds(run(sys.executable, "-m", "ontocarve", *arguments, "-i", file))[1]
+        column[name] = f"{own:.2f} s, {robot / own:.0f}×" if own else ""
+        if other and name == "extract":
+            column["the other release's extract"] = f"{seconds(run(*other, *arguments, '-i', file))[1]:.2f} s"
+    return column
+
+
+def time_methods(file, here, seed, terms):
+    """Prints a table, the slowest first, and returns the methods that it timed."""
+    with TemporaryDirectory() as folder, Service(folder) as service:
+        remote = calls(ontocarve.connect(service.url).upload(file, file.name), seed, terms)
+        local = calls(here, seed, terms)
+        rows = [(name, *(round(1000 * seconds(each[name])[1]) for each in (remote, local))) for name in local]
+    print_table((file.name, "HTTP, ms", "Library, ms"), sorted(rows, key=lambda row: -row[1]))
+    return local.keys()
 
 
 def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("files", nargs="*", type=Path)
+    parser.add_argument("--only", choices=("methods", "commands"))
+    parser.add_argument("--other", type=shlex.split, help="the `ontocarve` command of another release")
+    options = parser.parse_args()
     warnings.simplefilter("ignore", ontocarve.OntocarveWarning)
     attributes = vars(ontocarve.Ontology) | vars(ontocarve.Fragment)
-    untimed = {name for name, each in attributes.items() if isinstance(each, Method)}
-    with TemporaryDirectory() as scratch, Service(scratch) as service:
-        os.environ["ONTOCARVE_CACHE_DIR"] = f"{scratch}/cache"
-        for packed in map(Path, sys.argv[1:] or [corpus() / name for name in FILES]):
+    untimed, columns = {name for name, each in attributes.items() if isinstance(each, Method)}, {}
+    with TemporaryDirectory() as scratch:
+        os.environ.setdefault("ONTOCARVE_CACHE_DIR", f"{scratch}/cache")
+        for packed in options.files or [corpus() / name for name in FILES]:
             file, content = Path(scratch, packed.name.removesuffix(".gz")), packed.read_bytes()
             file.write_bytes(gzip.decompress(content) if packed.suffix == ".gz" else content)
-            untimed -= measure(file, service)
-    print(f"Not timed: {', '.join(f'`{name}`' for name in sorted(untimed))}.")
+            here = ontocarve.load(file)
+            if here.imported:
+                sys.exit(f"{file.name} has imports.")
+            topic = topic_of(here)
+            if options.only != "commands":
+                untimed -= time_methods(file, here, *topic)
+            if options.only != "methods":
+                columns[file.stem] = time_commands(file, here, *topic, options.other)
+    if columns:
+        names = next(iter(columns.values()))
+        print_table(("", *columns), ((name, *(each[name] for each in columns.values())) for name in names))
+    if options.only != "commands":
+        print(f"Not timed: {', '.join(sorted(untimed)) or 'none'}.")
 
 
 if __name__ == "__main__":
