@@ -17,13 +17,14 @@ from typing import Any, TypeVar
 from benchmarks.reporting import corpus, print_table
 from ontocarve.extraction.fragment import store_fragment
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.extraction.modules import extract, ids_of_iris
+from ontocarve.extraction.modules import extract
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.forgetting.opaque import renamed
 from ontocarve.operations.parsed import AXIOMS_FILE
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.expressions import Entity
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.signature import rewritten
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.vocabulary import LABEL
@@ -97,7 +98,7 @@ def against_a_larger_ontology(stored: StoredOntology, scratch: Path) -> Rows:
     indexes = [LocalityIndex.build(each) for each in (stored, StoredOntology(scratch / "large"))]
 
     def module(index: LocalityIndex, terms: list[str], options: ModuleOptions) -> int:
-        content = extract(index, ids_of_iris(index.stored, terms), options)
+        content = extract(index, index.stored.with_iris(terms), options)
         store_fragment(scratch / "fragment", index.stored, content, options)
         return len(content.axiom_ids)
 
@@ -126,7 +127,9 @@ def copies(stored: StoredOntology) -> Iterator[ax.Axiom]:
                     yield ax.SubClassOf(copy(sub), sup)
                 # One that kept the original classes would belong in their modules.
                 case ax.EquivalentClasses():
-                    yield renamed(axiom, copy)
+                    yield rewritten(
+                        axiom, lambda part, copy=copy: copy(part) if isinstance(part, Entity) else None
+                    )
 
 
 def signatures(stored: StoredOntology, size: int, count: int, seed: str) -> list[list[str]]:

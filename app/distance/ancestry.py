@@ -44,7 +44,7 @@ class Ancestry:
         counts = ~self._stored.deprecated[classes] | np.isin(
             classes, np.concatenate((lower[named], upper[named]))
         )
-        return self.information_from(_each_alone(classes[counts]))
+        return self.information_from(Ragged.singly(classes[counts]))
 
     def information_from(self, sets: Ragged) -> Array:
         """By vertex, −log₂ of the share of sets with a member at or below it. None counts as one."""
@@ -69,7 +69,7 @@ class Ancestry:
                 both = information[one] + information[others]
                 scores = np.divide(2 * resnik, both, out=1.0 * (ancestors != NO_ANCESTOR), where=both > 0)
             case "jaccard":
-                scores = self.jaccard(np.array([one]), _each_alone(others))
+                scores = self.jaccard(np.array([one]), Ragged.singly(others))
         return Likeness(scores, ancestors)
 
     def jaccard(self, classes: Array, rows: Ragged) -> Array:
@@ -77,7 +77,3 @@ class Ancestry:
         ours = self.ancestors(classes)
         common, theirs = (tally(self._parents, rows, counted).totals for counted in (ours, self.is_class))
         return common / (theirs + np.count_nonzero(ours) - common)
-
-
-def _each_alone(vertices: Array) -> Ragged:
-    return Ragged(np.arange(len(vertices) + 1), vertices)

@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.arrays import Array, Ragged, renumbered
 
 AncestryMeasure = Literal["resnik", "lin", "jaccard"]
 Combination = Literal["average", "one-way", "pooled", "maximum"]
@@ -33,7 +33,7 @@ class Matches(NamedTuple):
 
 def combined(compare: Compare, query: Array, rows: Ragged, combination: Combination) -> Array:
     """The query's similarity to each row, none of which is empty. Memory is linear in the rows' members."""
-    members, places = _distinct(rows)
+    members, places = renumbered(rows.values)
     starts, sizes = rows.offsets[:-1], np.diff(rows.offsets)
     forward, best = np.zeros(len(rows)), np.full(len(members), -np.inf)
     for one in query.tolist():
@@ -54,16 +54,10 @@ def combined(compare: Compare, query: Array, rows: Ragged, combination: Combinat
 
 def best_matches(compare: Compare, query: Array, rows: Ragged) -> Matches:
     """Rows × query. Of equally good partners, the class itself is taken, and else the first."""
-    members, places = _distinct(rows)
+    members, places = renumbered(rows.values)
     owners, columns = rows.rows(), []
     for one in query.tolist():
         scores, ancestors = compare(one, members)
         best = places[np.lexsort((rows.values != one, -scores[places], owners))[rows.offsets[:-1]]]
         columns.append((members[best], scores[best], ancestors[best]))
     return Matches(*(np.column_stack(part) for part in zip(*columns, strict=True)))
-
-
-def _distinct(rows: Ragged) -> tuple[Array, Array]:
-    """As `np.unique` with its inverse, but without a sort."""
-    is_member = np.bincount(rows.values) > 0
-    return np.flatnonzero(is_member), (is_member.cumsum() - 1)[rows.values]

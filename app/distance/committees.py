@@ -104,7 +104,7 @@ class Projector:
         """Features from the names that the individuals' assertions lead up to."""
         stored = self._index.stored
         module = extract_module(self._index, self._individual_ids, "bot")
-        ids = distinct(stored.signatures.take(module.axiom_ids).values)
+        ids = stored.entities_of(module.axiom_ids)
         self._signature.update(map(stored.entity, np.setdiff1d(ids, self._individual_ids).tolist()))
         return draw(self._facts, self._signature, min(MOST_FEATURES, most_cells // len(self._individuals)))
 

@@ -17,12 +17,12 @@ from scipy.sparse import csr_array
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array
-from ontocarve.owl.expressions import ClassExpression, inverse
+from ontocarve.owl.expressions import ClassExpression, Property, inverse
 from ontocarve.owl.signature import parts
 from ontocarve.owl.values import holds, value_of, within
 from ontocarve.reasoning.el.classification import Classification, is_queryable
 from ontocarve.reasoning.hermit.cells import Cell, Column
-from ontocarve.reasoning.hermit.descriptions import Describer, Property
+from ontocarve.reasoning.hermit.descriptions import Describer
 
 _RESTRICTIONS = (ex.ObjectSomeValuesFrom, ex.ObjectHasValue, ex.DataSomeValuesFrom, ex.DataHasValue)
 _ASSERTED_VALUES = (ax.ObjectPropertyAssertion, ax.DataPropertyAssertion)

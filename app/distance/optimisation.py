@@ -10,10 +10,11 @@ from typing import Literal
 import numpy as np
 
 from ontocarve.distance.objectives import Objective, discernibility, evidence_entropy, separated_share
-from ontocarve.distance.refinement import Refiner, length
+from ontocarve.distance.refinement import Refiner
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.expressions import ClassExpression
 from ontocarve.owl.progress import Progress, unreported
+from ontocarve.owl.signature import size_of
 
 Committee = tuple[ClassExpression, ...]
 Method = Literal["annealing", "genetic"]
@@ -76,10 +77,10 @@ class Search:
         column = self._refiner.column(feature)[self._sample]
         if self._options.objective == "separation":
             marks = np.array([self._random.getrandbits(64) for _ in range(3)], np.uint64)
-            return marks[column], 0, length(feature)
+            return marks[column], 0, size_of(feature)
         score = discernibility if self._options.objective == "discernibility" else evidence_entropy
         # A feature and its complement discern alike.
-        return min(column, 2 - column, key=np.ndarray.tobytes), float(score(column)), length(feature)
+        return min(column, 2 - column, key=np.ndarray.tobytes), float(score(column)), size_of(feature)
 
     def _anneal(self, start: Committee, steps: int) -> Committee:
         current = best = (self.fitness(start), start)

@@ -9,17 +9,13 @@ import numpy as np
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.expressions import ClassExpression
-from ontocarve.owl.signature import parts
+from ontocarve.owl.signature import parts, size_of
 from ontocarve.reasoning.hermit.cells import Cell
 from ontocarve.reasoning.hermit.membership import complement
 
 LONGEST = 9
 """Constructors and names in one feature, so that it stays readable."""
 _ESTIMATES_KEPT = 2000
-
-
-def length(feature: ClassExpression) -> int:
-    return sum(1 for _ in parts(feature))
 
 
 class Refiner:
@@ -60,7 +56,7 @@ class Refiner:
         if inner := [part for part in parts(feature) if isinstance(part, ClassExpression)][1:]:
             options.append(random.choice(inner))
         refined = self._simplified(random.choice(options))
-        return refined if length(refined) <= LONGEST and refined not in (ex.THING, ex.NOTHING) else other
+        return refined if size_of(refined) <= LONGEST and refined not in (ex.THING, ex.NOTHING) else other
 
     def _by_structure(self, feature: ClassExpression) -> Array:
         """Kleene's logic, with ∃r.C read off the stated links."""

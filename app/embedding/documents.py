@@ -97,7 +97,7 @@ class Documents:
         """Each annotation's words after its subject's label, and once more after its subject's IRI."""
         owners, texts = self._lexicon.owners[annotations], self._lexicon.texts.take(annotations)
         words = Ragged(texts.offsets, texts.values + self._first_word)
-        iris = Ragged(np.arange(len(owners) + 1), owners)
+        iris = Ragged.singly(owners)
         return _stacked([_joined(self.spelling.take(owners), words), _joined(iris, words)])
 
 

@@ -10,9 +10,9 @@ from ontocarve.embedding.identifiers import identifier_places
 from ontocarve.embedding.part_whole import part_whole_properties
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.hierarchy import Hierarchy, told_links
-from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.shapes import Shapes, asserted_links, asserted_types
 from ontocarve.owl.stored import StoredOntology
 
 # A large release that went through a reasoner states a superclass for each defined class, and need not wait
@@ -84,7 +84,7 @@ def _placed(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity]]:
 
 def told_kinds(ontology: StoredOntology) -> Ragged:
     """By entity id, its subclasses, subproperties, narrower concepts and instances."""
-    types = _of_individuals(ontology).matches(_types)[:, 1:]
+    types = asserted_types(ontology, ontology.ids_of(ex.NamedIndividual))
     types = types[~ontology.built_in[types[:, 1]]]
     children, parents = np.concatenate([Hierarchy.of(ontology).edges, types.T], axis=1)
     return Ragged.grouped(parents, children, ontology.entity_count)
@@ -94,26 +94,6 @@ def told_sources(ontology: StoredOntology, properties: Array) -> Ragged:
     """By entity id, the classes and individuals that have one of the properties to it."""
     links = np.empty((0, 3), np.int32)
     if len(properties):
-        links = np.concatenate(
-            [told_links(ontology), _of_individuals(ontology).matches(_assertions, 3)[:, 1:]]
-        )
+        links = np.concatenate([told_links(ontology), asserted_links(ontology, properties)])
     links = links[np.isin(links[:, 1], properties) & ~ontology.built_in[links[:, 2]]]
     return Ragged.grouped(links[:, 2], links[:, 0], ontology.entity_count)
-
-
-def _of_individuals(ontology: StoredOntology) -> Shapes:
-    return Shapes.of(ontology, distinct(ontology.mentions.take(ontology.ids_of(ex.NamedIndividual)).values))
-
-
-def _types(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:
-    match axiom:
-        case ax.ClassAssertion(ex.Class() as named, ex.NamedIndividual() as individual):
-            yield individual, named
-
-
-def _assertions(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:
-    match axiom:
-        case ax.ObjectPropertyAssertion(
-            ex.Entity() as property, ex.Entity() as source, ex.Entity() as target
-        ):
-            yield source, property, target

@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ontocarve.extraction.conditions import AtLeast, Condition
-from ontocarve.owl.arrays import Array, Ragged, offsets_of, spans
+from ontocarve.owl.arrays import Array, Ragged, offsets_of, paired, spans, unpaired
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.shapes import Shape, Shapes
 
@@ -93,10 +93,8 @@ class Circuit:
 def _watch(gates: Array, needed: Array, input_offsets: Array, input_nodes: Array) -> Watch:
     starts, needs = input_offsets[gates], needed[gates]
     widths = np.where(needs > 0, input_offsets[gates + 1] - starts - needs + 1, 0)
-    # Sorting packed pairs is several times faster than an argsort.
-    pairs = input_nodes[spans(starts, widths)].astype(np.int64) << 32 | np.repeat(gates, widths)
-    pairs.sort()
-    return Watch((pairs >> 32).astype(np.int32), pairs.astype(np.int32), gates[needs == 0])
+    nodes, watching = unpaired(np.sort(paired(input_nodes[spans(starts, widths)], np.repeat(gates, widths))))
+    return Watch(nodes.astype(np.int32), watching.astype(np.int32), gates[needs == 0])
 
 
 def _gates(shape: Shape, condition: Condition) -> list[tuple[int, list[int]]]:

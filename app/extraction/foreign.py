@@ -9,7 +9,7 @@ from ontocarve.extraction.origins import is_named_after
 from ontocarve.owl.arrays import distinct
 from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK
 from ontocarve.owl.expressions import AnnotationProperty
-from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
+from ontocarve.owl.stored import Column, StoredOntology
 from ontocarve.owl.vocabulary import LABEL_PROPERTIES, is_reserved
 
 
@@ -20,9 +20,8 @@ class ForeignTerms(NamedTuple):
     """These are taken if a source has them: annotation values, and terms that the file may define itself."""
 
     def in_source(self, source: StoredOntology) -> list[str]:
-        annotating = KIND_CODES[AnnotationProperty]
-        iris = sorted(self.needed | self.mentioned)
-        return [iri for iri in iris if any(source.kinds[i] != annotating for i in source.iris.equal_to(iri))]
+        ids = source.with_iris(self.needed | self.mentioned)
+        return sorted({source.iris[i] for i in ids[~source.is_kind(ids, AnnotationProperty)].tolist()})
 
     def missing_from(self, *sources: StoredOntology) -> list[str]:
         """An excluded term is not missing."""
@@ -38,7 +37,7 @@ def foreign_terms(files: Iterable[StoredOntology]) -> ForeignTerms:
         axiom_ids = distinct(statements[statements[:, 2] < stored.root_count, 0])
         rows = rows[rows[:, Column.ORIGIN] < stored.root_count]
         labels = rows[np.isin(rows[:, Column.PROPERTY], stored.property_ids(LABEL_PROPERTIES))]
-        used.update(stored.iris[i] for i in distinct(stored.signatures.take(axiom_ids).values).tolist())
+        used.update(stored.iris[i] for i in stored.entities_of(axiom_ids).tolist())
         mentioned.update(map(stored.subject_iri, distinct(rows[:, Column.SUBJECT]).tolist()))
         mentioned.update(
             stored.texts[i] for i in distinct(rows[rows[:, Column.FORM] == 0, Column.TEXT]).tolist()

@@ -24,8 +24,8 @@ from ontocarve.owl.excerpt import (
 )
 from ontocarve.owl.expressions import AnnotationProperty, Literal
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.signature import COUNTED_TYPES, signature
-from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import Column, StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.vocabulary import COMMENT, DC, LABEL_PROPERTIES, OBO_IN_OWL
 
@@ -62,10 +62,8 @@ class Content:
     def counts(self, source: StoredOntology) -> dict[str, int]:
         """Those that it will have as a fragment, if it has no new names."""
         ids = distinct(self.source_entities(source), self.referenced_ids)
-        kinds = np.bincount(source.kinds[ids[~source.built_in[ids]]], minlength=len(KIND_CODES)).tolist()
         logical = len(self.axiom_ids) + sum(isinstance(axiom, LogicalAxiom) for axiom in self.derived)
-        entities = {name: kinds[KIND_CODES[kind]] for name, kind in COUNTED_TYPES.items()}
-        return entities | {"logical_axioms": logical}
+        return source.counts(ids) | {"logical_axioms": logical}
 
     def effort(self, source: StoredOntology, presentation: Presentation) -> float:
         """About how long `store_fragment` takes, in decoded axioms."""
@@ -177,7 +175,7 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
     # Subsets and synonym types are annotation properties that only values name.
     values = excerpt.assertions[excerpt.assertions[:, Column.FORM] == 0, Column.TEXT]
     named = _entities_named(source, values, iri_values_in(excerpt.annotation_sets.take(excerpt.set_ids)))
-    tags = named[source.kinds[named] == KIND_CODES[AnnotationProperty]]
+    tags = named[source.is_kind(named, AnnotationProperty)]
     other_ids = distinct(excerpt.other_ids, _other_ids(source, tags, [], content.root_only))
     excerpt = with_more(excerpt._replace(other_ids=other_ids), tags, _DEFINING_PROPERTIES)
     excerpt = with_anonymous_annotated(source, excerpt)
@@ -211,8 +209,7 @@ def _assertions(
 
 
 def _entities_named(source: StoredOntology, *text_ids: Array) -> Array:
-    iris = (source.texts[text] for text in distinct(*text_ids).tolist())
-    ids = np.array([entity_id for iri in iris for entity_id in source.iris.equal_to(iri)], np.int32)
+    ids = source.with_iris(source.texts[text] for text in distinct(*text_ids).tolist())
     return distinct(ids[~source.built_in[ids]])
 
 

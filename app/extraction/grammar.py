@@ -10,37 +10,8 @@ from dataclasses import dataclass
 from ontocarve.extraction.conditions import Condition, all_of, any_of, at_least
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.vocabulary import OWL, RDF, RDFS, XSD
-
-Property = ex.ObjectPropertyExpression | ex.DataProperty
-
-_FINITE_DATATYPES = frozenset(
-    XSD + name
-    for name in (
-        *("boolean", "double", "float", "long", "int", "short", "byte"),
-        *("unsignedLong", "unsignedInt", "unsignedShort", "unsignedByte"),
-    )
-)
-_INFINITE_DATATYPES = frozenset(
-    {RDFS + "Literal", RDF + "PlainLiteral", RDF + "XMLLiteral", OWL + "real", OWL + "rational"}
-    | {
-        XSD + name
-        for name in (
-            *("decimal", "integer", "nonNegativeInteger", "nonPositiveInteger"),
-            *("positiveInteger", "negativeInteger", "string", "normalizedString", "token", "language"),
-            *(
-                "Name",
-                "NCName",
-                "NMTOKEN",
-                "hexBinary",
-                "base64Binary",
-                "anyURI",
-                "dateTime",
-                "dateTimeStamp",
-            ),
-        )
-    }
-)
+from ontocarve.owl.expressions import Property
+from ontocarve.owl.vocabulary import DATATYPE_MAP, INFINITE_DATATYPES
 
 
 @dataclass(frozen=True)
@@ -227,7 +198,7 @@ TOP = Grammar(top=True)
 def _has_values(values: ex.DataRange, count: int) -> bool:
     """Whether the range surely has that many values."""
     return isinstance(values, ex.Datatype) and (
-        values.iri in _INFINITE_DATATYPES or (count <= 1 and values.iri in _FINITE_DATATYPES)
+        values.iri in (DATATYPE_MAP if count <= 1 else INFINITE_DATATYPES)
     )
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import cycle
 from typing import Literal, NamedTuple
@@ -12,10 +12,7 @@ import numpy as np
 from ontocarve.extraction.circuit import Circuit, Watch
 from ontocarve.extraction.grammar import BOTTOM, TOP
 from ontocarve.extraction.traits import DIFFERENT, IDENTIFYING, SAME, UNIVERSAL, traits_of
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
-from ontocarve.owl.axioms import Axiom, LogicalAxiom, bare
-from ontocarve.owl.code import Encoder
-from ontocarve.owl.expressions import Entity
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, components, distinct
 from ontocarve.owl.shapes import Shapes
 
 ModuleType = Literal["star", "bot", "top"]
@@ -56,7 +53,7 @@ class Locality:
         different = np.flatnonzero(traits & DIFFERENT)
         unequal = shapes.entities(different)
         differences = Ragged.grouped(unequal.values, different[unequal.rows()], entity_count)
-        clashing = _clashing(signatures.take(np.flatnonzero(traits & SAME)), unequal)
+        clashing = _clashing(signatures.take(np.flatnonzero(traits & SAME)), unequal, entity_count)
         bottom, top = (
             Circuit.compile(shapes, [grammar.non_local(axiom) for axiom in axioms], entity_count)
             for grammar in (BOTTOM, TOP)
@@ -120,34 +117,8 @@ class Locality:
         return module
 
 
-def module_of(
-    axioms: Iterable[Axiom], signature: Iterable[Entity], type: ModuleType = "star"
-) -> list[LogicalAxiom]:
-    """The module of axioms that are held in memory, in their own order."""
-    logical = [axiom for axiom in axioms if isinstance(axiom, LogicalAxiom)]
-    encoder = Encoder()
-    code = Ragged.of([encoder.encode(bare(axiom)) for axiom in logical])
-    entities = list(encoder.entities)
-    built_in = np.array([entity.built_in for entity in entities], np.bool_)
-    shapes = Shapes(code, built_in, entities.__getitem__, list(encoder.texts).__getitem__)
-    signatures = shapes.entities(np.arange(len(logical)))
-    seeds = np.array([encoder.entities[e] for e in signature if e in encoder.entities], np.int32)
-    module = Locality.compile(shapes, signatures, len(entities)).module(seeds, type)
-    return [logical[place] for place in module.axiom_ids.tolist()]
-
-
-def _clashing(equal: Ragged, unequal: Ragged) -> Array:
-    """The individuals of each row of `unequal` in which two are one, by the rows of `equal`."""
-    leaders: dict[int, int] = {}
-
-    def leader(individual: int) -> int:
-        while (above := leaders.get(individual, individual)) != individual:
-            leaders[individual] = individual = leaders.get(above, above)
-        return individual
-
-    for row in range(len(equal)):
-        members = [leader(individual) for individual in equal[row].tolist()]
-        leaders.update(dict.fromkeys(members, min(members, default=0)))
-    rows = (unequal[row].tolist() for row in range(len(unequal)))
-    clashes = [row for row in rows if len(set(map(leader, row))) < len(row)]
-    return distinct(Ragged.of(clashes).values)
+def _clashing(equal: Ragged, unequal: Ragged, entity_count: int) -> Array:
+    """The individuals of each row of `unequal` that holds two which the rows of `equal` identify."""
+    leaders = components(entity_count, equal.values, equal.values[equal.offsets[equal.rows()]])
+    apart = Ragged.of_pairs(unequal.rows(), leaders[unequal.values], len(unequal))
+    return distinct(unequal.take(np.flatnonzero(np.diff(apart.offsets) < np.diff(unequal.offsets))).values)

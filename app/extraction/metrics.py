@@ -8,7 +8,7 @@ from ontocarve.owl.arrays import Array
 from ontocarve.owl.expressions import Class
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.signature import COUNTED_TYPES
-from ontocarve.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.stored import StoredOntology
 
 MOST_EXACT = 1_000
 """Up to this size every entity is a starting point. Above, a sample is, which costs about as much."""
@@ -31,7 +31,7 @@ def size(fragment: StoredOntology) -> int:
 def inherent_richness(fragment: StoredOntology) -> float:
     """The mean number of direct subclasses of a class."""
     children, _ = Hierarchy.of(fragment).edges
-    subclasses = np.count_nonzero(fragment.kinds[children] == KIND_CODES[Class])
+    subclasses = np.count_nonzero(fragment.is_kind(children, Class))
     return int(subclasses) / max(len(fragment.ids_of(Class)), 1)
 
 

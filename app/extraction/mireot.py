@@ -12,7 +12,7 @@ from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.closure import closure, reachable, successors
 from ontocarve.owl.hierarchy import Hierarchy, subsumption, told_parents
 from ontocarve.owl.shapes import Shapes
-from ontocarve.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.stored import StoredOntology
 
 Edge = tuple[ex.Entity, ex.Entity]
 Pattern = Callable[[ax.Axiom], Iterator[Edge]]
@@ -84,17 +84,16 @@ def _walk(scope: Scope, start: Array, side: int, bounds: Array, pattern: Pattern
 
 
 def _concept_edges(stored: StoredOntology, terms: Array) -> Array:
-    individual = KIND_CODES[ex.NamedIndividual]
-    if not (stored.kinds[terms] == individual).any():
+    if not stored.is_kind(terms, ex.NamedIndividual).any():
         return np.empty((0, 2), np.int32)
     edges = np.column_stack(Hierarchy.of(stored).edges)
-    return edges[stored.kinds[edges[:, _CHILD]] == individual]
+    return edges[stored.is_kind(edges[:, _CHILD], ex.NamedIndividual)]
 
 
 def _annotation_property_edges(scope: Scope, terms: Array) -> Array:
     """Their hierarchy is small, and is not among the logical axioms."""
     stored, edges = scope.stored, list[Edge]()
-    if (stored.kinds[terms] == KIND_CODES[ex.AnnotationProperty]).any():
+    if (stored.is_kind(terms, ex.AnnotationProperty)).any():
         for axiom, origin in stored.other_axioms(stored.ids_of(ex.AnnotationProperty)):
             if origin < stored.root_count or not scope.without & IMPORTED:
                 edges += told_parents(axiom)

@@ -1,7 +1,7 @@
 """Extraction from a stored ontology: each method, with its options and what it then preserves."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -41,7 +41,7 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
         raise InputError("no_lower_terms", "`upper` bounds the ancestors of `terms`, so give those too.")
     root_only = options.imports == "exclude"
     scope = Scope(index, IMPORTED * root_only, budget)
-    upper, branches = (ids_of_iris(index.stored, iris) for iris in (options.upper, options.branch_from))
+    upper, branches = (index.stored.with_iris(iris) for iris in (options.upper, options.branch_from))
     branches = distinct(branches, mireot.children_of_roots(index.stored, options.branch_from))
     requested = distinct(terms, upper, branches)
     stated, derived = NO_IDS, list[Axiom]()
@@ -81,11 +81,6 @@ def guarantee_of(stored: StoredOntology, options: ModuleOptions, trims: Sequence
         case _:
             guarantee = Guarantee("consequence-exact").despite(*trims)
     return guarantee.on(stored, root_only=options.imports == "exclude")
-
-
-def ids_of_iris(stored: StoredOntology, iris: Iterable[str]) -> Array:
-    """Every entity with one of the IRIs, of whatever kind."""
-    return np.array([entity_id for iri in iris for entity_id in stored.iris.equal_to(iri)], np.int32)
 
 
 def _module(scope: Scope, terms: Array, type: ModuleType, options: ModuleOptions) -> Array:

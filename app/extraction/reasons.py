@@ -122,9 +122,7 @@ class Reasons:
         """Hangs what locality does not explain on any entity that it mentions."""
 
         def step(level: list[int]) -> Iterator[int]:
-            axiom_ids = distinct(
-                self._stored.mentions.take(np.array(level)[~self._stored.built_in[level]]).values
-            )
+            axiom_ids = self._stored.axioms_with(np.array(level)[~self._stored.built_in[level]])
             axiom_ids = axiom_ids[~self._explained[axiom_ids]]
             return map(int, self._record(axiom_ids, self._stored.signatures.take(axiom_ids)))
 

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, TypedDict, cast
 import numpy as np
 from pydantic import Field
 
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import ModuleOptions, Presentation, Properties
 from ontocarve.extraction.properties import with_properties
 from ontocarve.extraction.thesauri import concepts_among
@@ -91,7 +90,7 @@ def parameters_of(
         and request.locality
         and "individuals" not in request.model_fields_set
     )
-    if is_open and len(concepts_among(terms.ontology, ids_of_iris(terms.ontology, parameters["terms"]))):
+    if is_open and len(concepts_among(terms.ontology, terms.ontology.with_iris(parameters["terms"]))):
         parameters["individuals"] = "minimal"
     parameters["properties"] = request.properties or ("none" if selected is None else "connecting")
     parameters["sources"] = {iri: source for term, source in request.sources.items() for iri in iris([term])}
@@ -104,7 +103,7 @@ def parameters_of(
 
 def signature_ids(stored: StoredOntology, parameters: FragmentParameters) -> Array:
     """Σ: the `terms`, and the `properties` that join them, but for those that the selection excludes."""
-    terms = ids_of_iris(stored, parameters["terms"])
+    terms = stored.with_iris(parameters["terms"])
     ids = with_properties(stored, terms, parameters["properties"])
     excluded = parameters.get("selection", {}).get("exclude")
-    return np.setdiff1d(ids, np.setdiff1d(ids_of_iris(stored, excluded), terms)) if excluded else ids
+    return np.setdiff1d(ids, np.setdiff1d(stored.with_iris(excluded), terms)) if excluded else ids

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.locality import Module, ModuleType
-from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.arrays import Array
 from ontocarve.owl.axioms import Axiom, LogicalAxiom
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.stored import StoredOntology
@@ -39,7 +39,7 @@ class Scope:
 
     def mentioning(self, entity_ids: Array, trait: int = 0) -> Array:
         """The axioms, with that trait if one is given, that mention any of the entities."""
-        ids = distinct(self.stored.mentions.take(entity_ids).values)
+        ids = self.stored.axioms_with(entity_ids)
         return ids[self.index.locality.traits[ids] & (self.without | trait) == trait]
 
     def among(self, axiom_ids: Array) -> Array:

@@ -10,14 +10,14 @@ from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.skos import is_concept
-from ontocarve.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.vocabulary import SKOS
 
 _BROADER = ex.ObjectProperty(SKOS + "broader")
 
 
 def concepts_among(stored: StoredOntology, entity_ids: Array) -> Array:
-    individuals = entity_ids[stored.kinds[entity_ids] == KIND_CODES[ex.NamedIndividual]]
+    individuals = entity_ids[stored.is_kind(entity_ids, ex.NamedIndividual)]
     return individuals[is_concept(stored)[individuals]] if len(individuals) else NO_IDS
 
 

@@ -15,22 +15,13 @@ UNIVERSAL = 16
 IMPORTED = 32
 """The root document does not state it."""
 
-_ASSERTIONS = (
-    ax.ClassAssertion,
-    ax.ObjectPropertyAssertion,
-    ax.DataPropertyAssertion,
-    ax.NegativeObjectPropertyAssertion,
-    ax.NegativeDataPropertyAssertion,
-    ax.SameIndividual,
-    ax.DifferentIndividuals,
-)
 _IDENTIFYING = (ex.ObjectOneOf, ex.ObjectHasValue, ax.HasKey, ax.DLSafeRule)
 
 
 def traits_of(axiom: ax.LogicalAxiom) -> int:
     """All but `IMPORTED`, which does not follow from the axiom."""
     inside = list(parts(axiom))
-    assertion = isinstance(axiom, _ASSERTIONS)
+    assertion = isinstance(axiom, ax.Assertion | ax.SameIndividual | ax.DifferentIndividuals)
     universal = ex.TOP_OBJECT_PROPERTY in inside or (not assertion and _binds_new_elements(axiom))
     return (
         ASSERTION * assertion

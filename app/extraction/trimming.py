@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence, Set
 
+from msgspec.structs import astuple
+
 from ontocarve.extraction.scope import Scope
 from ontocarve.extraction.traits import ASSERTION, IDENTIFYING
 from ontocarve.owl import axioms as ax
@@ -10,12 +12,11 @@ from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.closure import reachable, successors
 from ontocarve.owl.signature import signature
-from ontocarve.owl.stored import KIND_CODES
 
 
 def assertions_on_members(scope: Scope, entity_ids: Array) -> list[ax.LogicalAxiom]:
     """`minimal`: all that is asserted of the stated members of the classes."""
-    ids = _class_ids(scope, entity_ids)
+    ids = entity_ids[scope.stored.is_kind(entity_ids, ex.Class)]
     classes = scope.entities(ids)
     stated = scope.decoded(scope.mentioning(ids, ASSERTION))
     memberships = [a for a in stated if isinstance(a, ax.ClassAssertion) and a.expression in classes]
@@ -24,7 +25,7 @@ def assertions_on_members(scope: Scope, entity_ids: Array) -> list[ax.LogicalAxi
 
 def assertions_on_defining(scope: Scope, entity_ids: Array) -> list[ax.LogicalAxiom]:
     """`definitions`: all that is asserted of the individuals in the classes' sufficient conditions."""
-    ids = _class_ids(scope, entity_ids)
+    ids = entity_ids[scope.stored.is_kind(entity_ids, ex.Class)]
     classes = scope.entities(ids)
     definitions = [
         axiom
@@ -58,10 +59,6 @@ def without_intermediates(axioms: Sequence[ax.Axiom], terms: Set[ex.Entity]) -> 
     return [a for a in axioms if all(e in kept for e in signature([a]) if isinstance(e, ex.Class))]
 
 
-def _class_ids(scope: Scope, entity_ids: Array) -> Array:
-    return entity_ids[scope.stored.kinds[entity_ids] == KIND_CODES[ex.Class]]
-
-
 def assertions_on(scope: Scope, subjects: Set[ex.Node]) -> list[ax.LogicalAxiom]:
     ids = scope.stored.find_all(subject for subject in subjects if isinstance(subject, ex.NamedIndividual))
     stated = scope.decoded(scope.mentioning(ids, ASSERTION))
@@ -73,14 +70,7 @@ def _described(axiom: ax.Axiom) -> Iterator[ex.Node]:
     match axiom:
         case ax.SubClassOf(sub):
             yield sub
-        case ax.ClassAssertion(_, individual):
-            yield individual
-        case (
-            ax.ObjectPropertyAssertion(_, subject)
-            | ax.DataPropertyAssertion(_, subject)
-            | ax.NegativeObjectPropertyAssertion(_, subject)
-            | ax.NegativeDataPropertyAssertion(_, subject)
-        ):
-            yield subject
+        case _ if isinstance(axiom, ax.Assertion):
+            yield astuple(axiom)[1]
         case ax.EquivalentClasses() | ax.DisjointClasses() | ax.SameIndividual() | ax.DifferentIndividuals():
             yield from axiom.operands

@@ -9,15 +9,14 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
 from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.expressions import Class, DataProperty, NamedIndividual, ObjectProperty
-from ontocarve.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.stored import StoredOntology
 
 SMALLEST_MODULE = 10_000
 LARGEST_SHARE = 0.1
-_FORGETTABLE = [KIND_CODES[kind] for kind in (Class, ObjectProperty, DataProperty)]
 
 
 def forgettable(stored: StoredOntology, ids: Array) -> Array:
-    return ids[np.isin(stored.kinds[ids], _FORGETTABLE) & ~stored.built_in[ids]]
+    return ids[stored.is_kind(ids, Class, ObjectProperty, DataProperty) & ~stored.built_in[ids]]
 
 
 def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None:
@@ -32,10 +31,8 @@ def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None
     touched = np.intersect1d(stored.mentions.take(forgotten).values, module)
     if len(touched) > most:
         return None
-    premises = extract_module(index, distinct(stored.signatures.take(touched).values), "bot").axiom_ids
-    beyond_properties = stored.mentions.take(
-        distinct(stored.ids_of(Class), stored.ids_of(NamedIndividual))
-    ).values
+    premises = extract_module(index, stored.entities_of(touched), "bot").axiom_ids
+    beyond_properties = stored.axioms_with(distinct(stored.ids_of(Class), stored.ids_of(NamedIndividual)))
     places = np.flatnonzero(
         np.isin(module, distinct(touched, premises)) | ~np.isin(module, beyond_properties)
     )

@@ -10,7 +10,6 @@ import numpy as np
 from ontocarve.extraction.folder import AXIOMS_FILE, RECORD_FILE, Source, save_fragment
 from ontocarve.extraction.fragment import Content, store_fragment
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import Presentation
 from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.forgetting.focus import forgettable
@@ -54,7 +53,7 @@ def save_interpolant(
     hidden = _hidden(stored, content.source_entities(stored))
     content = replace(content, redact=Redaction(source.terms, hidden, prose=parameters["forget"] is not None))
     sources = parameters.get("sources", {})
-    public = {iri: sources[iri] for iri in sources if not np.isin(ids_of_iris(stored, [iri]), hidden).any()}
+    public = {iri: sources[iri] for iri in sources if not np.isin(stored.with_iris([iri]), hidden).any()}
     result = save_fragment(
         folder, source, parameters | {"sources": public}, content, kept, interpolant.helpers
     )
@@ -80,10 +79,10 @@ def kept_ids(index: LocalityIndex, parameters: FragmentParameters) -> Array:
     stored = index.stored
     if parameters["forget"] is None:
         kept = signature_ids(stored, parameters)
-        excluded = ids_of_iris(stored, parameters.get("selection", {}).get("exclude") or [])
+        excluded = stored.with_iris(parameters.get("selection", {}).get("exclude") or [])
         return with_links(index, kept, excluded) if parameters["properties"] == "connecting" else kept
     everything = np.flatnonzero(~stored.built_in)
-    return np.setdiff1d(everything, forgettable(stored, ids_of_iris(stored, parameters["forget"])))
+    return np.setdiff1d(everything, forgettable(stored, stored.with_iris(parameters["forget"])))
 
 
 def _hidden(stored: StoredOntology, present: Array) -> Array:

@@ -24,7 +24,7 @@ def helper_for(name: Name, taken: Container[Entity]) -> Name:
 def with_helpers(axiom: LogicalAxiom, helpers: Mapping[Entity, Entity]) -> LogicalAxiom:
     if not helpers or helpers.keys().isdisjoint(signature([axiom])):
         return axiom
-    return renamed(axiom, lambda entity: helpers.get(entity, entity))
+    return renamed(axiom, helpers)
 
 
 def meanings(fragment: StoredOntology) -> dict[Entity, Entity]:

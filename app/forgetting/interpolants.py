@@ -17,17 +17,15 @@ from ontocarve.forgetting.focus import focus, forgettable
 from ontocarve.forgetting.interpolation import Interpolant, Origins, eliminate
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
 from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.shapes import Shapes
-from ontocarve.owl.signature import parts
-from ontocarve.owl.stored import KIND_CODES
+from ontocarve.owl.signature import parts, size_of
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.el.descriptions import describe
 from ontocarve.reasoning.el.graph import Ends
 from ontocarve.reasoning.el.profile import is_plain_el
-from ontocarve.reasoning.el.projection import singly
 from ontocarve.reasoning.el.reduction import reduced
 from ontocarve.reasoning.el.theory import entailed, is_too_wide
 
@@ -91,7 +89,7 @@ class _Interpolation:
             stored.ids_of(ex.Datatype), stored.ids_of(ex.NamedIndividual) if is_whole else NO_IDS
         )
         self._module, mentioned = extract_module(index, distinct(kept, staying))
-        used = distinct(stored.signatures.take(self._module).values)
+        used = stored.entities_of(self._module)
         self._signature = distinct(kept, np.intersect1d(staying, used))
         if not is_whole:
             self._signature = distinct(self._signature, _related_individuals(self._classification, kept))
@@ -108,11 +106,7 @@ class _Interpolation:
         self._ids: dict[ax.LogicalAxiom, int] = {}
         """Of each axiom of the source that has been decoded."""
 
-        kinds = np.bincount(stored.kinds[self._signature], minlength=len(KIND_CODES)).tolist()
-        classes, roles, data, individuals = (
-            kinds[KIND_CODES[kind]]
-            for kind in (ex.Class, ex.ObjectProperty, ex.DataProperty, ex.NamedIndividual)
-        )
+        classes, individuals, roles, data, _ = stored.counts(self._signature).values()
         terms = max(max(classes, roles + data) + individuals, LEAST_TERMS)
         self._is_view = (
             not is_bounded or options.keep_stated or (is_whole and not self._classification.complete)
@@ -128,7 +122,7 @@ class _Interpolation:
         if found.is_exact and sum(map(self._has_unrelated, found.axioms)) <= MOST_ON_UNRELATED:
             axioms = self._readable(found.axioms)
             new = [axiom for axiom in axioms if axiom not in self._ids]
-            size = sum(map(_size, new)) / PARTS_PER_AXIOM
+            size = sum(map(size_of, new)) / PARTS_PER_AXIOM
             if size <= self._most and (len(axioms) <= self._most or len(axioms) <= len(self._described)):
                 return self._stored_form(found, axioms, self._rest)
         return self._stored_form(self._to_depth(found), self._with_extras(found), NO_IDS)
@@ -189,7 +183,7 @@ class _Interpolation:
             extras = list(filterfalse(self._has_unrelated, extras))
             outside = set(self._classification.outside.tolist())
             short = [
-                axiom for axiom in extras if _size(axiom) <= LARGEST_EXTRA and not _is_uninformative(axiom)
+                axiom for axiom in extras if size_of(axiom) <= LARGEST_EXTRA and not _is_uninformative(axiom)
             ]
             beyond_el = [axiom for axiom in short if not outside.isdisjoint(found.sources[axiom] or ())]
             # Of what EL derives, only a definition is worth its place: the rest is for `depth` to decide.
@@ -197,7 +191,7 @@ class _Interpolation:
             plain = self._beyond(list(filter(is_plain_el, beyond_el)), [], self._module)
             extras = list(dict.fromkeys([*definitions, *plain, *filterfalse(is_plain_el, beyond_el)]))
         extras = self._beyond(extras, described, NO_IDS)
-        extras.sort(key=lambda axiom: (_size(axiom), repr(axiom)))
+        extras.sort(key=lambda axiom: (size_of(axiom), repr(axiom)))
         extras = extras[: int(max(min(self._most - len(described), len(extras)), 0))]
         return reduced([*reversed(extras), *described]) if extras else described
 
@@ -251,7 +245,7 @@ def _related_individuals(classification: Classification, kept: Array) -> Array:
     starts, anything = np.concatenate((classes, individuals)), ~classification.mask([])
     properties = np.setdiff1d(forgettable(stored, kept), stored.ids_of(ex.Class))
     for each in properties.tolist():
-        ends = classification.follow(up, each, singly(starts), anything, Ends.LINKED)
+        ends = classification.follow(up, each, Ragged.singly(starts), anything, Ends.LINKED)
         found += [starts[ends.rows()], ends.values]
     return classification.individuals(np.concatenate(found))
 
@@ -264,7 +258,3 @@ def _is_uninformative(axiom: ax.LogicalAxiom) -> bool:
     """Whether it has some ∃r.⊤ or ∃r.¬C, which tell a reader nothing."""
     fillers = (part.filler for part in parts(axiom) if isinstance(part, ex.ObjectSomeValuesFrom))
     return any(filler == ex.THING or isinstance(filler, ex.ObjectComplementOf) for filler in fillers)
-
-
-def _size(axiom: ax.LogicalAxiom) -> int:
-    return sum(1 for _ in parts(axiom))

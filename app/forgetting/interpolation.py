@@ -18,7 +18,7 @@ from ontocarve.owl.axioms import LogicalAxiom, SubClassOf
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import NOTHING, Entity, ObjectHasValue
 from ontocarve.owl.progress import Progress, unreported, within
-from ontocarve.owl.signature import parts
+from ontocarve.owl.signature import parts, size_of
 from ontocarve.owl.signature import signature as signature_of
 from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.theory import entailed
@@ -91,7 +91,7 @@ def eliminate(
 
 def _refuse_doubling(axioms: Sequence[LogicalAxiom], facts: Sequence[Fact]) -> None:
     for axiom, (fact, _) in zip(axioms, facts, strict=True):
-        if fact.size > MAX_EXPANSION and fact.size > MAX_EXPANSION * sum(1 for _ in parts(axiom)):
+        if fact.size > MAX_EXPANSION and fact.size > MAX_EXPANSION * size_of(axiom):
             about = min(entity.iri for entity in signature_of([axiom]))
             detail = f"An axiom with {about} nests exact cardinalities too deeply. Ask for a module instead."
             raise InputError("nesting_limit", detail)

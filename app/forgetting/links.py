@@ -4,10 +4,9 @@ import numpy as np
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
-from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.arrays import Array, Ragged, components, distinct
 from ontocarve.owl.expressions import Class, ObjectProperty
 from ontocarve.reasoning.el.classifying import classify
-from ontocarve.reasoning.el.projection import singly
 
 MOST_CLASSES = 2000
 """Among more, stated axioms bring the properties that matter, and classifying their module takes long."""
@@ -29,26 +28,17 @@ def with_links(index: LocalityIndex, kept: Array, excluded: Array) -> Array:
     if not len(others):
         return kept
     classification = classify(stored, module)
-    if not classification.consistent:
-        return kept
     classes = classification.classes(kept[~stored.built_in[kept]])
+    if not classification.consistent or not len(classes):
+        return kept
     groups, wanted = np.arange(len(classes)), classification.mask(classes)
     given = np.intersect1d(properties, kept).tolist()
     for each in [None, *given, *others[np.argsort(-uses[others], kind="stable")].tolist()]:
-        if not groups.any():
+        if not np.ptp(groups):
             break
-        ends = classification.follow(classification.up, each, singly(classes), wanted)
-        before, groups = groups, _merged(groups, np.stack((ends.rows(), classes.searchsorted(ends.values))))
+        ends = classification.follow(classification.up, each, Ragged.singly(classes), wanted)
+        linked = groups[ends.rows()], groups[classes.searchsorted(ends.values)]
+        before, groups = groups, components(len(groups), *linked)[groups]
         if each is not None and (groups != before).any():
             kept = distinct(kept, np.array([each], np.int32))
     return kept
-
-
-def _merged(groups: Array, pairs: Array) -> Array:
-    """With the two of each column in one group. A group is known by its first member."""
-    groups = groups.copy()
-    while np.diff(ends := groups[pairs], axis=0).any():
-        np.minimum.at(groups, ends.max(axis=0), ends.min(axis=0))
-        while (groups[groups] != groups).any():
-            groups = groups[groups]
-    return groups

@@ -4,14 +4,15 @@ Forgetting can substitute into these but never read a bound from them. A shell i
 owl:Thing in place of each class expression.
 """
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
+from ontocarve.owl.signature import rewritten
 
 Shell = ax.LogicalAxiom
 _PROPERTY_ATOMS = (rules.ObjectPropertyAtom, rules.DataPropertyAtom)
@@ -86,18 +87,15 @@ def without_conclusions(shell: Shell, name: ex.Entity) -> Shell | None:
     return ax.DLSafeRule(shell.body, head) if head else None
 
 
-def renamed(value: Any, rename: Callable[[ex.Entity], ex.Node]) -> Any:
-    """A node, without annotations, with each entity replaced. An object property may become an inverse."""
-    if isinstance(value, tuple):
-        return tuple(renamed(item, rename) for item in value)
-    if isinstance(value, ex.Entity):
-        return rename(value)
-    if isinstance(value, ex.ObjectInverseOf):
-        return ex.inverse(renamed(value.property, rename))
-    if isinstance(value, ex.Node):
-        fields = astuple(value)[:-1] if isinstance(value, ax.Annotated) else astuple(value)
-        return type(value)(*renamed(fields, rename))
-    return value
+def renamed(node: Any, names: Mapping[Any, Any]) -> Any:
+    """A node with some entities replaced. An object property may become an inverse."""
+
+    def replacement(part: ex.Node) -> Any:
+        if isinstance(part, ex.ObjectInverseOf):
+            return ex.inverse(names.get(part.property, part.property))
+        return names.get(part)
+
+    return rewritten(node, replacement)
 
 
 def _signed_atoms(rule: ax.DLSafeRule) -> list[tuple[rules.Atom, bool]]:

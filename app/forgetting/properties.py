@@ -29,12 +29,11 @@ from ontocarve.forgetting.concepts import (
 from ontocarve.forgetting.hierarchies import NO_SOURCES, Sources
 from ontocarve.forgetting.theory import Fact, Theory
 from ontocarve.owl.expressions import DataProperty, Datatype, Literal, ObjectProperty
-from ontocarve.owl.vocabulary import XSD
+from ontocarve.owl.vocabulary import INFINITE_DATATYPES, XSD
 
 MAX_CONDITIONS = 4
 """Each subset of the guards that are neither domain nor range costs a conjunct."""
 MAX_CHAINS = 64
-_INFINITE = {Datatype(XSD + name) for name in ("string", "integer", "decimal", "dateTime", "anyURI")}
 _VALUE_SPACES = {
     XSD + name: names
     for names in ("string", "boolean", "double", "float", "anyURI", "dateTime", "decimal integer int long")
@@ -226,10 +225,12 @@ class Replacement:
         signs = [sign for role, sign in opaque.signed_properties(shell) if name_of(role) == self._name]
         shells = [shell]
         if any(signs):
-            shells = [self._renamed_shell(shell, role) for role in self._sole_sub(self._name) if all(signs)]
+            shells = [
+                opaque.renamed(shell, {self._name: role}) for role in self._sole_sub(self._name) if all(signs)
+            ]
         elif signs:
             self._upper_is_whole &= not self._guards
-            shells = [self._renamed_shell(shell, role) for role in self._least_supers]
+            shells = [opaque.renamed(shell, {self._name: role}) for role in self._least_supers]
             if not shells and (rest := opaque.without_conclusions(shell, self._name)):
                 shells = [rest]
         return self._make.conjunction(self._make.opaque(each, operands) for each in shells)
@@ -266,7 +267,7 @@ class Replacement:
         if kind is INCLUSION:
             return make.inclusion(tuple(map(rename, concept.head[0])), rename(concept.head[1]))
         if kind is OPAQUE:
-            return make.opaque(self._renamed_shell(concept.head, alias), operands)
+            return make.opaque(opaque.renamed(concept.head, {self._name: alias}), operands)
         if kind in (SELF, NOT_SELF):
             return make.loop(alias) if kind is SELF else make.negation(make.loop(alias))
         if kind in (SOME, ALL):
@@ -274,9 +275,6 @@ class Replacement:
                 rename(concept.head), operands[0], concept.number
             )
         return make.rebuilt(concept, operands)
-
-    def _renamed_shell(self, shell: opaque.Shell, role: Role) -> opaque.Shell:
-        return opaque.renamed(shell, lambda entity: role if entity == self._name else entity)
 
 
 def _is_mistyped(data_range: Concept) -> bool:
@@ -297,7 +295,7 @@ def _has_values(data_range: Concept, number: int) -> bool:
         case []:
             return True
         case [Datatype() as datatype]:
-            return datatype in _INFINITE or (number == 1 and datatype.iri.startswith(XSD))
+            return datatype.iri in INFINITE_DATATYPES or (number == 1 and datatype.iri.startswith(XSD))
         case [Literal()]:
             return number == 1
         case [Datatype(iri), Literal(_, datatype_iri, "")]:

@@ -5,16 +5,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import count
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import replace
 
 from ontocarve.formats.context import Context
-from ontocarve.owl.axioms import Annotated
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import AnonymousIndividual, Entity, Node
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.signature import parts, signature
+from ontocarve.owl.signature import parts, rewritten, signature
 from ontocarve.owl.table import AxiomTable
 from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
@@ -185,8 +184,10 @@ def with_anonymous_individuals_apart(ontologies: Sequence[Ontology]) -> list[Ont
     apart = []
     for ontology, own in zip(ontologies, owned, strict=True):
         if renaming := dict(zip(sorted(own & taken, key=repr), fresh, strict=False)):
-            axioms = [renamed(axiom, renaming) for axiom in ontology.axioms]
-            ontology = replace(ontology, axioms=axioms, annotations=renamed(ontology.annotations, renaming))
+            axioms = [rewritten(axiom, renaming.get) for axiom in ontology.axioms]
+            ontology = replace(
+                ontology, axioms=axioms, annotations=rewritten(ontology.annotations, renaming.get)
+            )
         apart.append(ontology)
         taken |= own
     return apart
@@ -200,16 +201,3 @@ def _anonymous(ontology: Ontology) -> set[AnonymousIndividual]:
     return {
         part for part in parts(*ontology.annotations, *_nodes(ontology)) if type(part) is AnonymousIndividual
     }
-
-
-def renamed(value: Any, renaming: Mapping[AnonymousIndividual, AnonymousIndividual]) -> Any:
-    if isinstance(value, AnonymousIndividual):
-        return renaming.get(value, value)
-    if isinstance(value, tuple):
-        return tuple([renamed(item, renaming) for item in value])
-    if not isinstance(value, Node) or isinstance(value, Entity):
-        return value
-    fields = renamed(astuple(value), renaming)
-    if isinstance(value, Annotated):
-        return type(value)(*fields[:-1], annotations=fields[-1])
-    return type(value)(*fields)

@@ -7,7 +7,6 @@ import numpy as np
 from pydantic import Field
 
 from ontocarve.extraction.folder import OpenFragment
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.reasons import NONE
 from ontocarve.operations.axioms import ShownAxiom, require_axiom, shown
 from ontocarve.operations.fragments import Fragment, open_fragment
@@ -15,7 +14,7 @@ from ontocarve.operations.ontology import Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import ENTITY_TYPE_OF, Fields, Kind, Paged
 from ontocarve.operations.results import Page, Result, Row, Term, in_batches
-from ontocarve.owl.arrays import Array, distinct
+from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.skos import is_concept
@@ -85,7 +84,7 @@ def list_fragment_axioms(part: Part, request: AxiomsRequest) -> Page[NumberedAxi
     fragment = open_fragment(part)
     ids = np.arange(fragment.stored.axiom_count)
     if request.term is not None:
-        ids = distinct(fragment.stored.mentions.take(_find(part, request.term)).values)
+        ids = fragment.stored.axioms_with(_find(part, request.term))
     items = in_batches(request.part_of(ids), lambda some: _numbered(fragment, some.tolist()))
     return Page[NumberedAxiom].of(request, items, len(ids))
 
@@ -179,9 +178,9 @@ def _numbered(fragment: OpenFragment, axiom_ids: list[int]) -> list[NumberedAxio
 def _find(part: Part, term: str) -> Array:
     """The fragment's entities for a term. A helper has only its IRI; other names are the source's."""
     stored, source = open_fragment(part).stored, part.ontology
-    ids = ids_of_iris(stored, [term])
+    ids = stored.with_iris([term])
     if not len(ids):
-        ids = ids_of_iris(stored, [source.stored.iris[source.terms.resolve_one(term)]])
+        ids = stored.with_iris([source.stored.iris[source.terms.resolve_one(term)]])
     if not len(ids):
         raise InputError("not_in_fragment", f'"{term[:200]}" is in the ontology, but not in this fragment.')
     return ids

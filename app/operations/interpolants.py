@@ -8,7 +8,6 @@ from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.request import FragmentParameters
 from ontocarve.forgetting.focus import forgettable
 from ontocarve.forgetting.provenance import Provenance
@@ -147,6 +146,6 @@ def list_axiom_sources(part: Part, request: SourcesRequest) -> Sources:
 
 
 def _require_forgettable(stored: StoredOntology, iris: list[str]) -> None:
-    if others := [iri for iri in iris if not len(forgettable(stored, ids_of_iris(stored, [iri])))]:
+    if others := [iri for iri in iris if not len(forgettable(stored, stored.with_iris([iri])))]:
         detail = "Only the ontology's own classes, object properties and data properties can be forgotten"
         raise InputError("not_forgettable", f"{detail}. Leave out {', '.join(others)}.", terms=others)

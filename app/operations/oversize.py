@@ -10,7 +10,6 @@ from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.results import Row, Term
 from ontocarve.owl.expressions import Class
-from ontocarve.owl.stored import KIND_CODES
 
 TIMES_THE_SIGNATURE = 10
 _MOST_NAMED = 3
@@ -60,7 +59,7 @@ def oversize(
     ]
     properties = [PullingProperty(**fragment.describe(place), terms=count) for place, count in carriers]
     _, entities = outline(stored, signature)
-    classes = int(((stored.kinds[entities] == KIND_CODES[Class]) & ~stored.built_in[entities]).sum())
+    classes = int(((stored.is_kind(entities, Class)) & ~stored.built_in[entities]).sum())
     causes = [f"{each.manchester[:200]} ({each.terms:,} terms)" for each in axioms[:1]]
     causes += [f"the property {each} ({each.terms:,})" for each in properties[:1]]
     through = f" The largest causes: {' and '.join(causes)}." if causes else ""

@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Id, TermList, examples
@@ -155,8 +154,8 @@ def compare_releases(
         carried, rule=rule or (curation.rule if followed == curation.resolved_rule else now.rule)
     )
     entered, left = now.iris - before - members - rejected, (before - now.iris) & members - seeds
-    changes.entered.extend(map(new.term, _ids(new, entered)))
-    changes.left.extend(map(new.term, _ids(new, left)))
+    changes.entered.extend(map(new.term, new.stored.first_with_iris(sorted(entered))))
+    changes.left.extend(map(new.term, new.stored.first_with_iris(sorted(left))))
     return changes, replace(carried, members=sorted((members | entered) - left), resolved_rule=now.rule)
 
 
@@ -168,7 +167,7 @@ def with_suggestions(
 
     if old.sha256 == new.sha256 or not (selection := selection_for(new, carried)):
         return changes
-    members = ids_of_iris(new.stored, carried.members)
+    members = new.stored.with_iris(carried.members)
     taken = selection.ranking.signature(selection.ranker.automatic_size(selection.query))
     likely = np.setdiff1d(np.union1d(taken, Hierarchy.of(new.stored).children.take(members).values), members)
     fresh = [each for each in likely.tolist() if not old.stored.iris.equal_to(new.stored.iris[each])]
@@ -212,7 +211,3 @@ def _follow(old: OpenOntology, new: OpenOntology, iri: str, changes: TermChanges
     if new.stored.label(now[0]) != term.label:
         changes.relabelled.append(Relabelling(term=new.term(now[0]), previous_label=term.label))
     return [iri]
-
-
-def _ids(ontology: OpenOntology, iris: set[str]) -> list[int]:
-    return [each for iri in sorted(iris) for each in ontology.stored.iris.equal_to(iri)[:1]]

@@ -6,7 +6,6 @@ from typing import Literal
 
 from pydantic import Field
 
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.formats import review_sheet
 from ontocarve.formats.review_sheet import Entry
 from ontocarve.formats.tables import Skipped, refuse_rows
@@ -85,7 +84,7 @@ def apply_review(part: Part, request: Review) -> TermSet:
 
 
 def _entries(ontology: OpenOntology, curation: Curation, count: int) -> Iterator[Entry]:
-    stored, members = ontology.stored, ids_of_iris(ontology.stored, curation.members)
+    stored, members = ontology.stored, ontology.stored.with_iris(curation.members)
     reasons = dict.fromkeys(curation.seeds, "seed")
     suggested = []
     if curation.seeds and (seeded := selection_for(ontology, replace(curation, members=curation.seeds))):

@@ -273,8 +273,7 @@ def view(ontology: OpenOntology, found: StoredSet, *, unresolved: Iterable[str] 
 
 
 def described(ontology: OpenOntology, iris: list[str]) -> Iterator[Description]:
-    known = ontology.stored.iris
-    return (ontology.terms.describe(term) for iri in iris for term in known.equal_to(iri)[:1])
+    return map(ontology.terms.describe, ontology.stored.first_with_iris(iris))
 
 
 def _matches(ontology: OpenOntology, rule: str | None) -> tuple[set[str], str | None]:

@@ -64,11 +64,31 @@ def distinct(*ids: Array) -> Array:
     return np.concatenate((ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]))
 
 
+def paired(firsts: Array, seconds: Array) -> Array:
+    """Each pair of 32-bit values as one key. Keys sort as their pairs do, and several times faster."""
+    return firsts.astype(np.int64) << 32 | seconds
+
+
+def unpaired(keys: Array) -> tuple[Array, Array]:
+    return keys >> 32, keys & 0xFFFFFFFF
+
+
 def stable_order(ids: Array) -> Array:
     """A stable `argsort` of 32-bit values. NumPy's own is several times slower, since it has no SIMD."""
-    keys = ids.astype(np.int64) << 32 | np.arange(len(ids))
+    keys = paired(ids, np.arange(len(ids)))
     keys.sort()
     return keys & 0xFFFFFFFF
+
+
+def components(count: int, firsts: Array, seconds: Array) -> Array:
+    """For each vertex of a graph with these edges, the last vertex of its connected component."""
+    leaders = np.arange(count, dtype=np.int32)
+    while (apart := leaders[firsts] != leaders[seconds]).any():
+        ends = leaders[firsts[apart]], leaders[seconds[apart]]
+        np.maximum.at(leaders, np.minimum(*ends), np.maximum(*ends))
+        while (leaders[leaders] != leaders).any():
+            leaders = leaders[leaders]
+    return leaders
 
 
 def renumbered(keys: Array) -> tuple[Array, Array]:
@@ -108,6 +128,17 @@ class Ragged:
         """`count` rows from (row, value) pairs. A row's values keep their order."""
         order = stable_order(rows)
         return cls(offsets_of(np.bincount(rows, minlength=count)), values[order].astype(np.int32))
+
+    @classmethod
+    def of_pairs(cls, rows: Array, values: Array, count: int) -> Ragged:
+        """As `grouped`, but each row is sorted and holds no value twice."""
+        rows, values = unpaired(distinct(paired(rows, values)))
+        return cls(offsets_of(np.bincount(rows, minlength=count)), values.astype(np.int32))
+
+    @classmethod
+    def singly(cls, values: Array) -> Ragged:
+        """A row for each value."""
+        return cls(np.arange(len(values) + 1), values)
 
     @classmethod
     def by_first_column(cls, rows: Array, count: int) -> Ragged:

@@ -260,6 +260,15 @@ class AnnotationPropertyRange(Axiom, frozen=True):
     range: str
 
 
+Assertion = (
+    ClassAssertion
+    | ObjectPropertyAssertion
+    | DataPropertyAssertion
+    | NegativeObjectPropertyAssertion
+    | NegativeDataPropertyAssertion
+)
+"""A statement about one individual, which is its second field."""
+
 AnyAxiom = TypeVar("AnyAxiom", bound=Axiom)
 
 

@@ -258,6 +258,7 @@ class DataExactCardinality(DataCardinality, frozen=True):
 
 Individual = NamedIndividual | AnonymousIndividual
 ObjectPropertyExpression = ObjectProperty | ObjectInverseOf
+Property = ObjectPropertyExpression | DataProperty
 DataRange = Datatype | DataIntersectionOf | DataUnionOf | DataComplementOf | DataOneOf | DatatypeRestriction
 ClassExpression = (
     Class

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
+from itertools import permutations
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -11,8 +12,9 @@ from numpy.typing import ArrayLike
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.arrays import Array, Ragged, distinct, paired, unpaired
 from ontocarve.owl.closure import closure_of_ids
+from ontocarve.owl.expressions import Property, inverse
 from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.skos import broader_edges
 from ontocarve.owl.stored import StoredOntology
@@ -90,8 +92,7 @@ class Hierarchy:
     def __init__(self, stored: StoredOntology) -> None:
         edges = np.concatenate((Shapes.of(stored).matches(told_parents)[:, 1:], broader_edges(stored)))
         edges = edges[(edges[:, 0] != edges[:, 1]) & ~stored.built_in[edges].any(axis=1)]
-        pairs = distinct(edges[:, 0].astype(np.int64) << 32 | edges[:, 1])
-        self.edges = pairs >> 32, pairs & 0xFFFFFFFF
+        self.edges = unpaired(distinct(paired(*edges.T)))
         """The distinct children and their parents, sorted."""
         self.parents = Ragged.grouped(*self.edges, stored.entity_count)
         self.children = self.parents.transposed(stored.entity_count)
@@ -119,3 +120,20 @@ class Hierarchy:
         graph = csr_array((np.ones(len(children)), self.edges), (len(self.parents),) * 2)
         _, cycles = connected_components(graph, connection="strong")
         return ~np.isin(cycles, cycles[children][cycles[children] != cycles[parents]])
+
+
+def property_inclusions(axiom: ax.Axiom) -> list[tuple[Property, Property]]:
+    """Each r ⊑ s that an axiom states, and r⁻ ⊑ s⁻ too."""
+    pairs: list[tuple[ex.ObjectPropertyExpression, ex.ObjectPropertyExpression]] = []
+    match axiom:
+        case ax.SubDataPropertyOf(p, q):
+            return [(p, q)]
+        case ax.SubObjectPropertyOf(ex.ObjectProperty() | ex.ObjectInverseOf() as r, s):
+            pairs = [(r, s)]
+        case ax.EquivalentObjectProperties(operands):
+            pairs = list(permutations(operands, 2))
+        case ax.InverseObjectProperties(operands):
+            pairs = [(r, inverse(s)) for r, s in permutations(operands, 2)]
+        case ax.SymmetricObjectProperty(r):
+            pairs = [(r, inverse(r))]
+    return [*pairs, *((inverse(r), inverse(s)) for r, s in pairs)]

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontocarve.owl import axioms as ax
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.axioms import LogicalAxiom
 from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT, decode, numbering
@@ -84,3 +85,25 @@ def _shape(code: list[int], entity: Callable[[int], Entity], text: Callable[[int
             code[place] = place << SORT_BITS | ENTITY
     (axiom,) = decode(code, names.__getitem__, text)
     return Shape(axiom, {name: place for place, name in names.items()})
+
+
+def asserted_types(stored: StoredOntology, about: Array) -> Array:
+    """Rows of (a, A) for each assertion A(a) that mentions one of the entities."""
+
+    def pattern(axiom: ax.Axiom) -> Iterable[tuple[Entity, ...]]:
+        match axiom:
+            case ax.ClassAssertion(Entity() as named, Entity() as individual):
+                yield individual, named
+
+    return Shapes.of(stored, stored.axioms_with(about)).matches(pattern)[:, 1:]
+
+
+def asserted_links(stored: StoredOntology, about: Array) -> Array:
+    """Rows of (a, r, b) for each assertion r(a, b) that mentions one of the entities."""
+
+    def pattern(axiom: ax.Axiom) -> Iterable[tuple[Entity, ...]]:
+        match axiom:
+            case ax.ObjectPropertyAssertion(Entity() as property, Entity() as a, Entity() as b):
+                yield a, property, b
+
+    return Shapes.of(stored, stored.axioms_with(about)).matches(pattern, 3)[:, 1:]

@@ -1,10 +1,11 @@
 """The parts and the signature of axioms and expressions."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
 
 from msgspec.structs import astuple
 
-from ontocarve.owl.axioms import Axiom, LogicalAxiom, bare
+from ontocarve.owl.axioms import Annotated
 from ontocarve.owl.expressions import Class, DataProperty, Entity, NamedIndividual, Node, ObjectProperty
 
 COUNTED_TYPES: dict[str, type[Entity]] = {
@@ -33,10 +34,20 @@ def signature(nodes: Iterable[Node]) -> set[Entity]:
     return {part for part in parts(*nodes) if isinstance(part, Entity)}
 
 
-def counts(axioms: Sequence[Axiom]) -> dict[str, int]:
-    """Entities by kind, built-in ones left out, and distinct logical axioms ignoring their annotations."""
-    types = [type(entity) for entity in signature(axioms) if not entity.built_in]
-    logical = {bare(axiom) for axiom in axioms if isinstance(axiom, LogicalAxiom)}
-    return {name: types.count(kind) for name, kind in COUNTED_TYPES.items()} | {
-        "logical_axioms": len(logical)
-    }
+def size_of(node: Node) -> int:
+    """How many constructors and names it has."""
+    return sum(1 for _ in parts(node))
+
+
+def rewritten(value: Any, replacement: Callable[[Any], Node | None]) -> Any:
+    """A copy in which each outermost part that has a replacement is replaced."""
+    if isinstance(value, tuple):
+        return tuple([rewritten(item, replacement) for item in value])
+    if not isinstance(value, Node):
+        return value
+    if (new := replacement(value)) or isinstance(value, Entity):
+        return new or value
+    fields = rewritten(astuple(value), replacement)
+    if isinstance(value, Annotated):
+        return type(value)(*fields[:-1], annotations=fields[-1])
+    return type(value)(*fields)

@@ -1,13 +1,12 @@
 """A SKOS thesaurus. Its concepts are individuals, linked by annotations or by assertions."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
-from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, distinct
-from ontocarve.owl.shapes import Shapes
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.shapes import asserted_links, asserted_types
 from ontocarve.owl.stored import Column, StoredOntology
 from ontocarve.owl.vocabulary import BROADER_PROPERTIES, NARROWER_PROPERTIES, SKOS
 
@@ -27,7 +26,7 @@ def broader_edges(stored: StoredOntology) -> Array:
 def is_concept(stored: StoredOntology) -> Array:
     """By entity id: whether it is typed as a skos:Concept, or has a broader or narrower one."""
     concept = stored.find_all([ex.Class(SKOS + "Concept")])
-    typed = Shapes.of(stored, stored.mentions.take(concept).values).matches(_membership)[:, 1]
+    typed = asserted_types(stored, concept)[:, 0]
     found = np.zeros(stored.entity_count, np.bool_)
     found[typed] = found[broader_edges(stored)] = True
     return found
@@ -35,10 +34,9 @@ def is_concept(stored: StoredOntology) -> Array:
 
 def _links(stored: StoredOntology, property_iris: Iterable[str]) -> Array:
     """Rows of two individuals that one of the properties links."""
-    properties = np.array([i for iri in property_iris for i in stored.iris.equal_to(iri)], np.int32)
+    properties = stored.with_iris(property_iris)
     if not len(properties):
         return np.empty((0, 2), np.int32)
-    asserted = Shapes.of(stored, distinct(stored.mentions.take(properties).values)).matches(_assertion, 3)
     rows = stored.assertions.values[: stored.assertions.offsets[stored.entity_count]]
     rows = rows[np.isin(rows[:, Column.PROPERTY], properties) & (rows[:, Column.FORM] == 0)]
     individuals = stored.ids_of(ex.NamedIndividual)
@@ -49,18 +47,4 @@ def _links(stored: StoredOntology, property_iris: Iterable[str]) -> Array:
         [by_iri.get(stored.texts[text], -1) for text in rows[:, Column.TEXT].tolist()], np.int32
     )
     annotated = np.column_stack((by_subject[rows[:, Column.SUBJECT]], targets))
-    return np.concatenate(
-        (asserted[np.isin(asserted[:, 1], properties), 2:], annotated[annotated.min(1) >= 0])
-    )
-
-
-def _membership(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ex.Entity]]:
-    match axiom:
-        case ax.ClassAssertion(ex.Class() as named, ex.Entity() as member):
-            yield member, named
-
-
-def _assertion(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ...]]:
-    match axiom:
-        case ax.ObjectPropertyAssertion(ex.Entity() as property, ex.Entity() as a, ex.Entity() as b):
-            yield property, a, b
+    return np.concatenate((asserted_links(stored, properties)[:, ::2], annotated[annotated.min(1) >= 0]))

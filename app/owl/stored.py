@@ -138,8 +138,11 @@ class StoredOntology:
             for header in self.headers
         ]
 
-    def counts(self) -> dict[str, int]:
-        entities = {name: len(self.ids_of(kind)) for name, kind in COUNTED_TYPES.items()}
+    def counts(self, entity_ids: Array | None = None) -> dict[str, int]:
+        """The logical axioms, and by kind all the entities, or those given. Built-in ones do not count."""
+        ids = np.arange(self.entity_count) if entity_ids is None else entity_ids
+        ids = ids[~self.built_in[ids]]
+        entities = {name: int(self.is_kind(ids, kind).sum()) for name, kind in COUNTED_TYPES.items()}
         return entities | {"logical_axioms": self.axiom_count}
 
     def entity(self, entity_id: int) -> Entity:
@@ -157,6 +160,26 @@ class StoredOntology:
     def ids_of(self, kind: type[Entity]) -> Array:
         """The sorted ids of one kind, deprecated ones included and built-in ones left out."""
         return np.flatnonzero((self.kinds == KIND_CODES[kind]) & ~self.built_in)
+
+    def is_kind(self, entity_ids: Array | int, *kinds: type[Entity]) -> Array:
+        """For each id, whether its entity is of one of the kinds."""
+        return np.array([kind in kinds for kind in ENTITY_TYPES])[self.kinds[entity_ids]]
+
+    def with_iris(self, iris: Iterable[str]) -> Array:
+        """The ids of the entities with these IRIs, of whatever kind."""
+        return np.array([entity_id for iri in iris for entity_id in self.iris.equal_to(iri)], np.int32)
+
+    def first_with_iris(self, iris: Iterable[str]) -> list[int]:
+        """One id for each IRI that the ontology has. For a punned IRI, that is its class if it has one."""
+        return [entity_id for iri in iris for entity_id in self.iris.equal_to(iri)[:1]]
+
+    def axioms_with(self, entity_ids: ArrayLike) -> Array:
+        """The sorted ids of the logical axioms that mention any of the entities."""
+        return distinct(self.mentions.take(entity_ids).values)
+
+    def entities_of(self, axiom_ids: ArrayLike) -> Array:
+        """The sorted ids of the entities that any of the logical axioms mentions."""
+        return distinct(self.signatures.take(axiom_ids).values)
 
     def property_ids(self, iris: Iterable[str]) -> list[int]:
         """The ids, in the given order, of those annotation properties that the ontology has."""
@@ -196,10 +219,6 @@ class StoredOntology:
     def axioms(self, axiom_ids: ArrayLike | None = None) -> list[LogicalAxiom]:
         """Logical axioms without their annotations, one for each id; by default all."""
         return self._decode(self.logic, np.arange(self.axiom_count) if axiom_ids is None else axiom_ids)
-
-    def annotated_axioms(self, axiom_ids: ArrayLike) -> list[LogicalAxiom]:
-        """Logical axioms as they were stated, one for each row of `statements.take(axiom_ids)`."""
-        return self.statement_axioms(self.statements.take(axiom_ids).values)
 
     def statement_axioms(self, rows: Array) -> list[LogicalAxiom]:
         """The axioms for rows of `statements`."""
@@ -250,7 +269,7 @@ class StoredOntology:
         def wanted(origins: Array) -> Array:
             return origins >= 0 if origin is None else np.equal(origins, origin)
 
-        stated = self.annotated_axioms(np.arange(self.axiom_count))
+        stated = self.statement_axioms(self.statements.values)
         axioms: list[Axiom] = [
             *(Declaration(self.entity(i)) for i in np.flatnonzero(wanted(self.declared)).tolist()),
             *(axiom for axiom, source in self.other_axioms() if origin in (None, source)),
@@ -274,7 +293,7 @@ class StoredOntology:
     def _triples(self, property_iris: Iterable[str], *, plain_texts: bool) -> Iterator[Triple]:
         """What annotations and assertions state with the properties."""
         iris = set(property_iris)
-        properties = [found for iri in iris for found in self.iris.equal_to(iri)]
+        properties = self.with_iris(iris)
         rows = self.assertions.values
         rows = rows if plain_texts else rows[rows[:, Column.FORM] == 0]
         for axiom in (

@@ -256,7 +256,7 @@ def _arrays(tables: Tables) -> dict[str, Array]:
     declared[declared_ids] = tables.declared[first, 1]
     owners = np.append(by_rank[ranks], -1)[tables.other_owners]
     owners[owners < 0] = slots
-    signatures = _signatures(logic, len(iris))
+    signatures = _signatures(logic)
     properties = {iris[i]: i for i in np.flatnonzero(kinds == KIND_CODES[AnnotationProperty]).tolist()}
     stated_properties = assertions[:, Column.PROPERTY].copy()
 
@@ -326,12 +326,9 @@ def _distinct(rows: Array) -> Array:
     return kept
 
 
-def _signatures(logic: Ragged, entity_count: int) -> Ragged:
+def _signatures(logic: Ragged) -> Ragged:
     at = (logic.values & SORT_MASK) == ENTITY
-    width = max(entity_count, 1)
-    pairs = np.sort(logic.rows()[at].astype(np.int64) * width + (logic.values[at] >> SORT_BITS))
-    pairs = pairs[np.diff(pairs, prepend=-1) > 0]
-    return Ragged.grouped(pairs // width, pairs % width, len(logic))
+    return Ragged.of_pairs(logic.rows()[at], logic.values[at] >> SORT_BITS, len(logic))
 
 
 def _owner(axiom: Axiom) -> str | None:

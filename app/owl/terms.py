@@ -14,7 +14,7 @@ from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import AnnotationProperty, Class, Entity
 from ontocarve.owl.name_index import Role
 from ontocarve.owl.search import Kinds, Name, TermSearch
-from ontocarve.owl.stored import KIND_CODES, LONGEST_LABEL
+from ontocarve.owl.stored import LONGEST_LABEL
 from ontocarve.owl.vocabulary import ALTERNATIVE_ID, OBSOLESCENCE_REASON, REPLACING_PROPERTIES, TERMS_MERGED
 
 MOST_TERMS = 750_000
@@ -211,10 +211,7 @@ class Terms(TermSearch):
         # A local name or a code is as strong as a label: where they point apart, only the caller knows.
         role = Role.LABEL if name.role in (Role.LOCAL_NAME, Role.CODE) else name.role
         # Nearly every ontology has a property whose local name is `label`, `comment` or `id`.
-        if (
-            name.role == Role.LOCAL_NAME
-            and self.ontology.kinds[name.subject] == KIND_CODES[AnnotationProperty]
-        ):
+        if name.role == Role.LOCAL_NAME and self.ontology.is_kind(name.subject, AnnotationProperty):
             role = Role.SPELLED_OUT
         return _Claim(bool(self.ontology.deprecated[name.subject]), role, name.text != term)
 

@@ -10,10 +10,9 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
-from msgspec.structs import astuple
 
-from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.signature import rewritten
 from ontocarve.owl.vocabulary import XSD
 
 AT_LEAST = XSD + "minInclusive"
@@ -138,14 +137,14 @@ def is_calendar(node: object) -> bool:
 
 def as_numbers(node: Any) -> Any:
     """With each day or year as its number, which keeps their order."""
-    match node:
-        case ex.Literal(_, datatype) if is_calendar(ex.Datatype(datatype)):
-            value = value_of(node)
-            return ex.Literal(str(value.point), XSD + "integer") if value else node
-        case ex.Entity() | ex.Literal():
-            return ex.Datatype(XSD + "integer") if is_calendar(node) else node
-        case tuple():
-            return tuple(map(as_numbers, node))
-        case ex.Node():
-            return type(node)(*as_numbers(astuple(node)[: -1 if isinstance(node, ax.Annotated) else None]))
-    return node
+
+    def number(part: ex.Node) -> ex.Node | None:
+        if (
+            isinstance(part, ex.Literal)
+            and is_calendar(ex.Datatype(part.datatype))
+            and (value := value_of(part))
+        ):
+            return ex.Literal(str(value.point), XSD + "integer")
+        return ex.Datatype(XSD + "integer") if is_calendar(part) else None
+
+    return rewritten(node, number)

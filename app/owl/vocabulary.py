@@ -18,6 +18,15 @@ STANDARD_PREFIXES = {"owl": OWL, "rdf": RDF, "rdfs": RDFS, "xsd": XSD}
 
 XSD_STRING = XSD + "string"
 XSD_BOOLEAN = XSD + "boolean"
+_FINITE = "boolean double float long int short byte unsignedLong unsignedInt unsignedShort unsignedByte"
+_INFINITE = """decimal integer nonNegativeInteger nonPositiveInteger positiveInteger negativeInteger string
+normalizedString token language Name NCName NMTOKEN hexBinary base64Binary anyURI dateTime dateTimeStamp"""
+INFINITE_DATATYPES = {XSD + name for name in _INFINITE.split()} | {
+    *(OWL + "real", OWL + "rational", RDF + "PlainLiteral", RDF + "XMLLiteral", RDFS + "Literal")
+}
+DATATYPE_MAP = INFINITE_DATATYPES | {XSD + name for name in _FINITE.split()}
+"""The datatypes that OWL 2 gives a meaning to."""
+
 LABEL = RDFS + "label"
 COMMENT = RDFS + "comment"
 DEPRECATED = OWL + "deprecated"

@@ -24,7 +24,7 @@ def sig_ext(ontology: StoredOntology, seeds: Array, depth: int) -> Array:
     leads_on = np.isin(ontology.kinds, (KIND_CODES[Class], KIND_CODES[NamedIndividual])) & ~ontology.built_in
     fresh = seeds
     for _ in range(depth):
-        met = distinct(ontology.signatures.take(distinct(ontology.mentions.take(fresh).values)).values)
+        met = ontology.entities_of(ontology.axioms_with(fresh))
         fresh = met[~found[met] & leads_on[met]]
         found[met] = True
     return np.flatnonzero(found)

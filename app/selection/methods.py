@@ -6,7 +6,6 @@ Method = Literal["blend", "nn-rank", "term-sets", "meta-svdd", "star-modularizat
 Distance = Literal["cosine", "euclidean", "manhattan", "chebyshev"]
 
 DEFAULT_METHOD: Method = "blend"
-DEFAULT_THRESHOLD = 0.9
 LEARNING_METHODS = ("term-sets", "meta-svdd")
 LOGICAL_METHODS = ("star-modularization", "sig-ext")
 """They need no embedding, and give each term a relevance of 1 or 0."""

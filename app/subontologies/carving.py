@@ -10,7 +10,7 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array, Ragged, distinct
 from ontocarve.owl.closure import successors
-from ontocarve.owl.stored import KIND_CODES, StoredOntology
+from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.projection import Projection
@@ -27,7 +27,7 @@ def outline(stored: StoredOntology, signature: Array) -> tuple[Array, Array]:
     """The ids of the axioms that are stated again, and of all the entities. This needs no reasoning."""
     signature = thesauri.with_relatives(stored, signature, "star")
     axiom_ids = own_axioms(stored, signature[~stored.built_in[signature]])
-    stated = distinct(stored.mentions.take(thesauri.concepts_among(stored, signature)).values)
+    stated = stored.axioms_with(thesauri.concepts_among(stored, signature))
     axiom_ids = thesauri.without_other_concepts(stored, distinct(axiom_ids, stated), signature)
     entity_ids = distinct(signature, stored.signatures.take(axiom_ids).values)
     axiom_ids = distinct(axiom_ids, property_axioms(stored, entity_ids))
@@ -39,7 +39,7 @@ def carve(classification: Classification, signature: Array) -> Subontology:
 
     stored = classification.stored
     own_ids, entity_ids = outline(stored, signature)
-    classes = entity_ids[(stored.kinds[entity_ids] == KIND_CODES[ex.Class]) & ~stored.built_in[entity_ids]]
+    classes = entity_ids[(stored.is_kind(entity_ids, ex.Class)) & ~stored.built_in[entity_ids]]
     focus, projection = np.intersect1d(classes, signature), Projection(classification, entity_ids)
     empty = set(map(projection.entity, np.intersect1d(focus, classification.unsatisfiable).tolist()))
     # The inferred hierarchy takes the place of the stated one.

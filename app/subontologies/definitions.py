@@ -55,7 +55,7 @@ def disjoint_names(axiom: ax.Axiom) -> Iterable[ex.Entity]:
 
 def _about(stored: StoredOntology, ids: Array, names: Callable[[ax.Axiom], Iterable[ex.Entity]]) -> Array:
     """Rows of an axiom and an entity among `ids` that `names` finds in it."""
-    axiom_ids = distinct(stored.mentions.take(ids).values)
+    axiom_ids = stored.axioms_with(ids)
     found = Shapes.of(stored, axiom_ids).matches(lambda axiom: ([name] for name in names(axiom)), 1)
     found = found[np.isin(found[:, 1], ids)]
     return np.column_stack((axiom_ids[found[:, 0]], found[:, 1]))

@@ -77,7 +77,7 @@ class Side:
     def stated(self, axioms: Collection[LogicalAxiom]) -> set[LogicalAxiom]:
         """Those of the axioms that it states."""
         names = self.stored.find_all(signature(axioms))
-        own = distinct(self.stored.mentions.take(names[self.stored.built_in[names]]).values)
+        own = self.stored.axioms_with(names[self.stored.built_in[names]])
         own = distinct(own, Projection(self.classification, names).stated())
         return set(self.stored.axioms(own)).intersection(axioms)
 

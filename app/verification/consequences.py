@@ -164,7 +164,7 @@ class Consequences:
         """For each start that the stronger side has, the kept classes that the role, or `is a`, leads to."""
         el = self._el
         known = {start: found for start in starts if (found := self._ids[start]) is not None}
-        rows = Ragged(np.arange(len(known) + 1), np.array(list(known.values()), np.int32))
+        rows = Ragged.singly(np.array(list(known.values()), np.int32))
         ends = el.follow(el.up, self._ids[role] if role else None, rows, self._is_kept)
         return {start: self._as_classes(ends[row]) for row, start in enumerate(known)}
 

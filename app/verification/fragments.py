@@ -4,8 +4,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from ontocarve.extraction.guarantee import Guarantee
-from ontocarve.forgetting.opaque import renamed
-from ontocarve.owl.arrays import distinct
+from ontocarve.forgetting.helpers import with_helpers
 from ontocarve.owl.axioms import EquivalentClasses, LogicalAxiom, SubClassOf
 from ontocarve.owl.expressions import Class, Entity, NamedIndividual
 from ontocarve.owl.progress import Progress, unreported, within
@@ -58,18 +57,14 @@ def _definitions(source: Side, focus: Collection[Entity]) -> list[LogicalAxiom]:
     stored, classes = source.stored, {name for name in focus if isinstance(name, Class)}
     return [
         axiom
-        for axiom in stored.axioms(distinct(stored.mentions.take(stored.find_all(classes)).values))
+        for axiom in stored.axioms(stored.axioms_with(stored.find_all(classes)))
         if (isinstance(axiom, SubClassOf) and axiom.sub in classes)
         or (isinstance(axiom, EquivalentClasses) and not classes.isdisjoint(axiom.operands))
     ]
 
 
 def _soundness(source: Side, axioms: list[LogicalAxiom], helpers: Mapping[Entity, Entity]) -> Check:
-    def meant(axiom: LogicalAxiom) -> LogicalAxiom:
-        plain = not helpers or helpers.keys().isdisjoint(signature([axiom]))
-        return axiom if plain else renamed(axiom, lambda entity: helpers.get(entity, entity))
-
-    written = {meant(axiom): axiom for axiom in axioms}
+    written = {with_helpers(axiom, helpers): axiom for axiom in axioms}
     check = source.check(written)
     refuted, undetermined = (
         [written[axiom] for axiom in each] for each in (check.refuted, check.undetermined)

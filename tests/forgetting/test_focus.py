@@ -60,9 +60,7 @@ def test_models_and_sources_agree_with_brute_force(tmp_path, parts_left_out, pro
         _, fragment = forget(path, axioms, gone.iri)
         assert fragment.find(gone) is None
         helpers, module = meanings(fragment), Provenance(path)
-        meant = [
-            renamed(axiom, lambda name, known=helpers: known.get(name, name)) for axiom in fragment.axioms()
-        ]
+        meant = [renamed(axiom, helpers) for axiom in fragment.axioms()]
         tables = Interpretations(
             axioms, set(names_in(axioms)) - {gone} | set(helpers.values()), 2, Random(seed)
         )

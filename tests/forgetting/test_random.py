@@ -101,7 +101,8 @@ def check_against_hermit(axioms, kept, result, random):
     assert consequences(own, kept) == consequences(source, kept)
     for _ in range({"depth-exact": 0, "model-exact": 4, "consequence-exact": 25}[result.level]):
         question = ex.ObjectIntersectionOf(tuple(random_concept(random, kept) for _ in range(4)))
-        assert decided(own.satisfiability(question)) is decided(source.satisfiability(question)), question
+        empty = ax.SubClassOf(question, ex.NOTHING)
+        assert decided(own.entails(empty)) is decided(source.entails(empty)), question
 
 
 def confirmed_labels(make_problem, profile, seeds):

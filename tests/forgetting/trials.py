@@ -93,4 +93,4 @@ def names_in(axioms):
 
 def meaning(interpolant, axiom):
     """The axiom with each helper read as what it stands for."""
-    return renamed(axiom, lambda entity: interpolant.helpers.get(entity, entity))
+    return renamed(axiom, interpolant.helpers)

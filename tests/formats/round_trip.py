@@ -13,7 +13,6 @@ from msgspec.structs import replace
 
 from ontocarve.formats import functional
 from ontocarve.formats.grammar import lacks_an_operand
-from ontocarve.formats.imports import renamed
 from ontocarve.formats.losses import LOSS_NOTE, WITHDRAWAL
 from ontocarve.formats.manchester.restating import restated
 from ontocarve.formats.reading import read_upload
@@ -21,7 +20,7 @@ from ontocarve.formats.writing import write
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.signature import parts, signature
+from ontocarve.owl.signature import parts, rewritten, signature
 
 RDF_SYNTAXES = ("owl", "ttl", "nt", "jsonld")
 OWL_SYNTAXES = ("ofn", "owx", "omn", *RDF_SYNTAXES)
@@ -128,13 +127,13 @@ def canonical(nodes):
             around = {each: names[each] for each in individuals}
             for individual in individuals:
                 places[individual].append(
-                    repr(renamed(node, around | {individual: ex.AnonymousIndividual("*")}))
+                    repr(rewritten(node, (around | {individual: ex.AnonymousIndividual("*")}).get))
                 )
         names = {
             individual: ex.AnonymousIndividual(sha1(repr(sorted(texts)).encode()).hexdigest()[:12])
             for individual, texts in places.items()
         }
-    return {renamed(node, names) if node in mentions else node for node in nodes}
+    return {rewritten(node, names.get) if node in mentions else node for node in nodes}
 
 
 def _anonymous(node):

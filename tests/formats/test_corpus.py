@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from ontocarve.formats.reading import read_upload
-from ontocarve.owl.signature import counts
+from tests.counting import counts
 
 FOLDERS = ("abox", "bioportal", "classic", "large", "robot", "syntaxes", "w3c")
 COUNTED = ("classes", "individuals", "logical_axioms")

@@ -9,8 +9,8 @@ from ontocarve.formats import functional, obographs
 from ontocarve.formats.context import Context
 from ontocarve.owl.axioms import AnnotationAssertion, DisjointClasses, LogicalAxiom, bare
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.signature import counts
 from ontocarve.owl.vocabulary import OBO
+from tests.counting import counts
 from tests.formats.obo.documents import axioms
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology

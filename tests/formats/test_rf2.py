@@ -21,8 +21,8 @@ from ontocarve.formats.rf2.descriptions import (
 from ontocarve.formats.rf2.reader import AXIOM_REFSET, INTERNATIONAL_EDITION, ONTOLOGY_REFSET, ROOT
 from ontocarve.owl.axioms import Declaration, EquivalentClasses, LogicalAxiom
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.signature import counts
 from ontocarve.owl.vocabulary import SKOS, SNOMED
+from tests.counting import counts
 from tests.formats.round_trip import read_bytes, written
 from tests.oracles.owlapi import owlapi
 

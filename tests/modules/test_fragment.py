@@ -5,8 +5,6 @@ import pytest
 from msgspec.structs import replace
 
 from ontocarve.extraction.fragment import Content, store_fragment
-from ontocarve.extraction.locality import module_of
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import Presentation
 from ontocarve.extraction.properties import with_properties
 from ontocarve.owl import axioms as ax
@@ -14,7 +12,7 @@ from ontocarve.owl import expressions as ex
 from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.vocabulary import LABEL
-from tests.modules.documents import as_bytes, axiom_set, fragment_of, indexed, iris, ontology
+from tests.modules.documents import as_bytes, axiom_set, fragment_of, indexed, iris, module_of, ontology
 from tests.random_ontologies import random_ontology, random_signature
 
 CAT = """
@@ -161,5 +159,5 @@ def test_properties_that_join_the_signature(tmp_path, properties, joined):
             ObjectSomeValuesFrom(:group ObjectAllValuesFrom(ObjectInverseOf(:r) :B))))
             SubClassOf(:Other ObjectSomeValuesFrom(:t :B)) DataPropertyDomain(:d :A)"""),
     ).stored
-    found = with_properties(stored, ids_of_iris(stored, iris("A B")), properties)
+    found = with_properties(stored, stored.with_iris(iris("A B")), properties)
     assert [stored.iris[entity_id] for entity_id in found] == iris(f"A B {joined}")

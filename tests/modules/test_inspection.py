@@ -7,14 +7,12 @@ import pytest
 from ontocarve.extraction import metrics
 from ontocarve.extraction.comparison import changes, listings
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.extraction.locality import module_of
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.reasons import NONE, Reasons
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.signature import signature
-from tests.modules.documents import axiom_set, fragment_of, indexed, iris, ontology
+from tests.modules.documents import axiom_set, fragment_of, indexed, iris, module_of, ontology
 from tests.random_ontologies import PROFILES, random_ontology, random_signature
 
 PETS = """
@@ -26,13 +24,13 @@ PETS = """
 def explained(tmp_path, source, terms, **options):
     fragment = fragment_of(indexed(tmp_path / "source", source), tmp_path / "f", terms, **options)
     return fragment, Reasons(
-        LocalityIndex.build(fragment), ids_of_iris(fragment, terms), ModuleOptions(**options)
+        LocalityIndex.build(fragment), fragment.with_iris(terms), ModuleOptions(**options)
     )
 
 
 def test_the_chain_back_to_a_requested_term(tmp_path):
     fragment, reasons = explained(tmp_path, ontology(PETS), iris("Cat Stone"), type="bot")
-    agent, planet, cat, stone = ids_of_iris(fragment, iris("Agent Planet Cat Stone"))
+    agent, planet, cat, stone = fragment.with_iris(iris("Agent Planet Cat Stone"))
     assert [fragment.iris[link.cause] for link in reasons.of_entity(agent)] == iris("Person Pet Cat")
     assert [link.cause for link in reasons.of_entity(planet)] == [NONE]
     assert reasons.contributions() == [(cat, 3, 4), (stone, 1, 1)]
@@ -75,7 +73,7 @@ def test_a_branch_is_explained_from_its_top(tmp_path):
 
 def test_an_interpolants_axiom_may_have_no_chain(tmp_path):
     index = indexed(tmp_path / "o", ontology("SubClassOf(:A :B) SubClassOf(:C :D)"))
-    reasons = Reasons(index, ids_of_iris(index.stored, iris("A")), None)
+    reasons = Reasons(index, index.stored.with_iris(iris("A")), None)
     assert (reasons.of_axiom(0), reasons.of_axiom(1)) == ([(0, 0)], [])
 
 

@@ -6,7 +6,6 @@ import pytest
 from ontocarve.extraction.conditions import AtLeast
 from ontocarve.extraction.grammar import BOTTOM, TOP
 from ontocarve.extraction.index import LocalityIndex, store_locality_index
-from ontocarve.extraction.locality import module_of
 from ontocarve.extraction.modules import extract_module
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -15,7 +14,7 @@ from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import parts, signature
 from ontocarve.reasoning.hermit import Verdict
 from tests.forgetting.finite_models import Interpretations
-from tests.modules.documents import axiom_set, indexed, iris, ontology
+from tests.modules.documents import axiom_set, indexed, iris, module_of, ontology
 from tests.random_ontologies import PROFILES, random_ontology, random_signature
 from tests.shared_reasoner import shared_reasoner
 

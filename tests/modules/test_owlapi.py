@@ -7,8 +7,7 @@ from random import Random
 import pytest
 
 from ontocarve.extraction.fragment import with_provenance
-from ontocarve.extraction.locality import module_of
-from ontocarve.extraction.modules import extract_module, ids_of_iris
+from ontocarve.extraction.modules import extract_module
 from ontocarve.formats import functional
 from ontocarve.formats.reading import read_upload
 from ontocarve.owl import axioms as ax
@@ -16,7 +15,7 @@ from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import parts
 from ontocarve.owl.vocabulary import is_reserved
-from tests.modules.documents import as_bytes, fragment_of, indexed
+from tests.modules.documents import as_bytes, fragment_of, indexed, module_of
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import PROFILES, random_ontology, random_signature
 from tests.shared_reasoner import shared_reasoner
@@ -129,5 +128,5 @@ def test_recorded_module_sizes(corpus, index_of):
     assert rows
     for row in rows:
         index = index_of(row["file"])
-        module = extract_module(index, ids_of_iris(index.stored, row["terms"]), row["method"])
+        module = extract_module(index, index.stored.with_iris(row["terms"]), row["method"])
         assert len(module.axiom_ids) == row["logical_axioms"], (row["file"], row["method"], len(row["terms"]))

@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from ontocarve.extraction.modules import extract, guarantee_of, ids_of_iris
+from ontocarve.extraction.modules import extract, guarantee_of
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.formats.reading import read_upload
@@ -160,7 +160,7 @@ def test_a_subset_has_just_the_relations_that_hermit_finds(tmp_path):
 def test_an_option_that_gives_up_the_guarantee_changes_it(tmp_path, options, word):
     index = indexed(tmp_path / "source", ontology(TREE), ontology(PEOPLE))
     chosen = ModuleOptions(**{"type": "bot"} | options)
-    content = extract(index, ids_of_iris(index.stored, iris("Kitten")), chosen)
+    content = extract(index, index.stored.with_iris(iris("Kitten")), chosen)
     assert guarantee_of(index.stored, chosen, content.trims).word == word
 
 
@@ -177,7 +177,7 @@ def test_mireot_terms_are_refused_elsewhere(logic):
 def test_work_over_the_budget_is_refused(tmp_path, options):
     index = indexed(tmp_path / "source", ontology(TREE))
     with pytest.raises(OverBudget):
-        extract(index, ids_of_iris(index.stored, iris("Kitten")), ModuleOptions(**options), budget=3)
+        extract(index, index.stored.with_iris(iris("Kitten")), ModuleOptions(**options), budget=3)
 
 
 @pytest.mark.parametrize("number", range(12))

@@ -8,9 +8,10 @@ from ontocarve.owl.axioms import DisjointClasses, EquivalentClasses, LogicalAxio
 from ontocarve.owl.code import NODE_TYPES
 from ontocarve.owl.expressions import Class, Entity, ObjectIntersectionOf
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.signature import counts, parts, signature
+from ontocarve.owl.signature import parts, signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
+from tests.counting import counts
 from tests.random_ontologies import random_ontology
 
 A, B = Class("urn:a"), Class("urn:b")

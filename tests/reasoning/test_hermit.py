@@ -1,6 +1,7 @@
 # ruff: noqa: E501
 import pytest
 
+from ontocarve.owl.axioms import SubClassOf
 from ontocarve.owl.expressions import NOTHING, THING, Class, NamedIndividual
 from ontocarve.reasoning.hermit import Reasoner, Undetermined, Verdict
 from tests.reasoning.cases import NS, PIGEONS, axioms
@@ -99,7 +100,7 @@ def test_a_time_out_is_no_answer_and_the_next_question_gets_one():
         theory = reasoner.load(axioms(PIGEONS + "SubClassOf(:A :B) SubClassOf(:B :C)"))
         assert theory.consistency() is Verdict.PROVED
         reasoner.time_limit = 0.5
-        assert theory.satisfiability(Class(NS + "Crowded")) is Verdict.UNDETERMINED
+        assert theory.entails(SubClassOf(Class(NS + "Crowded"), NOTHING)) is Verdict.UNDETERMINED
         reasoner.time_limit = 60
         assert theory.entails(*axioms("SubClassOf(:A :C)")) is Verdict.PROVED
 

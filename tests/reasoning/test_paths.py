@@ -2,10 +2,10 @@
 
 import numpy as np
 
+from ontocarve.owl.arrays import Ragged
 from ontocarve.owl.expressions import ObjectProperty
 from ontocarve.reasoning.el import paths
 from ontocarve.reasoning.el.graph import Ends
-from ontocarve.reasoning.el.projection import singly
 from tests.reasoning.el_cases import classified, random_el
 
 
@@ -19,7 +19,9 @@ def test_a_walk_does_not_depend_on_how_it_runs(tmp_path, monkeypatch):
                 found = []
                 for steps in (10**9, len(vertices) + 1, 0):
                     monkeypatch.setattr(paths, "_steps_to_interpret", steps)
-                    rows = graph.follow(graph.up, property_id, singly(vertices), vertices % 2 == 0, ends)
+                    rows = graph.follow(
+                        graph.up, property_id, Ragged.singly(vertices), vertices % 2 == 0, ends
+                    )
                     found.append((rows.offsets.tolist(), rows.values.tolist()))
                 assert found[0] == found[1] == found[2]
                 reached += len(found[0][1])

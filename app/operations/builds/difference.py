@@ -1,6 +1,5 @@
 """Finds the logical difference between two uploads, in both directions."""
 
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.extraction.options import Properties
 from ontocarve.extraction.properties import with_properties
 from ontocarve.operations.parsed import locality_index
@@ -50,7 +49,7 @@ def _terms(both: list[StoredOntology], iris: list[str] | None, properties: Prope
     return {
         entity
         for stored in both
-        for i in with_properties(stored, ids_of_iris(stored, iris), properties).tolist()
+        for i in with_properties(stored, stored.with_iris(iris), properties).tolist()
         if isinstance(entity := stored.entity(i), _FORGETTABLE)
     }
 

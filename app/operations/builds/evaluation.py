@@ -48,12 +48,12 @@ def _trials(ranker: Ranker, sets: KnownSets, chosen: Sequence[StoredSet], work: 
         draws = (parameters[name] for name in ("seed_counts", "draws", "random_seed"))
         trials = random_trials(ranker, sets, range(len(chosen)), *draws)
     else:
-        iris, ranked = ranker.ontology.iris, live(ranker.ontology)
+        ranked = live(ranker.ontology)
         trials = [
             Trial(row, seeds)
             for row, each in enumerate(chosen)
             for listed in parameters["seeds"][each.id]
-            for seeds in [np.array([iris.equal_to(iri)[0] for iri in listed])]
+            for seeds in [np.array(ranker.ontology.first_with_iris(listed))]
             if ranked[np.setdiff1d(sets[row], seeds)].any()
         ]
     if not trials:

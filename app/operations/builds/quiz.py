@@ -1,7 +1,6 @@
 """Asks a fragment questions that its source answers. The reasoner says which the fragment answers too."""
 
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.extraction.modules import ids_of_iris
 from ontocarve.operations.builds.classification import classification_for
 from ontocarve.operations.fragments import open_fragment
 from ontocarve.operations.ontology import Part
@@ -17,7 +16,7 @@ def build(work: Work) -> QuizFindings:
     fragment = open_fragment(Part(work.ontology, "fragment", work.product.parent_id or ""))
     source, parameters = work.ontology.stored, work.product.parameters
     named = parameters["terms"]
-    topic = source.find_all(fragment.signature) if named is None else ids_of_iris(source, named)
+    topic = source.find_all(fragment.signature) if named is None else source.with_iris(named)
     questions = generate_questions(
         classification_for(work.ontology), topic, parameters["questions"], parameters["random_seed"]
     )

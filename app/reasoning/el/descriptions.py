@@ -18,7 +18,7 @@ from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.disjointness import disjointness
 from ontocarve.reasoning.el.graph import Ends
 from ontocarve.reasoning.el.profile import is_plain_el
-from ontocarve.reasoning.el.projection import Projection, singly
+from ontocarve.reasoning.el.projection import Projection
 from ontocarve.reasoning.el.reduction import reduced
 from ontocarve.reasoning.el.theory import Theory
 
@@ -63,7 +63,7 @@ class _Descriptions:
         self._steps: list[dict[int, Ragged]] = []
         up, anything = self._classification.up, ~self._classification.mask([])
         for _ in range(depth):
-            starts = singly(self._levels[-1])
+            starts = Ragged.singly(self._levels[-1])
             roles = projection.properties.tolist()
             self._steps.append(
                 {r: self._classification.follow(up, r, starts, anything, Ends.LINKED) for r in roles}
@@ -105,7 +105,7 @@ class _Descriptions:
         """For each vertex of the level, what it is under. `further` describes the next level."""
         projection, vertices = self._projection, self._levels[level]
         if level:
-            above = projection.nearest(singly(vertices), self._subjects)
+            above = projection.nearest(Ragged.singly(vertices), self._subjects)
         else:
             above = projection.above(vertices, self._subjects)
         rows, numbers = [above.rows()], [named[above.values]]
@@ -125,11 +125,10 @@ class _Descriptions:
         for p in projection.data_properties.tolist() if depth else ():
             literals, up = self._classification.literals, self._classification.up
             ends = self._classification.follow(
-                up, p, singly(vertices), self._classification.mask(list(literals))
+                up, p, Ragged.singly(vertices), self._classification.mask(list(literals))
             )
             add(p, ends, ends.values, literals.__getitem__)
-        pairs = distinct(np.concatenate(rows).astype(np.int64) << 32 | np.concatenate(numbers))
-        return Ragged.grouped(pairs >> 32, pairs & 0xFFFFFFFF, len(vertices))
+        return Ragged.of_pairs(np.concatenate(rows), np.concatenate(numbers), len(vertices))
 
     def _strongest(
         self, tables: list[Ragged], concepts: list[Concept], axioms: list[ax.Axiom]

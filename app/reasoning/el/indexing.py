@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, offsets_of
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, offsets_of, paired, stable_order, unpaired
 from ontocarve.owl.code import numbering
 from ontocarve.reasoning.el.normal_form import NormalForm, Table
 from ontocarve.reasoning.el.roles import RoleBox
@@ -41,7 +41,7 @@ def index(form: NormalForm, wanted: Array = NO_IDS) -> Index:
     number, count = (used.cumsum() - 1).astype(np.int32), int(used.sum())
 
     def under(atoms: Array, values: Array) -> tuple[Array, Array]:
-        order = np.sort(number[atoms].astype(np.int64) << 32 | np.arange(len(atoms))) & 0xFFFFFFFF
+        order = stable_order(number[atoms])
         return offsets_of(np.bincount(number[atoms], minlength=count)).astype(np.int32), values[order]
 
     def by_existential(values: Array) -> Array:
@@ -70,8 +70,8 @@ def index(form: NormalForm, wanted: Array = NO_IDS) -> Index:
 
 def distinct_pairs(firsts: Array, seconds: Array) -> tuple[Array, Array, Array]:
     """The sorted distinct pairs, and the place of each given pair among them."""
-    pairs, places = np.unique(firsts.astype(np.int64) << 32 | seconds, return_inverse=True)
-    return pairs >> 32, pairs & 0xFFFFFFFF, places
+    pairs, places = np.unique(paired(firsts, seconds), return_inverse=True)
+    return *unpaired(pairs), places
 
 
 def _role_box(form: NormalForm) -> tuple[Array, RoleBox]:
@@ -165,10 +165,6 @@ def _readers(form: NormalForm, role_nodes: Array, role_box: RoleBox) -> tuple[Ar
 
 def _rarest(operands: Ragged) -> tuple[Array, Array]:
     """Of each conjunction, the two operands that the fewest others share."""
-    order = np.argsort(
-        operands.rows().astype(np.int64) << 32 | np.bincount(operands.values)[operands.values], kind="stable"
-    )
-    starts = operands.offsets[:-1]
-    return operands.values[order[starts]], operands.values[
-        order[np.minimum(starts + 1, operands.offsets[1:] - 1)]
-    ]
+    uses, starts = np.bincount(operands.values)[operands.values], operands.offsets[:-1]
+    ordered = operands.values[np.argsort(paired(operands.rows(), uses), kind="stable")]
+    return ordered[starts], ordered[np.minimum(starts + 1, operands.offsets[1:] - 1)]

@@ -7,16 +7,11 @@ import numpy as np
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.arrays import Array, Ragged, distinct, paired, unpaired
 from ontocarve.owl.closure import successors
 from ontocarve.owl.hierarchy import subsumption
-from ontocarve.owl.stored import KIND_CODES
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.el.graph import Ends
-
-
-def singly(vertices: Array) -> Ragged:
-    return Ragged(np.arange(len(vertices) + 1), vertices)
 
 
 class Projection:
@@ -37,7 +32,7 @@ class Projection:
 
     def stated(self) -> Array:
         """The ids of the source's axioms that mention nothing else."""
-        axiom_ids = distinct(self.stored.mentions.take(self.signature).values)
+        axiom_ids = self.stored.axioms_with(self.signature)
         signatures = self.stored.signatures.take(axiom_ids)
         foreign = ~np.isin(signatures.values, self.signature) & ~self.stored.built_in[signatures.values]
         return np.delete(axiom_ids, signatures.rows()[foreign])
@@ -64,7 +59,7 @@ class Projection:
         further = self.classification.follow(
             self.classification.up, None, starts, self.classification.mask(self.classes)
         )
-        direct = ~np.isin(_keys(rows, ids), _keys(several[further.rows()], further.values))
+        direct = ~np.isin(paired(rows, ids), paired(several[further.rows()], further.values))
         return Ragged.grouped(rows[direct], ids[direct], len(self.classes))
 
     def hierarchy(self) -> list[ax.Axiom]:
@@ -106,7 +101,7 @@ class Projection:
         wanted, heirs = classification.mask(classes), self.above(subjects, subjects)
         heirs = Ragged.grouped(subjects.searchsorted(heirs.values), heirs.rows(), len(subjects))
         found = {
-            r: classification.follow(classification.up, r, singly(subjects), wanted)
+            r: classification.follow(classification.up, r, Ragged.singly(subjects), wanted)
             for r in self.properties.tolist()
         }
         axioms: list[ax.Axiom] = []
@@ -114,20 +109,18 @@ class Projection:
             rows, ids = fillers.rows(), fillers.values
             wider, inheriting = self.parents.take(classes.searchsorted(ids)), heirs.take(rows)
             implied = [
-                _keys(rows[wider.rows()], wider.values),
-                _keys(inheriting.values, ids[inheriting.rows()]),
+                paired(rows[wider.rows()], wider.values),
+                paired(inheriting.values, ids[inheriting.rows()]),
             ]
             for q, supers in self.super_properties.items():
                 if r in supers and q not in self.super_properties[r]:
-                    implied.append(_keys(found[q].rows(), found[q].values))
-            for key in np.setdiff1d(_keys(rows, ids), np.concatenate(implied)).tolist():
-                filler = ex.ObjectSomeValuesFrom(self.entity(r), self.entity(key & 0xFFFFFFFF))
-                axioms.append(ax.SubClassOf(self.entity(int(subjects[key >> 32])), filler))
+                    implied.append(paired(found[q].rows(), found[q].values))
+            rows, ids = unpaired(np.setdiff1d(paired(rows, ids), np.concatenate(implied)))
+            for a, b in zip(subjects[rows].tolist(), ids.tolist(), strict=True):
+                axioms.append(
+                    ax.SubClassOf(self.entity(a), ex.ObjectSomeValuesFrom(self.entity(r), self.entity(b)))
+                )
         return axioms
 
     def _of_kind(self, kind: type[ex.Entity]) -> Array:
-        return self.signature[self.stored.kinds[self.signature] == KIND_CODES[kind]]
-
-
-def _keys(firsts: Array, seconds: Array) -> Array:
-    return firsts.astype(np.int64) << 32 | seconds
+        return self.signature[self.stored.is_kind(self.signature, kind)]

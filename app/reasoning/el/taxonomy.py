@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, offsets_of, spans
+from ontocarve.owl.arrays import Array, Ragged, components, offsets_of, paired, spans
 from ontocarve.reasoning.el.compiled import compiled, integer, with_room
 from ontocarve.reasoning.el.saturation import Implications, Rules, Scratch, close, scratch_for
 
@@ -44,9 +44,10 @@ def taxonomy(rules: Rules, implied: Implications, sorts: Array, contexts: Array)
 
     # Classes are equivalent if one is under the other and has no more superclasses.
     same = (sorts[subs] == CLASS) & (sizes[subs] == sizes[sups])
-    leaders = _components(count, subs[same], sups[same])
+    # ⊤ comes after every named class, and so leads its equivalents.
+    leaders = components(count, subs[same], sups[same])
     subs, sups = leaders[subs[~same]], leaders[sups[~same]]
-    order = np.argsort(subs.astype(np.int64) << 32 | sizes.max() - sizes[sups], kind="stable")
+    order = np.argsort(paired(subs, sizes.max() - sizes[sups]), kind="stable")
     at, sups = offsets_of(np.bincount(subs, minlength=count)).astype(np.int32), sups[order]
     # A filler may have just the superclasses of its one parent, so classes go first.
     top_down = contexts[np.argsort(2 * sizes[contexts] + (sorts[contexts] != CLASS), kind="stable")]
@@ -58,17 +59,6 @@ def taxonomy(rules: Rules, implied: Implications, sorts: Array, contexts: Array)
         Ragged(offsets_of(np.bincount(subs[order][direct], minlength=count)), sups[direct]),
         Ragged(offsets_of(np.bincount(rows[~is_class], minlength=count)), found[~is_class]),
     )
-
-
-def _components(count: int, firsts: Array, seconds: Array) -> Array:
-    """By vertex, the last one of its connected component. ⊤ comes after every named class."""
-    leaders = np.arange(count, dtype=np.int32)
-    while (apart := leaders[firsts] != leaders[seconds]).any():
-        ends = leaders[firsts[apart]], leaders[seconds[apart]]
-        np.maximum.at(leaders, np.minimum(*ends), np.maximum(*ends))
-        while (leaders[leaders] != leaders).any():
-            leaders = leaders[leaders]
-    return leaders
 
 
 @compiled

@@ -8,14 +8,8 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.expressions import Datatype, DatatypeRestriction, Literal, Node
 from ontocarve.owl.signature import parts
-from ontocarve.owl.vocabulary import OWL, RDF, RDFS, XSD
+from ontocarve.owl.vocabulary import DATATYPE_MAP
 
-_XSD_NAMES = """decimal integer nonNegativeInteger nonPositiveInteger positiveInteger negativeInteger long int
-short byte unsignedLong unsignedInt unsignedShort unsignedByte double float string normalizedString token
-language Name NCName NMTOKEN boolean hexBinary base64Binary anyURI dateTime dateTimeStamp"""
-DATATYPE_MAP = {XSD + name for name in _XSD_NAMES.split()} | {
-    *(OWL + "real", OWL + "rational", RDF + "PlainLiteral", RDF + "XMLLiteral", RDFS + "Literal")
-}
 _CALENDAR = re.compile(r"-?\d{4}(-\d\d){0,2}")
 """Years, months and days with no time zone. Two such spellings never mean one value."""
 _COUNTING = (ex.DataAllValuesFrom, ex.DataCardinality, ax.DisjointDataProperties, ax.HasKey, ax.DLSafeRule)

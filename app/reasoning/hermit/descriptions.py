@@ -3,14 +3,13 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cache
-from itertools import permutations
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.closure import reachable
-from ontocarve.owl.expressions import ClassExpression, Individual, inverse
+from ontocarve.owl.expressions import ClassExpression, Individual, Property, inverse
+from ontocarve.owl.hierarchy import property_inclusions
 
-Property = ex.ObjectPropertyExpression | ex.DataProperty
 Value = Individual | ex.Literal
 Description = frozenset[ClassExpression]
 
@@ -44,7 +43,7 @@ class Describer:
                     for a in individuals:
                         self._different[a].append(individuals)
                 case _:
-                    for sub, sup in _inclusions(axiom):
+                    for sub, sup in property_inclusions(axiom):
                         self._below[sup].append(sub)
         self.types = cache(self._frozen_types)
 
@@ -102,22 +101,6 @@ class Describer:
     def below(self, whole: Property) -> list[Property]:
         """The property and those that are told to be below it."""
         return [whole, *reachable(whole, self._below)]
-
-
-def _inclusions(axiom: ax.Axiom) -> list[tuple[Property, Property]]:
-    pairs: list[tuple[ex.ObjectPropertyExpression, ex.ObjectPropertyExpression]] = []
-    match axiom:
-        case ax.SubDataPropertyOf(p, q):
-            return [(p, q)]
-        case ax.SubObjectPropertyOf(ex.ObjectProperty() | ex.ObjectInverseOf() as r, s):
-            pairs = [(r, s)]
-        case ax.EquivalentObjectProperties(operands):
-            pairs = list(permutations(operands, 2))
-        case ax.InverseObjectProperties(operands):
-            pairs = [(r, inverse(s)) for r, s in permutations(operands, 2)]
-        case ax.SymmetricObjectProperty(r):
-            pairs = [(r, inverse(r))]
-    return [*pairs, *((inverse(r), inverse(s)) for r, s in pairs)]
 
 
 def _restrictions(expression: ClassExpression) -> Iterator[tuple[Property, ClassExpression]]:

@@ -222,11 +222,6 @@ class Theory:
                     break
         return result
 
-    def satisfiability(self, expression: ClassExpression) -> Verdict:
-        """Proved if the class can have an instance, refuted if it cannot."""
-        empty = self.entails(ax.SubClassOf(expression, NOTHING))
-        return {Verdict.PROVED: Verdict.REFUTED, Verdict.REFUTED: Verdict.PROVED}.get(empty, empty)
-
     def hierarchy(self) -> Hierarchy:
         """In an inconsistent ontology, every class is equivalent to owl:Nothing."""
         if self.consistency() is Verdict.REFUTED:

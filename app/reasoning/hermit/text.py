@@ -3,16 +3,14 @@
 import re
 from collections.abc import Iterable
 from hashlib import sha256
-from typing import Any
-
-from msgspec.structs import astuple
 
 from ontocarve.formats.functional import render
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.vocabulary import XSD
+from ontocarve.owl.signature import rewritten
+from ontocarve.owl.vocabulary import DATATYPE_MAP, XSD
 from ontocarve.reasoning.hermit.counterexamples import FRESH, SOME_VALUE
-from ontocarve.reasoning.hermit.datatypes import DATATYPE_MAP, is_opaque
+from ontocarve.reasoning.hermit.datatypes import is_opaque
 
 MOST_PAIRED = 100
 """HermiT takes a disjointness apart into pairs, so a longer one is told in another way."""
@@ -33,17 +31,18 @@ def _line(axiom: ax.Axiom) -> str:
     text = render(axiom)
     if all(iri in DATATYPE_MAP or iri == SOME_VALUE.datatype for iri in _DATATYPE.findall(text)):
         return text
-    told = [_comparable(axiom)]
+    told = [rewritten(axiom, _comparable)]
     # HermiT never relates an opaque constant to a data range, so an assertion is told in both ways.
     match axiom:
         case ax.DataPropertyAssertion(p, a, value):
-            told.append(ax.ClassAssertion(_comparable(ex.DataHasValue(p, value)), a))
+            told.append(ax.ClassAssertion(rewritten(ex.DataHasValue(p, value), _comparable), a))
         case ax.NegativeDataPropertyAssertion(p, a, value):
-            told = [ax.ClassAssertion(ex.ObjectComplementOf(_comparable(ex.DataHasValue(p, value))), a)]
+            lacks = ex.ObjectComplementOf(ex.DataHasValue(p, value))
+            told = [ax.ClassAssertion(rewritten(lacks, _comparable), a)]
     return "\n".join(map(render, told))
 
 
-def _comparable(value: Any) -> Any:
+def _comparable(value: ex.Node) -> ex.Node | None:
     """Each opaque literal becomes a set of its own in its datatype, or a constant where one must be."""
     match value:
         case ex.DataHasValue(p, literal) if is_opaque(literal):
@@ -53,12 +52,8 @@ def _comparable(value: Any) -> Any:
             return ex.DataUnionOf(tuple(sets)) if len(sets) > 1 else sets[0]
         case ex.Literal() if is_opaque(value):
             return ex.Literal(_digest(value), SOME_VALUE.datatype)
-        case tuple():
-            return tuple(map(_comparable, value))
-        case ex.Node() if not isinstance(value, ex.Entity | ex.Literal | ex.Facet):
-            fields = astuple(value)[:-1] if isinstance(value, ax.Annotated) else astuple(value)
-            return type(value)(*_comparable(fields))
-    return value
+    # A bound stays as it is.
+    return value if isinstance(value, ex.Facet) else None
 
 
 def _singleton(literal: ex.Literal) -> ex.DataRange:
