@@ -11,6 +11,8 @@ import psutil
 from pydantic import Field, PositiveFloat, PositiveInt, SecretStr, field_validator, model_validator
 from pydantic_settings import BaseSettings, NoDecode, SettingsConfigDict
 
+from ontocarve.tokens import fits_a_header
+
 ENV_PREFIX = "ONTOCARVE_"
 MEBIBYTE = 1 << 20
 CONTAINER_MEMORY = Path("/sys/fs/cgroup/memory.max")
@@ -86,7 +88,7 @@ class Settings(BaseSettings):
             return None
         # One that was read from a file ends with a newline.
         token = value.get_secret_value().strip()
-        if not (token and token.isascii() and token.isprintable()):
+        if not (token and fits_a_header(token)):
             raise ValueError("A token must be printable ASCII, and not blank")
         return SecretStr(token)
 

@@ -17,7 +17,7 @@ from benchmarks.interpolants import parsed, remembered
 from benchmarks.reporting import print_table
 from ontocarve.embedding.models import Recipe
 from ontocarve.embedding.training import embed
-from ontocarve.extraction.folder import OpenFragment, prepare_module
+from ontocarve.extraction.folder import OpenFragment, save_module
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.forgetting.folder import save_interpolant
 from ontocarve.formats import manchester
@@ -55,7 +55,7 @@ class Study:
         }
         folder = Path(tempfile.mkdtemp(dir=self._work))
         if method == "module":
-            result = prepare_module(self.source, self._index, parameters)(folder)
+            result = save_module(folder, self.source, self._index, parameters)
         else:
             parameters |= {"forget": None, "helpers": "forbid", "time_limit": 300}
             result = save_interpolant(folder, self.source, self._index, parameters)

@@ -16,10 +16,10 @@ from scipy.spatial.distance import pdist
 
 import ontocarve
 from benchmarks.reporting import corpus, print_table
-from ontocarve.distance.features import read_concept
 from ontocarve.distance.measures import Measure
 from ontocarve.distance.space import Space
 from ontocarve.distance.table import Feature, Table
+from ontocarve.formats.concepts import read_concept
 from ontocarve.formats.functional import parse, render
 from ontocarve.owl import axioms as ax
 from ontocarve.owl.expressions import NamedIndividual, ObjectComplementOf, inverse

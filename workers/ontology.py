@@ -87,4 +87,4 @@ def _with_fragments_named(store: Store, error: InputError) -> InputError:
     detail = (
         f"{error.detail} Only part of an import has been uploaded, as {listed(parts)}. `pin` takes it anyway."
     )
-    return InputError(error.code, detail, **error.fields)
+    return error.saying(detail)

@@ -4,6 +4,7 @@ import hashlib
 import hmac
 import re
 import time
+from dataclasses import dataclass
 from enum import Enum
 from ipaddress import ip_address
 from urllib.parse import urlencode, urlsplit
@@ -13,7 +14,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from ontocarve.api.problems import problem, problem_response
+from ontocarve.api.problems import refusal
 from ontocarve.settings import Settings
 
 PROBES = ("/healthz", "/readyz")
@@ -41,12 +42,12 @@ def signed_query(token: SecretStr, path: str, parameters: list[tuple[str, str]],
     return urlencode([*signed, ("signature", _signature(token, path, signed))])
 
 
+@dataclass
 class AccessGuard:
     """Refuses a request before its body is read, or notes its `Access` in its state."""
 
-    def __init__(self, app: ASGIApp, settings: Settings) -> None:
-        self._app = app
-        self._settings = settings
+    app: ASGIApp
+    settings: Settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         outcome = self._admit(Request(scope)) if scope["type"] == "http" else Access.READ
@@ -54,24 +55,24 @@ class AccessGuard:
             return await outcome(scope, receive, send)
         if scope["type"] == "http":
             scope["state"]["access"] = outcome
-        return await self._app(scope, receive, send)
+        return await self.app(scope, receive, send)
 
     def _admit(self, request: Request) -> Access | Response:
-        path, token = request.scope["path"], self._settings.token
+        path, token = request.scope["path"], self.settings.token
         if "\0" in path or b"%00" in request.scope["query_string"]:
-            return problem_response(problem(422, "invalid_request", "A URL cannot hold a NUL character."))
+            return refusal(422, "invalid_request", "A URL cannot hold a NUL character.")
         if token is None:
             return self._refuse_foreign(request) or Access.FULL
         if path in PROBES or _PAGE.fullmatch(path):
             return Access.READ
         scheme, _, offered = request.headers.get("authorization", "").partition(" ")
-        for known, access in ((token, Access.FULL), (self._settings.read_token, Access.READ)):
+        for known, access in ((token, Access.FULL), (self.settings.read_token, Access.READ)):
             if known and scheme.lower() == "bearer" and _equal(offered.strip(), known.get_secret_value()):
                 return access
         if "signature" in request.query_params and LINKABLE.fullmatch(path):
             return _admit_link(token, request)
         detail = "Send the service's token as `Authorization: Bearer TOKEN`."
-        return problem_response(problem(401, "unauthorized", detail), {"WWW-Authenticate": "Bearer"})
+        return refusal(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
     def _refuse_foreign(self, request: Request) -> Response | None:
         """Stops a web page elsewhere from using a browser, or a rebound DNS name, to reach the service."""
@@ -79,17 +80,17 @@ class AccessGuard:
         parts = _HOST.fullmatch(host)
         if not parts or not is_loopback(parts["ipv6"] or parts["name"]):
             detail = "Without ONTOCARVE_TOKEN the service answers only as localhost. Set it for other names."
-            return problem_response(problem(403, "foreign_host", detail))
+            return refusal(403, "foreign_host", detail)
         own = [f"http://{host}"]
         public = urlsplit(request.state.base_url.lower())
-        if self._settings.public_url or is_loopback(public.hostname or ""):
+        if self.settings.public_url or is_loopback(public.hostname or ""):
             own.append(f"{public.scheme}://{public.netloc}")
         origin = request.headers.get("origin")
-        if origin is not None and origin.lower() not in (*own, *self._settings.cors_origins):
+        if origin is not None and origin.lower() not in (*own, *self.settings.cors_origins):
             detail = (
                 "A page from another origin may call the service only if ONTOCARVE_CORS_ORIGINS lists it."
             )
-            return problem_response(problem(403, "foreign_origin", detail))
+            return refusal(403, "foreign_origin", detail)
         return None
 
 
@@ -97,13 +98,9 @@ def _admit_link(token: SecretStr, request: Request) -> Access | Response:
     query = request.query_params
     signed = [(name, value) for name, value in query.multi_items() if name != "signature"]
     if not _equal(query["signature"], _signature(token, request.scope["path"], signed)):
-        return problem_response(
-            problem(403, "bad_link", "This link was altered, or the service's token has changed.")
-        )
+        return refusal(403, "bad_link", "This link was altered, or the service's token has changed.")
     if int(query["expires"]) < time.time():
-        return problem_response(
-            problem(403, "expired_link", "This link has expired. Ask POST /v1/links for a new one.")
-        )
+        return refusal(403, "expired_link", "This link has expired. Ask POST /v1/links for a new one.")
     return Access.READ
 
 

@@ -4,8 +4,8 @@ A body is JSON under any content type, or a form whose files are term files, or 
 The query may give the fields that the body does not.
 """
 
-from collections.abc import Iterable
-from typing import Any, get_args, get_origin
+from collections.abc import AsyncIterator, Iterable
+from typing import Any, Literal, get_args, get_origin
 
 import msgspec
 from fastapi import Request
@@ -41,13 +41,19 @@ async def as_json_request(request: Request, model: type[BaseModel]) -> Request:
 
 
 async def bounded_body(request: Request) -> bytes:
-    limit_mb = request.app.state.store.settings.max_request_mb
-    content = bytearray()
+    return b"".join([chunk async for chunk in bounded_chunks(request, "request")])
+
+
+async def bounded_chunks(request: Request, what: Literal["request", "upload"]) -> AsyncIterator[bytes]:
+    """The body, up to the limit that the settings give for this kind of request."""
+    limit_mb, received = getattr(request.app.state.store.settings, f"max_{what}_mb"), 0
+    too_large = TooLarge(what, limit_mb, f"ONTOCARVE_MAX_{what.upper()}_MB")
+    if int(request.headers.get("content-length", 0)) > limit_mb * MEBIBYTE:
+        raise too_large
     async for chunk in request.stream():
-        content += chunk
-        if len(content) > limit_mb * MEBIBYTE:
-            raise TooLarge("request", limit_mb, "ONTOCARVE_MAX_REQUEST_MB")
-    return bytes(content)
+        if (received := received + len(chunk)) > limit_mb * MEBIBYTE:
+            raise too_large
+        yield chunk
 
 
 def _replayed(request: Request, content: bytes, headers: list[tuple[bytes, bytes]]) -> Request:

@@ -1,18 +1,25 @@
-"""Gives each request an id, a log line and its place in the metrics, and answers for any error it raises."""
+"""Logs and Prometheus metrics. Each request gets an id, and any error that it raises gets a reply."""
 
 import asyncio
 import logging
 import re
+import shutil
 import time
+from collections.abc import Iterator
+from contextlib import suppress
 
-from prometheus_client import CollectorRegistry, Counter, Histogram
+from prometheus_client import CollectorRegistry, Counter, Histogram, ProcessCollector
+from prometheus_client.core import GaugeMetricFamily
+from prometheus_client.registry import Collector
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from ontocarve.api.access import PROBES
 from ontocarve.api.problems import response_to, unavailable
 from ontocarve.logs import request_id
+from ontocarve.store.errors import OUTAGES
 from ontocarve.store.files import new_id
+from ontocarve.store.store import Store
 
 _PLAIN_ID = re.compile(r"[\w.-]{1,64}", re.ASCII)
 _METHODS = ("GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS")
@@ -67,3 +74,33 @@ class Observer:
         # Never the query or the headers: they may hold a link's signature or a token.
         fields = {"method": method, "path": scope["path"], "status": status, "ms": round(seconds * 1000, 1)}
         log.log(logging.DEBUG if route in PROBES else logging.INFO, "request", extra={"fields": fields})
+
+
+class _StoreCollector(Collector):
+    def __init__(self, store: Store) -> None:
+        self._store = store
+
+    def collect(self) -> Iterator[GaugeMetricFamily]:
+        store = self._store
+        yield GaugeMetricFamily(
+            "ontocarve_open_resources", "Resources mapped by this process.", len(store.open_folders)
+        )
+        # An outage is when the process's own metrics are wanted most.
+        with suppress(OSError):
+            free = shutil.disk_usage(store.files.root).free
+            yield GaugeMetricFamily("ontocarve_disk_free_bytes", "Free space for the data directory.", free)
+        with suppress(*OUTAGES):
+            resources = GaugeMetricFamily("ontocarve_resources", "Slow resources.", labels=["kind", "status"])
+            for kind, status, count in store.catalogue.tally():
+                resources.add_metric([kind, status], count)
+            yield resources
+            horizon = time.time() - store.settings.worker_timeout_seconds
+            alive = sum(at > horizon for at in store.catalogue.heartbeats().values())
+            yield GaugeMetricFamily("ontocarve_workers", "Workers with a recent heartbeat.", alive)
+
+
+def new_registry(store: Store) -> CollectorRegistry:
+    registry = CollectorRegistry()
+    ProcessCollector(registry=registry)
+    registry.register(_StoreCollector(store))
+    return registry

@@ -10,6 +10,7 @@ from fastapi import Depends, Path, Query, Request, Response
 from fastapi.responses import StreamingResponse
 from pydantic import BaseModel, create_model
 
+from ontocarve.api.bodies import bounded_body
 from ontocarve.api.downloads import attachment
 from ontocarve.api.forms import Forms
 from ontocarve.api.parameters import LONGEST_WAIT, TheOntology, TheStore, Wait
@@ -42,7 +43,10 @@ class Waiting(BaseModel):
 
 
 def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
-    def endpoint(http: Request, store: Store, subject: Any, request: Any = None, wait: float = 0) -> Response:
+    def endpoint(
+        http: Request, store: Store, subject: Any, request: Any = None, wait: float = 0, **file: Any
+    ) -> Response:
+        request = operation.request(**file) if file else request
         accept = http.headers.get("accept", "").lower().strip()
 
         def answer() -> Response:
@@ -69,7 +73,7 @@ def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
         methods=[METHODS[operation.effect]],
         name=operation.run.__name__,
         description=(inspect.getdoc(operation.run) or "").partition(">>>")[0].strip(),
-        openapi_extra={READ_ONLY: True} if operation.effect == "question" else None,
+        openapi_extra={READ_ONLY: True} if operation.effect == "question" else _file_body(operation),
         **_replies(operation, forms),
     )
 
@@ -86,13 +90,23 @@ def part_of(kind: str) -> Any:
     return Depends(find)
 
 
+def _file_body(operation: Operation[..., Any]) -> dict[str, object] | None:
+    """The OpenAPI description of the body, if the operation takes a file as its `content`."""
+    if not (field := operation.request.model_fields.get("content")):
+        return None
+    file = {"schema": {"type": "string", "format": "binary"}, "example": field.examples[0]}
+    return {"requestBody": {"required": True, "content": {"application/octet-stream": file}}}
+
+
 def _signature(operation: Operation[..., Any]) -> inspect.Signature:
     subject: Any = TheOntology if operation.on == "ontology" else Annotated[Part, part_of(operation.on)]
     parameters = {"http": Request, "store": TheStore, "subject": subject}
     waits = (
         {"wait": Wait} if operation.effect == "creation" else {"wait": _Deriving} if operation.derives else {}
     )
-    if METHODS[operation.effect] in ("POST", "PATCH"):
+    if _file_body(operation):
+        parameters |= {"content": Annotated[bytes, Depends(bounded_body)], "force": bool}
+    elif METHODS[operation.effect] in ("POST", "PATCH"):
         parameters |= {"request": _built(operation.request)} | waits
     elif operation.request.model_fields or waits:
         # FastAPI spreads a model over the query only if the route has no other query parameter.
@@ -101,7 +115,7 @@ def _signature(operation: Operation[..., Any]) -> inspect.Signature:
         parameters["request"] = Annotated[
             create_model("Query", __base__=_built(operation.request), **extra), Query()
         ]
-    defaults = {"wait": 0 if operation.effect == "creation" else DEFAULT_WAIT}
+    defaults = {"wait": 0 if operation.effect == "creation" else DEFAULT_WAIT, "force": False}
     parameter = inspect.Parameter
     return inspect.Signature(
         [

@@ -60,10 +60,12 @@ def problem_response(document: Problem, headers: Mapping[str, str] | None = None
     return JSONResponse(document.model_dump(mode="json"), document.status, headers, MEDIA_TYPE)
 
 
+def refusal(status: int, code: str, detail: str, headers: Mapping[str, str] | None = None) -> JSONResponse:
+    return problem_response(problem(status, code, detail), headers)
+
+
 def unavailable(reason: str) -> JSONResponse:
-    return problem_response(
-        problem(503, "unavailable", f"The service {reason}. Try again shortly."), RETRY_AFTER
-    )
+    return refusal(503, "unavailable", f"The service {reason}. Try again shortly.", RETRY_AFTER)
 
 
 def response_to(error: Exception) -> JSONResponse:
@@ -79,13 +81,13 @@ def response_to(error: Exception) -> JSONResponse:
         case HTTPException():
             return problem_response(_http_problem(error), error.headers)
         case ClientDisconnect():
-            return problem_response(problem(400, "disconnected", "The request ended before its body did."))
+            return refusal(400, "disconnected", "The request ended before its body did.")
     if isinstance(error, OUTAGES):
         log.error("database unavailable", extra={"fields": {"cause": cause_of(error)}})
         return unavailable("cannot reach its database just now")
     log.error("request raised an error", exc_info=error)
     detail = "The request met a fault in Ontocarve. The service's log has the trace, under X-Request-Id."
-    return problem_response(problem(500, "internal_error", detail))
+    return refusal(500, "internal_error", detail)
 
 
 def answer_with_problems(app: FastAPI) -> None:

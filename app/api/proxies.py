@@ -1,6 +1,7 @@
 """Serves behind a reverse proxy: under its address, and under any path that it mounts the service at."""
 
 import re
+from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from starlette.datastructures import URL, Headers, MutableHeaders
@@ -13,20 +14,20 @@ _FORWARDED_PAIR = re.compile(r'(proto|host)="?([^";,\s]+)', re.IGNORECASE)
 _OWN_PATH = re.compile(r"/(v1/.*|static/.*|docs|openapi\.json|healthz|readyz|metrics)?")
 
 
+@dataclass
 class BehindProxy:
     """Notes in a request's state the `base_url` that its caller knows the service by.
 
     A forwarding header needs no trust: it shapes only the reply to the request that holds it.
     """
 
-    def __init__(self, app: ASGIApp, public_url: str | None) -> None:
-        self._app = app
-        self._public_url = public_url
+    app: ASGIApp
+    public_url: str | None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        base_url = scope.setdefault("state", {})["base_url"] = self._public_url or _forwarded_url(scope)
+            return await self.app(scope, receive, send)
+        base_url = scope.setdefault("state", {})["base_url"] = self.public_url or _forwarded_url(scope)
         prefix = urlsplit(base_url).path
         # Some proxies take their prefix off the path, and some leave it on.
         if prefix and not _OWN_PATH.fullmatch(scope["path"]):
@@ -41,7 +42,7 @@ class BehindProxy:
                 headers["location"] = prefix + headers["location"]
             await send(message)
 
-        return await self._app(scope, receive, send_located)
+        return await self.app(scope, receive, send_located)
 
 
 def _forwarded_url(scope: Scope) -> str:

@@ -1,20 +1,21 @@
-"""The router that every resource uses. It applies the conventions that hold for all routes."""
+"""The router that every route uses. It checks the access, the query and the body of each request."""
 
 import asyncio
 import inspect
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Mapping
 from contextlib import nullcontext
+from difflib import get_close_matches
 from typing import Any
 
 from fastapi import APIRouter, Request, Response
+from fastapi.dependencies.utils import get_flat_params
+from fastapi.exceptions import RequestValidationError
 from fastapi.routing import APIRoute
-from fastapi.types import DecoratedCallable
 from pydantic import BaseModel
 
-from ontocarve.api.access import Access
-from ontocarve.api.bodies import as_json_request
-from ontocarve.api.problems import problem, problem_response
-from ontocarve.api.queries import check_query, query_names
+from ontocarve.api.access import LINKABLE, Access
+from ontocarve.api.bodies import COLUMN, as_json_request, takes_list
+from ontocarve.api.problems import refusal
 from ontocarve.api.replicas import CORES
 
 READ_ONLY = "x-read-only"
@@ -37,7 +38,7 @@ class _Route(APIRoute):
             request.state.route = self.path
             if not reads and request.state.access is not Access.FULL:
                 detail = "This token may only read. Use the service's main token to change anything."
-                return problem_response(problem(403, "read_only", detail))
+                return refusal(403, "read_only", detail)
             if self.path.startswith("/v1/"):
                 check_query(request, names)
             if model:
@@ -54,6 +55,33 @@ class Router(APIRouter):
     def __init__(self, tag: str) -> None:
         super().__init__(tags=[tag], route_class=_Route, generate_unique_id_function=lambda route: route.name)
 
-    def question(self, path: str, **options: Any) -> Callable[[DecoratedCallable], DecoratedCallable]:
-        """A POST that stores nothing of the caller's, and so is open to the read-only token."""
-        return self.post(path, openapi_extra={READ_ONLY: True} | options.pop("openapi_extra", {}), **options)
+
+def query_names(route: APIRoute, body: type[BaseModel] | None) -> dict[str, bool]:
+    """The names that a route's query may hold, each with whether it may be repeated."""
+    declared = {each.alias: each.field_info for each in get_flat_params(route.dependant)}
+    fields = (body.model_fields if body else {}) | declared
+    names = {name: takes_list(field.annotation) for name, field in fields.items()}
+    # A client may wait on any request, without knowing which ones take time.
+    shared = [
+        "wait",
+        *[COLUMN] * bool(body),
+        *["expires", "signature"] * bool(LINKABLE.fullmatch(route.path)),
+    ]
+    return dict.fromkeys(shared, False) | {
+        name: repeats for name, repeats in names.items() if name not in route.param_convertors
+    }
+
+
+def check_query(request: Request, names: Mapping[str, bool]) -> None:
+    query, messages = request.query_params, {}
+    for name in query:
+        if name not in names:
+            meant = get_close_matches(name.lower(), names, n=1)
+            advice = f"It may be `{meant[0]}`" if meant else f"It takes {', '.join(sorted(names))}"
+            messages[name] = f"This route has no such parameter. {advice}"
+        elif not names[name] and len(set(query.getlist(name))) > 1:
+            messages[name] = "It takes one value, and was given several"
+    if messages:
+        raise RequestValidationError(
+            [{"loc": ("query", name), "msg": text} for name, text in messages.items()]
+        )

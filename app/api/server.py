@@ -15,8 +15,7 @@ from ontocarve import __version__
 from ontocarve.api import routes
 from ontocarve.api.access import AccessGuard
 from ontocarve.api.downloads import LEFT_OUT_HEADER
-from ontocarve.api.metrics import new_registry
-from ontocarve.api.observation import Observer
+from ontocarve.api.observation import Observer, new_registry
 from ontocarve.api.openapi import describe
 from ontocarve.api.problems import answer_with_problems
 from ontocarve.api.proxies import BehindProxy

@@ -3,19 +3,20 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from functools import partial
+from datetime import UTC, datetime
+from functools import cache, partial
 from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Response
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, create_model
+from pydantic.fields import FieldInfo
 
-from ontocarve.api.models import served, state_of
 from ontocarve.api.parameters import OntologyPath, Paging, TheStore, Wait
-from ontocarve.api.problems import job_problem, problem_response
+from ontocarve.api.problems import Problem, job_problem, problem_response
 from ontocarve.api.routing import Router
 from ontocarve.api.waiting import after, json_response
 from ontocarve.operations.products import Made
-from ontocarve.operations.results import Page
+from ontocarve.operations.results import Findings, Page, Result
 from ontocarve.store import lifecycle
 from ontocarve.store.errors import NotFound
 from ontocarve.store.ontologies import KIND as ONTOLOGY
@@ -54,11 +55,8 @@ class SlowKind:
         waiting = {"model": self.model, "description": "Accepted, and not ready yet. Follow `Location`."}
         return {"status_code": 201, "response_model": self.model, "responses": {202: waiting}}
 
-    def location(self, resource: Resource) -> str:
-        return f"/v1/{self.plural}/{resource.id}"
-
     def created(self, store: Store, resource: Resource, wait: float) -> Response:
-        headers = {"Location": self.location(resource)}
+        headers = {"Location": f"/v1/{self.plural}/{resource.id}"}
 
         def reply(latest: Resource) -> Response:
             if latest.error:
@@ -72,8 +70,17 @@ class SlowKind:
     def add_routes(self, router: Router) -> None:
         """Listing, getting, cancelling, retrying and deleting."""
         self._add_lists(router)
-        path, locate = self._locator()
-        located = Depends(locate)
+
+        def by_reference(store: TheStore, o: OntologyPath) -> Resource:
+            return find_ontology(store, o)
+
+        def by_id(
+            store: TheStore, id: Annotated[str, Path(description=f"The {self.kind}'s id.")]
+        ) -> Resource:
+            return store.catalogue.get(self.kind, id)
+
+        path = "/v1/ontologies/{o}" if self.kind == ONTOLOGY else f"/v1/{self.plural}/{{id}}"
+        located = Depends(by_reference if self.kind == ONTOLOGY else by_id)
 
         @router.get(path, name=f"get_{self.kind}", response_model=self.model)
         def get(store: TheStore, resource: Resource = located, wait: Wait = 0) -> Response:
@@ -94,21 +101,6 @@ class SlowKind:
         def delete(store: TheStore, resource: Resource = located, cascade: Cascade = False) -> None:
             """Stops its job, if any, and frees its disk space."""
             lifecycle.remove(store, resource, cascade=cascade)
-
-    def _locator(self) -> tuple[str, Callable[..., Resource]]:
-        def by_reference(store: TheStore, o: OntologyPath) -> Resource:
-            return find_ontology(store, o)
-
-        def by_id(
-            store: TheStore, id: Annotated[str, Path(description=f"The {self.kind}'s id.")]
-        ) -> Resource:
-            return store.catalogue.get(self.kind, id)
-
-        return (
-            ("/v1/ontologies/{o}", by_reference)
-            if self.kind == ONTOLOGY
-            else (f"/v1/{self.plural}/{{id}}", by_id)
-        )
 
     def _add_lists(self, router: Router) -> None:
         model, view = self.summary or (self.model, self.view)
@@ -145,3 +137,38 @@ class SlowKind:
 def _view(made: type[Made], store: Store, resource: Resource) -> BaseModel:
     upload = OpenUpload(store, find_ontology(store, resource.ontology_id or ""))
     return served(made).of(upload, resource, **vars(state_of(resource)))
+
+
+class Slow(Result):
+    """What every resource has that may take a while to make."""
+
+    status: Status
+    progress: float = Field(description="From 0 to 1.")
+    stage: str | None = Field(description="What a running job is doing.")
+    error: Problem | None
+    created_at: datetime
+    finished_at: datetime | None
+
+
+def state_of(resource: Resource) -> Slow:
+    return Slow(
+        status=resource.status,
+        progress=resource.progress,
+        stage=resource.stage,
+        error=job_problem(resource.error) if resource.error else None,
+        created_at=datetime.fromtimestamp(resource.created_at, UTC),
+        finished_at=datetime.fromtimestamp(resource.finished_at, UTC) if resource.finished_at else None,
+    )
+
+
+@cache
+def served(model: type[BaseModel]) -> Any:
+    """The model with the fields of `Slow`, and with its findings null until they are there."""
+    parts = (base for base in model.__mro__[1:] if issubclass(base, Findings) and not issubclass(base, Made))
+    optional: Any = {
+        name: (field.rebuild_annotation() | None, FieldInfo(default=None, description=field.description))
+        for part in parts
+        for name, field in part.model_fields.items()
+        if field.is_required()
+    }
+    return create_model(model.__name__, __base__=(model, Slow), **optional)

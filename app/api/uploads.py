@@ -1,6 +1,5 @@
 """Streams an uploaded file to disk, from a raw body or a form's `file`."""
 
-from collections.abc import AsyncIterator
 from pathlib import Path
 from typing import BinaryIO
 
@@ -9,17 +8,16 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.concurrency import run_in_threadpool
 
+from ontocarve.api.bodies import bounded_chunks
 from ontocarve.owl.errors import InputError
-from ontocarve.settings import MEBIBYTE
-from ontocarve.store.errors import TooLarge
 
 _FORM_OPTIONS = ("name", "embed", "imports", "root", "pin")
 _LONGEST_OPTION = 1024
 
 
-async def receive_upload(request: Request, target: Path, limit_mb: int) -> dict[str, str]:
+async def receive_upload(request: Request, target: Path) -> dict[str, str]:
     """Returns the options that a form carried beside the file."""
-    chunks = _bounded(request, limit_mb)
+    chunks = bounded_chunks(request, "upload")
     media_type, parameters = parse_options_header(request.headers.get("content-type", ""))
     with target.open("wb") as out:
         if media_type.lower() != b"multipart/form-data" or b"boundary" not in parameters:
@@ -33,18 +31,6 @@ async def receive_upload(request: Request, target: Path, limit_mb: int) -> dict[
         except FormParserError as error:
             raise InputError("invalid_form", f"The multipart body is broken: {error}.") from None
     return form.options()
-
-
-async def _bounded(request: Request, limit_mb: int) -> AsyncIterator[bytes]:
-    refusal = TooLarge("upload", limit_mb, "ONTOCARVE_MAX_UPLOAD_MB")
-    if int(request.headers.get("content-length", 0)) > limit_mb * MEBIBYTE:
-        raise refusal
-    received = 0
-    async for chunk in request.stream():
-        received += len(chunk)
-        if received > limit_mb * MEBIBYTE:
-            raise refusal
-        yield chunk
 
 
 class _Form:

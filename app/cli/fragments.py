@@ -7,8 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ontocarve.cli import options
-from ontocarve.cli.groups import grouped
-from ontocarve.cli.options import given
+from ontocarve.cli.options import given, grouped
 from ontocarve.cli.outputs import Delivery, result_option
 from ontocarve.cli.robot import WithSwitches, read_sources
 from ontocarve.cli.sources import Source
@@ -111,7 +110,7 @@ def sizes(source: Source, topic: Topic, as_json: options.AsJson = False) -> None
     """Preview the sizes of a topic's subontology, interpolant and module."""
     found = source.open().sizes(**topic.request([]))
     if as_json:
-        return print_json(found.model_dump(mode="json"))
+        return print_json(found)
     kinds = {"subontology": found.subontology, "interpolant": found.interpolant, "module": found.module}
     rows = [(kind, str(each.classes), str(each.logical_axioms)) for kind, each in kinds.items() if each]
     return print_table(("result", "classes", "logical axioms"), rows)

@@ -12,12 +12,13 @@ import typer
 
 from ontocarve.cli import options
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import counted, identifier, note, print_json, say, titled
+from ontocarve.cli.terminal import counted, identifier, note, note_unresolved, print_json, say, titled
 from ontocarve.cli.topics import Topic
 from ontocarve.formats.rdf.entities import with_xml_entities
 from ontocarve.formats.writing import FORMATS
 from ontocarve.library.files import format_of, replacing
 from ontocarve.owl.errors import InputError
+from ontocarve.store.files import require_folder_of
 
 if TYPE_CHECKING:
     from ontocarve import Fragment
@@ -71,8 +72,7 @@ class Delivery:
         if self.as_json and None in targets:
             raise InputError("usage", "--json takes standard output, so give --output a file.")
         for path in filter(None, targets):
-            if not path.parent.is_dir():
-                raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
+            require_folder_of(path)
         self._formats = {path: format_of(path, self.format) for path in targets}
 
     def request(self, topic: Topic, source: Source) -> dict[str, Any]:
@@ -107,10 +107,10 @@ class Delivery:
             for axiom in fragment.axioms(limit=fragment.counts.logical_axioms):
                 say(axiom.manchester)
         if self.as_json:
-            facts = fragment.model_dump(mode="json", exclude={"id", "ontology"})
-            return print_json(facts | ({} if source.is_local else {"fragment": fragment.id}))
-        for term in fragment.unresolved:
-            note(f"Warning: went on without {term}.")
+            return print_json(
+                fragment, {"id", "ontology"}, **{} if source.is_local else {"fragment": fragment.id}
+            )
+        note_unresolved(fragment.unresolved)
         for each in fragment.deprecated:
             successors = ", ".join(map(identifier, each.replaced_by or each.consider))
             if not any(text.startswith(f"{titled(each.term)} was merged") for text in fragment.warnings):

@@ -9,10 +9,9 @@ import typer
 
 from ontocarve import operations
 from ontocarve.cli import options
-from ontocarve.cli.groups import grouped
-from ontocarve.cli.options import AsJson, given
+from ontocarve.cli.options import AsJson, given, grouped
 from ontocarve.cli.sources import Sending, Source
-from ontocarve.cli.terminal import counted, identifier, note, print_json, print_table, say
+from ontocarve.cli.terminal import counted, identifier, note, note_unresolved, print_json, print_table, say
 from ontocarve.cli.topics import Seeding
 from ontocarve.selection.methods import DEFAULT_METHOD, Method
 
@@ -43,7 +42,7 @@ def upload(
     """Send an ontology to a service, and wait until it is ready."""
     ontology = source.upload(file, name or _SUFFIXES.sub("", file.name), embed)
     if as_json:
-        return print_json(ontology.model_dump(mode="json"))
+        return print_json(ontology)
     return say(f"{ontology.name} ({ontology.id}) is ready. {counted(vars(ontology.counts)).capitalize()}.")
 
 
@@ -59,7 +58,7 @@ def search(
     """Find terms by name."""
     page = source.open().search(" ".join(words), **given(kind=kinds, limit=limit))
     if as_json:
-        return print_json(page.model_dump(mode="json"))
+        return print_json(page)
     rows = ((identifier(t), t.label, "deprecated " * t.deprecated + t.kind, t.matched) for t in page)
     print_table(("term", "label", "kind", "matched"), rows)
     return _note_rest(page)
@@ -83,7 +82,7 @@ def rank(
     request |= given(branches=branch, relations=relation, kinds=kinds)
     page = source.open().rank(**request, method=method, limit=limit, force=seeding.force)
     if as_json:
-        return print_json(page.model_dump(mode="json"))
+        return print_json(page)
     rows = (
         (
             identifier(t),
@@ -98,8 +97,7 @@ def rank(
     print_table(("term", "label", "relevance", "distance", "nearest seed", "reason"), rows)
     if (seeding.accept or seeding.reject) and page.unfound is not None:
         note(f"About {page.unfound:,} more terms belong to the topic.")
-    for term in page.unresolved:
-        note(f"Warning: went on without {term}.")
+    note_unresolved(page.unresolved)
     return _note_rest(page)
 
 
@@ -125,7 +123,7 @@ def distance(
     opened = source.open()
     answer = opened.neighbors(a, limit=limit, **request) if b is None else opened.distance(a, b, **request)
     if as_json:
-        return print_json(answer.model_dump(mode="json"))
+        return print_json(answer)
     if isinstance(answer, operations.distances.Neighbors):
         rows = ((identifier(t), t.label, t.distance, str(t.tied)) for t in answer)
         print_table(("term", "label", "distance", "tied"), rows)
@@ -148,7 +146,7 @@ class Comparing:
         Path | None,
         typer.Option(exists=True, dir_okay=False, help="Load these term sets first: a table, GAF or HPOA."),
     ] = None
-    force: Annotated[bool, typer.Option("--force", "-f", help="Go on without unknown terms.")] = False
+    force: options.Force = False
 
     def fields(self) -> dict[str, Any]:
         if self.is_a_only and self.relation:
@@ -181,7 +179,7 @@ def similarity(
         [a, *more_a] if more_a else a, [b, *more_b] if more_b else b, **fields
     )
     if as_json:
-        return print_json(answer.model_dump(mode="json"))
+        return print_json(answer)
     _note_unresolved(answer.unresolved)
     say(f"{answer.similarity:.6g}")
     rows = ((str(m.term), str(m.match), m.similarity, str(m.ancestor or "")) for m in answer.matches)
@@ -205,7 +203,7 @@ def search_sets(
     named: list[Any] = [*(terms or ()), *(term_files or ())]
     page = comparing.open(source).search_term_sets(named, limit=limit, **fields)
     if as_json:
-        return print_json(page.model_dump(mode="json"))
+        return print_json(page)
     _note_unresolved(page.unresolved)
     rows = ((each.name, each.description, str(each.size), each.similarity, str(each.tied)) for each in page)
     print_table(("set", "description", "size", "similarity", "tied"), rows)

@@ -5,8 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ontocarve.cli.groups import grouped
-from ontocarve.cli.options import AsJson, given
+from ontocarve.cli.options import AsJson, given, grouped
 from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import identifier, note, print_json, print_table, say
 from ontocarve.owl.errors import InputError
@@ -39,7 +38,7 @@ def query(
         expression, find=find, direct=direct, limit=limit, **given(time_limit=time_limit)
     )
     if as_json:
-        return print_json(page.model_dump(mode="json"))
+        return print_json(page)
     print_table(("term", "label"), ((identifier(term), term.label) for term in page))
     if page.unsatisfiable and expression:
         note("The expression is unsatisfiable. `ontocarve explain` says why.")
@@ -57,7 +56,7 @@ def term(
     """Show one term: its texts, its inferred parents and children, and its relations."""
     found = source.open().get_term(name)
     if as_json:
-        return print_json(found.model_dump(mode="json"))
+        return print_json(found)
     texts: dict[str, Sequence[str | None]] = {
         "label": [found.label],
         "definition": [found.definition],
@@ -96,7 +95,7 @@ def explain(
     """Show a minimal set of axioms from which SUB SubClassOf SUP follows."""
     found = source.open().explain(sub, sup, **given(time_limit=time_limit))
     if as_json:
-        return print_json(found.model_dump(mode="json"))
+        return print_json(found)
     if found.verdict == "refuted":
         raise InputError("not_entailed", "It does not follow from the ontology.")
     if found.verdict == "undetermined":

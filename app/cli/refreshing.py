@@ -7,7 +7,7 @@ import typer
 
 import ontocarve
 from ontocarve.cli import options
-from ontocarve.cli.terminal import identifier, note, print_json, progress_bar, say
+from ontocarve.cli.terminal import identifier, note_unresolved, print_json, progress_bar, say
 from ontocarve.owl.errors import InputError
 
 if TYPE_CHECKING:
@@ -25,9 +25,7 @@ def refresh(
     check: Annotated[
         bool, typer.Option("--check", help="Write nothing, and fail if an import is stale.")
     ] = False,
-    force: Annotated[
-        bool, typer.Option("--force", "-f", help="Go on without terms that no mirror has.")
-    ] = False,
+    force: options.Force = False,
     catalog: Annotated[
         Path | None, options.file_option(help="Maps the mirrors' own imports to files.")
     ] = None,
@@ -36,13 +34,12 @@ def refresh(
     """Bring a project's imports up to date from its mirrors."""
     result = ontocarve.refresh(project, check=check, force=force, catalog=catalog, progress=progress_bar)
     if as_json:
-        print_json(result.model_dump(mode="json"))
+        print_json(result)
     else:
         for each in result.imports:
             for line in _lines(each, "stale" if check else "written"):
                 say(line)
-        for term in result.unresolved:
-            note(f"Warning: went on without {term}.")
+        note_unresolved(result.unresolved)
     if check and result.changed:
         raise InputError("stale", f"These imports are stale: {', '.join(result.changed)}. Refresh them.")
 

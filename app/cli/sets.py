@@ -9,16 +9,15 @@ import typer
 
 import ontocarve
 from ontocarve.cli import options
-from ontocarve.cli.groups import grouped
-from ontocarve.cli.options import AsJson, given
+from ontocarve.cli.options import AsJson, given, grouped
 from ontocarve.cli.sources import Source
-from ontocarve.cli.terminal import identifier, note, print_json, print_table, say, titled
+from ontocarve.cli.terminal import identifier, note, note_unresolved, print_json, print_table, say, titled
 from ontocarve.cli.topics import Files, Names, file_option, is_set_file, read_set_file, term_option
 from ontocarve.library.files import replacing
 from ontocarve.owl.errors import InputError
 
 if TYPE_CHECKING:
-    from ontocarve.operations.results import Term
+    from ontocarve.operations.results import Deprecation
     from ontocarve.operations.term_sets import TermSet
 
 commands = typer.Typer(name="sets", help="Make, review, export and carry term sets.", no_args_is_help=True)
@@ -161,14 +160,11 @@ def carry(
     release = (replace(source, input=[Path(to)]) if source.input else replace(source, ontology=[to])).open()
     changes = ontology.carry_term_set(found, release.id, rule=rule)
     if as_json:
-        print_json(changes.model_dump(mode="json"))
+        print_json(changes)
     else:
         rows = [
-            *(("merged", each.term, f"into {_titles([each.into])}") for each in changes.merged),
-            *(
-                ("obsoleted", each.term, _successors(each.replaced_by, each.consider))
-                for each in changes.obsoleted
-            ),
+            *(("merged", each.term, f"into {titled(each.into)}") for each in changes.merged),
+            *(("obsoleted", each.term, _successors(each)) for each in changes.obsoleted),
             *(("missing", term, "") for term in changes.missing),
             *(("relabelled", each.term, f"was {each.previous_label}") for each in changes.relabelled),
             *(("entered", term, "") for term in changes.entered),
@@ -207,8 +203,7 @@ def _deliver(ontology: "ontocarve.Ontology", found: "TermSet", output: Path | No
         _write(ontology.export_term_set(found, format="json").content, output)
     else:
         say(found.id)
-    for term in found.unresolved:
-        note(f"Warning: went on without {term}.")
+    note_unresolved(found.unresolved)
     note(f"{found.name} has {found.size:,} terms, and {len(found.rejected):,} rejected.")
 
 
@@ -220,13 +215,6 @@ def _write(content: bytes, output: Path | None) -> None:
         out.write(content)
 
 
-def _successors(replaced_by: list["Term"], consider: list["Term"]) -> str:
-    return (
-        f"replaced by {_titles(replaced_by)}"
-        if replaced_by
-        else f"consider {_titles(consider)}" * bool(consider)
-    )
-
-
-def _titles(terms: list["Term"]) -> str:
-    return ", ".join(map(titled, terms))
+def _successors(retired: "Deprecation") -> str:
+    terms = ", ".join(map(titled, retired.replaced_by or retired.consider))
+    return terms and f"{'replaced by' if retired.replaced_by else 'consider'} {terms}"

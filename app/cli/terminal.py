@@ -14,6 +14,8 @@ from ontocarve.formats.tables import spreadsheet_cell
 from ontocarve.owl.progress import Progress, unreported
 
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from ontocarve.operations.results import Term
 
 # With these, an ontology's text could move the cursor, retitle the window or reverse a line.
@@ -33,8 +35,13 @@ def note(text: str) -> None:
     print(plain(text), file=sys.stderr)
 
 
-def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2))
+def print_json(result: "BaseModel", exclude: set[str] | None = None, **more: object) -> None:
+    print(json.dumps(result.model_dump(mode="json", exclude=exclude) | more, indent=2))
+
+
+def note_unresolved(terms: Iterable[str]) -> None:
+    for term in terms:
+        note(f"Warning: went on without {term}.")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:

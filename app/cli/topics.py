@@ -38,9 +38,7 @@ class Seeding:
     term_set: Annotated[
         str | None, _seed_option(metavar="ID|FILE", help="A service's term set, or a set's .json file.")
     ] = None
-    force: Annotated[
-        bool, typer.Option("--force", "-f", help="Go on without unknown or ambiguous terms.")
-    ] = False
+    force: options.Force = False
 
     def named(self, terms: Names, files: Files = None) -> list[Any]:
         """The terms, and the files for the ontology to read."""

@@ -8,13 +8,13 @@ import numpy as np
 
 from ontocarve.distance.drawing import MOST_FEATURES, balanced_weights, draw, telling
 from ontocarve.distance.facts import Facts
-from ontocarve.distance.features import feature_of, key_of, shown
 from ontocarve.distance.optimisation import Options, Search
 from ontocarve.distance.refinement import Refiner
 from ontocarve.distance.simplification import Simplifier
-from ontocarve.distance.table import Table, projections
+from ontocarve.distance.table import Table, feature_of, key_of, projections
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
+from ontocarve.formats.concepts import shown
 from ontocarve.formats.functional import render
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array, distinct

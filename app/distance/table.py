@@ -2,14 +2,19 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 
+from ontocarve.formats import functional
+from ontocarve.formats.concepts import shown
 from ontocarve.owl.arrays import Array, map_arrays, save_arrays
+from ontocarve.owl.axioms import SubClassOf
+from ontocarve.owl.expressions import Class, ClassExpression
+from ontocarve.owl.terms import Terms
 from ontocarve.reasoning.hermit.cells import Cell
 
 FORMAT_VERSION = 1
@@ -91,3 +96,19 @@ def projections(cells: Array) -> Array:
 def members(column: Array) -> Array:
     """The retrieval of a concept: who is provably in it."""
     return np.flatnonzero(column == Cell.IN)
+
+
+def key_of(concept: ClassExpression) -> str:
+    return functional.render(concept)
+
+
+def concepts_of(keys: Iterable[str]) -> list[ClassExpression]:
+    inclusions = "\n".join(f"SubClassOf({key} owl:Thing)" for key in keys)
+    axioms = functional.parse(f"Ontology({inclusions})").axioms
+    return [axiom.sub for axiom in axioms if isinstance(axiom, SubClassOf)]
+
+
+def feature_of(terms: Terms, concept: ClassExpression) -> Feature:
+    return Feature(
+        key_of(concept), shown(terms, concept), concept.iri if isinstance(concept, Class) else None
+    )

@@ -2,7 +2,7 @@
 
 import math
 import mmap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import NotRequired, Protocol, TypedDict
@@ -123,16 +123,20 @@ def map_record(folder: Path) -> mmap.mmap:
         return mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ)
 
 
-def prepare_module(
-    source: Source, index: LocalityIndex, parameters: FragmentParameters, budget: float = math.inf
-) -> Callable[[Path], dict[str, object]]:
-    """Extracts it, or raises `OverBudget`. What comes back fills a folder and gives the result."""
+def save_module(
+    folder: Path,
+    source: Source,
+    index: LocalityIndex,
+    parameters: FragmentParameters,
+    budget: float = math.inf,
+) -> dict[str, object]:
+    """Extracts a module into the folder and returns its result, or raises `OverBudget`."""
     options = ModuleOptions.model_validate(parameters)
     content = extract(index, signature_ids(index.stored, parameters), options, budget)
     if content.effort(index.stored, options) > budget:
         raise OverBudget
-    stated = dict(guarantee_of(index.stored, options, content.trims).fields())
-    return lambda folder: save_fragment(folder, source, parameters, content, content.entity_ids) | stated
+    result = save_fragment(folder, source, parameters, content, content.entity_ids)
+    return result | dict(guarantee_of(index.stored, options, content.trims).fields())
 
 
 def save_fragment(

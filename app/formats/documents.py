@@ -51,7 +51,7 @@ def _with_cut_named(error: InputError, text: BinaryIO) -> InputError:
     last = max((number for number, line in enumerate(text, 1) if not line.isspace()), default=0)
     if error.fields.get("line", last) < last:
         return error
-    return InputError(error.code, f"{error.detail} Is the file cut short?", **error.fields)
+    return error.saying(f"{error.detail} Is the file cut short?")
 
 
 @contextmanager

@@ -10,6 +10,7 @@ from typing import BinaryIO, cast
 
 from ontocarve.formats.writing import FORMATS
 from ontocarve.owl.errors import InputError
+from ontocarve.store.files import require_folder_of
 
 
 def format_of(path: Path | None, chosen: str | None) -> str:
@@ -39,8 +40,7 @@ def _whole(path: Path) -> Iterator[BinaryIO]:
         with path.open("wb") as stream:
             yield stream
         return
-    if not path.parent.is_dir():
-        raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
+    require_folder_of(path)
     path = path.resolve()
     draft = path.with_name(f".ontocarve-{secrets.token_hex(6)}")
     try:

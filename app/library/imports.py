@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 from ontocarve.library import cache
 from ontocarve.library.files import replacing
-from ontocarve.owl.errors import InputError
+from ontocarve.owl.errors import InputError, naming
 from ontocarve.owl.names import local_name
 from ontocarve.owl.progress import Watch, unwatched
 
@@ -129,12 +129,3 @@ def _write_zip(path: Path, root: Path, imported: dict[str, Path]) -> None:
         for file, name in names.items():
             with file.open("rb") as source, archive.open(ZipInfo(name), "w", force_zip64=True) as member:
                 shutil.copyfileobj(source, member)
-
-
-@contextmanager
-def naming(file: Path | str) -> Iterator[None]:
-    """Says which file an error is about."""
-    try:
-        yield
-    except InputError as error:
-        raise InputError(error.code, f"{file}: {error.detail}", **error.fields) from None

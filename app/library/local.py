@@ -1,6 +1,5 @@
 """An ontology in this process. Its parse and derived data are cached; the rest lasts as long as it does."""
 
-import hashlib
 import json
 import os
 import shutil
@@ -30,7 +29,7 @@ from ontocarve.operations.results import File, OntologyRef, encoded
 from ontocarve.operations.sets import Draft, StoredSet, from_drafts
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import Watch, unwatched
-from ontocarve.store.files import new_id
+from ontocarve.store.files import digest_of, new_id
 
 T = TypeVar("T")
 
@@ -65,8 +64,7 @@ def load(
     parts = (
         parse_all(several, catalog, progress) if several[1:] else [parse(several[0], catalog, root, progress)]
     )
-    is_plain = len(parts) == 1 and not (exclude or base_iris)
-    cached = parts[0] if is_plain else combine(parts, as_list(exclude), as_list(base_iris), progress)
+    cached = combine(parts, as_list(exclude), as_list(base_iris), progress)
     ontology = opened(cached, progress)
     if ontology.missing_imports and not ignore_missing_imports:
         from ontocarve.formats.imports import missing_import_error
@@ -132,11 +130,9 @@ class LocalOntology(OpenOntology):
 
     def opened(self, open_folder: Callable[[Path], T], product: Any = None) -> T:
         views = (product or self._parsed).views
-        return (
-            views[open_folder]
-            if open_folder in views
-            else views.setdefault(open_folder, self.read(open_folder, product))
-        )
+        if open_folder not in views:
+            views.setdefault(open_folder, self.read(open_folder, product))
+        return views[open_folder]
 
     def other(self, reference: str) -> "LocalOntology":
         named = [each for each in _LOADED.values() if reference in (each.id, each.ref.name)]
@@ -184,8 +180,7 @@ class LocalOntology(OpenOntology):
 
     def _key(self, plan: Plan) -> str:
         encoder = os.environ.get("ONTOCARVE_ENCODER") if plan.cached else None
-        text = json.dumps([self.sha256, plan.kind, plan.parameters, encoder], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()[:20]
+        return digest_of([self.sha256, plan.kind, plan.parameters, encoder])[:20]
 
     def _part(self, kind: str, id: str) -> Part:
         return Part(

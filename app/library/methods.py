@@ -8,9 +8,7 @@ from pathlib import Path
 from types import MethodType
 from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar, get_type_hints
 
-from pydantic import ValidationError
-
-from ontocarve.operations.errors import invalid_request
+from ontocarve.operations.errors import validated
 from ontocarve.operations.intake import TermFile
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.requests import Fields
@@ -68,13 +66,9 @@ class Method(Generic[P, R]):
             if isinstance(given.get("content"), PathLike):
                 given["content"] = Path(given["content"]).read_bytes()
             id = _plain(given.pop(subject[0])) if subject else handle.id
-            try:
-                request = operation.request(
-                    **_with_files({name: _plain(value) for name, value in given.items()})
-                )
-            except ValidationError as error:
-                faults = error.errors()
-                raise invalid_request(each | {"loc": ("request", *each["loc"])} for each in faults) from None
+            request = validated(
+                operation.request, _with_files({name: _plain(each) for name, each in given.items()})
+            )
             return handle._call(operation, id, request)
 
         method.__name__, method.__qualname__ = self._name, f"{self._owner.__name__}.{self._name}"

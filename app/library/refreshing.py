@@ -6,7 +6,7 @@ import os
 import re
 import warnings
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from io import BytesIO
 from pathlib import Path
@@ -21,7 +21,6 @@ from ontocarve.formats.losses import WITHDRAWAL
 from ontocarve.formats.term_file import TermReader
 from ontocarve.library import cache
 from ontocarve.library.files import format_of, replacing
-from ontocarve.library.imports import naming
 from ontocarve.library.local import LocalOntology, opened
 from ontocarve.library.ontology import Ontology
 from ontocarve.library.project import DEFAULT_FILE, Import, read_project
@@ -29,22 +28,15 @@ from ontocarve.library.sources import combine, parse_all, parse_file
 from ontocarve.operations.fragments import open_fragment
 from ontocarve.operations.ontology import Part
 from ontocarve.operations.parsed import AXIOMS_FILE
-from ontocarve.operations.results import Result, Row, Term
-from ontocarve.owl.errors import InputError, OntocarveWarning
+from ontocarve.operations.results import Deprecation, Result, Row, Term
+from ontocarve.owl.errors import InputError, OntocarveWarning, naming
 from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty
 from ontocarve.owl.progress import Watch, unwatched
 from ontocarve.owl.stored import KIND_CODES, StoredOntology
 from ontocarve.owl.terms import Terms
-from ontocarve.owl.vocabulary import CONSIDER
 from ontocarve.store.files import sha256_of
 
 _DATE = "{date}"
-
-
-class Retired(Row):
-    term: Term
-    replaced_by: list[Term]
-    consider: list[Term]
 
 
 class RefreshedImport(Row):
@@ -55,8 +47,8 @@ class RefreshedImport(Row):
     preserves: str
     new: list[Term]
     gone: list[Term]
-    obsolete: list[Retired]
-    merged: list[Retired]
+    obsolete: list[Deprecation]
+    merged: list[Deprecation]
 
 
 class Refreshed(Result):
@@ -126,10 +118,7 @@ def refresh(
     for each in imports:
         with naming(each.output):
             parts = [mirrors[name] for name in each.mirrors]
-            is_plain = len(parts) == 1 and not (each.exclude or each.bases)
-            source = opened(
-                parts[0] if is_plain else combine(parts, each.exclude, each.bases, progress), progress
-            )
+            source = opened(combine(parts, each.exclude, each.bases, progress), progress)
             if source.missing_imports:
                 raise missing_import_error(source.missing_imports)
         sources.append(source)
@@ -301,19 +290,13 @@ def _report(wanted: Import, source: Terms, outcome: _Outcome) -> RefreshedImport
     def term(iri: str) -> Term:
         return Term(iri=iri, curie=source.prefixes.compress(iri), kind=known[iri][0], label=known[iri][1])
 
-    retired: dict[bool, list[Retired]] = {False: [], True: []}
-    for iri in sorted({*outcome.after.deprecated, *gone}):
-        for entity_id in source.ontology.iris.equal_to(iri)[:1]:
-            if source.ontology.deprecated[entity_id]:
-                heir = source.merged_into(entity_id)
-                successors = source.replacements(entity_id) if heir is None else [source.describe(heir)]
-                retired[heir is not None].append(
-                    Retired(
-                        term=term(iri),
-                        replaced_by=[Term(**each) for each in successors],
-                        consider=[Term(**each) for each in source.replacements(entity_id, [CONSIDER])],
-                    )
-                )
+    obsolete, merged = [], []
+    for entity_id in source.ontology.first_with_iris(sorted({*outcome.after.deprecated, *gone})):
+        retired = Deprecation.of(term(source.ontology.iris[entity_id]), source, entity_id)
+        if (successor := source.merged_into(entity_id)) is not None:
+            merged.append(replace(retired, replaced_by=[Term(**source.describe(successor))]))
+        elif source.ontology.deprecated[entity_id]:
+            obsolete.append(retired)
     return RefreshedImport(
         output=wanted.output,
         changed=outcome.content is not None,
@@ -321,6 +304,6 @@ def _report(wanted: Import, source: Terms, outcome: _Outcome) -> RefreshedImport
         preserves=outcome.after.guarantee[1],
         new=list(map(term, sorted(after.keys() - before.keys()))),
         gone=list(map(term, gone)),
-        obsolete=retired[False],
-        merged=retired[True],
+        obsolete=obsolete,
+        merged=merged,
     )

@@ -22,6 +22,7 @@ from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import File
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import Watch, unwatched
+from ontocarve.tokens import fits_a_header
 
 _POLL = {"wait": 0.4}
 _CONNECT_SECONDS = 10
@@ -39,14 +40,14 @@ def connect(url: str, *, token: str | None = None, progress: Watch = unwatched) 
 
 class Service:
     def __init__(self, url: str, token: str, progress: Watch) -> None:
-        if not (token.strip().isascii() and token.strip().isprintable()):
+        if not fits_a_header(token := token.strip()):
             raise InputError("usage", "The token holds a character that an HTTP header cannot.")
         url, self._progress = url.rstrip("/").removesuffix("/v1"), progress
         with self._reaching():
             self._http = httpx.Client(
                 base_url=url if "://" in url else f"http://{url}",
                 headers={"Accept": "application/json"}
-                | ({"Authorization": f"Bearer {token.strip()}"} if token.strip() else {}),
+                | ({"Authorization": f"Bearer {token}"} if token else {}),
                 timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
             )
         finalize(self, self._http.close)

@@ -1,11 +1,9 @@
 """Parses files into the cache, each by itself, and joins several into one."""
 
-import hashlib
-import json
 import os
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -15,9 +13,9 @@ from ontocarve.library import cache
 from ontocarve.library.imports import with_imports
 from ontocarve.operations.parsed import BaseIris, Parsed, open_terms
 from ontocarve.operations.products import without_gc
-from ontocarve.owl.errors import InputError
-from ontocarve.owl.progress import Watch, unwatched, within
-from ontocarve.store.files import sha256_of
+from ontocarve.owl.errors import InputError, naming
+from ontocarve.owl.progress import Progress, Watch, unwatched, within
+from ontocarve.store.files import digest_of, sha256_of
 
 FINDINGS_FILE = "findings.json"
 
@@ -27,9 +25,9 @@ _BYTES_WORTH_A_PROCESS = 1 << 20
 @dataclass(frozen=True)
 class Cached:
     folder: Path
+    is_new: bool
     name: str
     sha256: str
-    is_new: bool
 
     @property
     def parsed(self) -> Parsed:
@@ -52,29 +50,26 @@ def parse(source: Any, catalog: str | os.PathLike[str] | None, root: str | None,
 
 
 def parse_file(file: Path, name: str, root: str | None, progress: Watch) -> Cached:
-    sha256, is_new = cache.content_hash(file), False
-    identity = _digest([sha256, root]) if root else sha256
+    sha256 = cache.content_hash(file)
 
-    @without_gc()
-    def build(folder: Path) -> None:
+    def store(folder: Path, step: Progress) -> Parsed:
         from ontocarve.formats.reading import Limits, read_upload
         from ontocarve.operations.builds.parsing import READING, store_parsed
 
-        nonlocal is_new
-        with progress(f"Loading {name}") as step:
-            upload = read_upload(
-                file,
-                limits=Limits(unpacked_bytes=local_settings().max_unpacked_mb << 20),
-                ignore_missing_imports=True,
-                root_name=root,
-                progress=within(step, 0, READING),
-            )
-            parsed, is_new = store_parsed(folder, upload, file.stat().st_size, step, searchable=False), True
+        limits, reading = (
+            Limits(unpacked_bytes=local_settings().max_unpacked_mb << 20),
+            within(step, 0, READING),
+        )
+        upload = read_upload(
+            file, limits=limits, ignore_missing_imports=True, root_name=root, progress=reading
+        )
+        parsed = store_parsed(folder, upload, file.stat().st_size, step, searchable=False)
         if sha256_of(file) != sha256:
             raise InputError("file_changed", f"{name} changed while it was being read.")
-        (folder / FINDINGS_FILE).write_text(parsed.model_dump_json(), "utf-8")
+        return parsed
 
-    return Cached(cache.kept(cache.entry(identity) / "parsed", build, progress), name, sha256, is_new)
+    key = digest_of([sha256, root]) if root else sha256
+    return Cached(*_kept(key, store, f"Loading {name}", progress), name, sha256)
 
 
 def parse_all(
@@ -88,35 +83,40 @@ def parse_all(
     with _helped(waiting[:-1] if (os.cpu_count() or 1) > 1 else [], catalog):
         found = {}
         for source in sorted(sources, key=lambda source: -sizes.get(Path(str(source)), 0)):
-            try:
+            with naming(str(source)):
                 found[source] = parse(source, catalog, None, progress)
-            except InputError as error:
-                cause = error.detail if str(source) in error.detail else f"{source}: {error.detail}"
-                raise InputError(error.code, cause, **error.fields) from None
     return [found[source] for source in sources]
 
 
 def combine(
     sources: Sequence[Cached], exclude: Sequence[str], base_iris: BaseIris, progress: Watch
 ) -> Cached:
-    recipe = [[source.folder.parent.name for source in sources], exclude, base_iris]
-    sha256, name, is_new = _digest(recipe), " + ".join(source.name for source in sources), False
+    if len(sources) == 1 and not (exclude or base_iris):
+        return sources[0]
 
-    @without_gc()
-    def build(folder: Path) -> None:
+    def store(folder: Path, step: Progress) -> Parsed:
         from ontocarve.operations.builds.parsing import store_merged
 
-        nonlocal is_new
-        with progress(f"Joining {name}") as step:
-            parts = [(source.parsed, open_terms(source.folder)) for source in sources]
-            parsed, is_new = store_merged(folder, parts, exclude, base_iris, step, searchable=False), True
-        (folder / FINDINGS_FILE).write_text(parsed.model_dump_json(), "utf-8")
+        parts = [(source.parsed, open_terms(source.folder)) for source in sources]
+        return store_merged(folder, parts, exclude, base_iris, step, searchable=False)
 
-    return Cached(cache.kept(cache.entry(sha256) / "parsed", build, progress), name, sha256, is_new)
+    sha256 = digest_of([[source.folder.parent.name for source in sources], exclude, base_iris])
+    name = " + ".join(source.name for source in sources)
+    return Cached(*_kept(sha256, store, f"Joining {name}", progress), name, sha256)
 
 
-def _digest(value: object) -> str:
-    return hashlib.sha256(json.dumps(value).encode()).hexdigest()
+def _kept(
+    key: str, store: Callable[[Path, Progress], Parsed], title: str, progress: Watch
+) -> tuple[Path, bool]:
+    """The cache's folder for the key, and whether this call has filled it."""
+    built = []
+
+    def build(folder: Path) -> None:
+        with without_gc(), progress(title) as step:
+            (folder / FINDINGS_FILE).write_text(store(folder, step).model_dump_json(), "utf-8")
+        built.append(folder)
+
+    return cache.kept(cache.entry(key) / "parsed", build, progress), bool(built)
 
 
 @contextmanager

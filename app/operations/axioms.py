@@ -1,11 +1,14 @@
 """A fragment's axioms as results show them."""
 
+from collections.abc import Sequence
+
 from pydantic import Field
 
 from ontocarve.extraction.folder import OpenFragment
-from ontocarve.formats import functional, manchester
+from ontocarve.formats import concepts, functional, manchester
+from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.results import Row, Term
-from ontocarve.owl.axioms import Axiom, bare
+from ontocarve.owl.axioms import Axiom, LogicalAxiom, bare
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.names import local_name
 from ontocarve.owl.signature import signature
@@ -34,3 +37,15 @@ def require_axiom(fragment: OpenFragment, axiom_id: int) -> None:
     if axiom_id >= fragment.stored.axiom_count:
         detail = f"The fragment has {fragment.stored.axiom_count} logical axioms, numbered from 0."
         raise InputError("not_in_fragment", detail)
+
+
+class WrittenAxiom(Row):
+    manchester: str
+    functional: str
+
+
+def written(ontology: OpenOntology, axioms: Sequence[LogicalAxiom]) -> list[WrittenAxiom]:
+    return [
+        WrittenAxiom(manchester=concepts.shown(ontology.terms, each), functional=functional.render(each))
+        for each in axioms
+    ]

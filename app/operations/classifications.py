@@ -1,18 +1,15 @@
 """An ontology's classification, which is worked out once and then mapped."""
 
-from dataclasses import dataclass, field
-from pathlib import Path
+from functools import partial
 
 from pydantic import Field
 
 from ontocarve.operations.errors import NotYet
 from ontocarve.operations.ontology import OpenOntology, Plan
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Made
 from ontocarve.operations.results import Findings
 from ontocarve.owl.arrays import NO_IDS
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.stored import StoredOntology
 from ontocarve.reasoning.el.classification import FORMAT_VERSION, Classification
 
 FILE = "classification.bin"
@@ -32,21 +29,12 @@ class Classified(Made, ClassificationFindings):
     kind = "classification"
 
 
-@dataclass(frozen=True)
-class _Opener:
-    """All are equal, so that the cache keeps one classification for each folder."""
-
-    stored: StoredOntology = field(compare=False)
-
-    def __call__(self, folder: Path) -> Classification:
-        return Classification.open(folder / FILE, self.stored)
-
-
 def classification_of(ontology: OpenOntology) -> Classification:
     """Of a consistent ontology. The operation that calls this `derives`."""
     product = ontology.obtain(Plan(ontology, Classified.kind, "classification", PARAMETERS, shared=True))
     require_consistent(product.result["consistent"], product.result["clash"])
-    return ontology.opened(_Opener(ontology.stored), product)
+    read = partial(ontology.read, lambda folder: Classification.open(folder / FILE, ontology.stored), product)
+    return ontology.remembered("classification", product.id, read)
 
 
 def ready_classification(ontology: OpenOntology) -> Classification | None:
@@ -59,7 +47,7 @@ def ready_classification(ontology: OpenOntology) -> Classification | None:
 
 def may_be_inconsistent(ontology: OpenOntology) -> bool:
     """Most ontologies are consistent for a reason that takes no reasoner: the module of no term is empty."""
-    return bool(len(ontology.opened(locality_index).locality.module(NO_IDS, "star").axiom_ids))
+    return bool(len(ontology.index.locality.module(NO_IDS, "star").axiom_ids))
 
 
 def require_consistent(consistent: bool, clash: list[str]) -> None:

@@ -6,11 +6,12 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ontocarve.distance.features import key_of, read_concepts
 from ontocarve.distance.measures import Measure
 from ontocarve.distance.objectives import Objective
 from ontocarve.distance.optimisation import Method, Options
 from ontocarve.distance.space import Space
+from ontocarve.distance.table import key_of
+from ontocarve.formats.concepts import read_concepts
 from ontocarve.operations.inquiry import MEMBERSHIPS, Membership, ShownFeature, shown_feature
 from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
 from ontocarve.operations.operation import creation, operation
@@ -89,11 +90,7 @@ class TableFindings(Findings):
 class CommitteeSummary(Made, TableFindings):
     kind = KIND
 
-    unresolved: Unresolved
-
-    @classmethod
-    def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
-        return super().of(ontology, product, unresolved=product.parameters.get("unresolved", []), **fields)
+    unresolved: Unresolved = Field(default=[])
 
 
 class Committee(CommitteeSummary):

@@ -4,17 +4,14 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate
-from typing import cast
 
 from pydantic import Field
 
 from ontocarve.extraction.comparison import Direction, Section, changes
-from ontocarve.extraction.request import TERM_LISTS, FragmentParameters
-from ontocarve.operations import subontologies
+from ontocarve.extraction.request import TERM_LISTS
 from ontocarve.operations.axioms import ShownAxiom, shown
 from ontocarve.operations.errors import NotFound
-from ontocarve.operations.fragments import Fragment, open_fragment
-from ontocarve.operations.modules import module_plan
+from ontocarve.operations.fragments import Fragment, fragment_plan, open_fragment
 from ontocarve.operations.ontology import Part, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.products import NOTES
@@ -150,8 +147,4 @@ def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
     found, _ = compare_releases(source, ontology, _curation(part))
     if counts := ", ".join(f"{len(terms):,} {name}" for name, terms in vars(found).items() if terms):
         warn(f"Of its terms, this release has {counts}. Its `changes` list them.")
-    if fragment.job == "module":
-        return module_plan(ontology, cast(FragmentParameters, parameters))
-    if fragment.job == subontologies.JOB:
-        return subontologies.subontology_plan(ontology, cast(FragmentParameters, parameters))
-    return Plan(ontology, Fragment.kind, fragment.job, parameters, users_data=True)
+    return fragment_plan(ontology, fragment.job, parameters, quick=fragment.job != "interpolant")

@@ -7,10 +7,10 @@ from typing import Literal
 import numpy as np
 from pydantic import Field
 
-from ontocarve.distance.features import key_of, read_concept, read_concepts, read_subjects, shown
 from ontocarve.distance.measures import plausibility
 from ontocarve.distance.space import Linkage
-from ontocarve.distance.table import members
+from ontocarve.distance.table import key_of, members
+from ontocarve.formats.concepts import read_concept, read_concepts, read_subjects, shown
 from ontocarve.operations.inquiry import (
     MEMBERSHIPS,
     Answer,

@@ -1,12 +1,12 @@
 """Creating embeddings, and exporting their vectors."""
 
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
 from ontocarve.embedding.export import numpy_archive, word2vec_text
 from ontocarve.embedding.models import DEFAULT_MODEL, FINE_TUNED, FINE_TUNING_EPOCHS, Model, Recipe
-from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
+from ontocarve.operations.ontology import OpenOntology, Part, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.products import Made
 from ontocarve.operations.rankers import chosen_sets, find_embedding, open_embedding
@@ -70,10 +70,6 @@ class Embedding(Made, EmbeddingFindings):
     kind = "embedding"
 
     model: str
-
-    @classmethod
-    def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
-        return super().of(ontology, product, model=product.parameters["model"], **fields)
 
 
 @creation("embeddings", EmbeddingRequest, Embedding)

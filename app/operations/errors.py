@@ -2,11 +2,15 @@
 
 import re
 from collections.abc import Iterable
+from typing import TypeVar
 
+from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from ontocarve.extraction.options import IRI_PATTERN, LANGUAGE_PATTERN
 from ontocarve.owl.errors import InputError
+
+Model = TypeVar("Model", bound=BaseModel)
 
 LINE_PATTERN = r"^[^\x00-\x1f\x7f]+$"
 NAME_PATTERN = r"^[^\x00-\x1f\x7f/]+$"
@@ -44,6 +48,13 @@ def invalid_request(faults: Iterable[ErrorDetails]) -> InputError:
     return InputError("invalid_request", detail, errors=errors[:100])
 
 
+def validated(model: type[Model], fields: object) -> Model:
+    try:
+        return model.model_validate(fields)
+    except ValidationError as error:
+        raise invalid_request(each | {"loc": ("request", *each["loc"])} for each in error.errors()) from None
+
+
 def _field_error(error: ErrorDetails) -> dict[str, str]:
     place, *path = map(str, error["loc"])
     rule = _PATTERN_RULES.get(error.get("ctx", {}).get("pattern", ""))
@@ -55,3 +66,8 @@ def _field_error(error: ErrorDetails) -> dict[str, str]:
 
 class NotYet(Exception):
     """Derived data that an operation needs is still being built elsewhere."""
+
+
+def refuse_overlap(both: list[str], lists: str) -> None:
+    if both:
+        raise InputError("conflicting_terms", f"{both[0]} is both {lists}. Keep it in one list.", terms=both)

@@ -1,5 +1,6 @@
 """The request and the result that every kind of fragment shares."""
 
+from collections.abc import Mapping
 from typing import Any, Self, cast
 
 import msgspec
@@ -10,11 +11,10 @@ from ontocarve.extraction.foreign import foreign_terms
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.request import FragmentParameters, Selection, TermRequest, parameters_of
 from ontocarve.operations.errors import LINE_PATTERN
-from ontocarve.operations.ontology import OpenOntology, Part, Product
-from ontocarve.operations.oversize import Oversize
+from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
 from ontocarve.operations.products import Made
 from ontocarve.operations.requests import Fields, Id
-from ontocarve.operations.results import Counts, Findings, Row, Streamed, Term, Unresolved
+from ontocarve.operations.results import Counts, Deprecation, Findings, Row, Streamed, Term, Unresolved
 from ontocarve.operations.seeds import SignatureFields
 
 _LONG_PARAMETERS = ("terms", "forget", "sources")
@@ -40,10 +40,22 @@ class BasicMetrics(Row):
     inherent_richness: float = Field(description="The mean number of direct subclasses of a class.")
 
 
-class Deprecation(Row):
-    term: Term
-    replaced_by: list[Term]
-    consider: list[Term]
+class PullingAxiom(Row):
+    id: int = Field(description="Its number in `/axioms`.")
+    manchester: str
+    terms: int = Field(description="How many terms came in through it, directly or not.")
+
+
+class PullingProperty(Term):
+    terms: int = Field(description="How many terms came in with an axiom that mentions it.")
+
+
+class Oversize(Row):
+    ratio: float = Field(description="Its classes, properties and individuals for each requested term.")
+    axioms: list[PullingAxiom] = Field(description="Those about a requested term that pulled most in.")
+    properties: list[PullingProperty]
+    subontology_classes: int = Field(description="What `/subontologies` gives for the same signature.")
+    summary: str
 
 
 class FragmentFindings(Findings):
@@ -61,7 +73,7 @@ class FragmentSummary(Made, FragmentFindings):
     @classmethod
     def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
         short = {name: value for name, value in product.parameters.items() if name not in _LONG_PARAMETERS}
-        return super().of(ontology, product, method=product.job, **{"parameters": short} | fields)
+        return super().of(ontology, product, **{"parameters": short} | fields)
 
 
 class Helper(Term):
@@ -114,10 +126,7 @@ class Fragment(FragmentSummary):
             fields["exact"] = (
                 Guarantee.of_result(product.result).is_exact and bytes(fields["helpers"]) == b"[]"
             )
-        parameters = product.parameters
-        return super().of(
-            ontology, product, parameters=parameters, unresolved=parameters["unresolved"], **fields
-        )
+        return super().of(ontology, product, parameters=product.parameters, **fields)
 
 
 def open_fragment(fragment: Part) -> OpenFragment:
@@ -142,5 +151,7 @@ def fragment_parameters(ontology: OpenOntology, request: FragmentRequest) -> Fra
     return parameters | {"selection": cast(Selection, extended.selection.parameters)}
 
 
-def recorded(fragment: Product) -> FragmentParameters:
-    return cast(FragmentParameters, fragment.parameters)
+def fragment_plan(
+    ontology: OpenOntology, job: str, parameters: Mapping[str, object], quick: bool = True
+) -> Plan:
+    return Plan(ontology, Fragment.kind, job, parameters, users_data=True, quick=quick)

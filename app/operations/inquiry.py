@@ -9,10 +9,10 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, PrivateAttr, model_validator
 
-from ontocarve.distance.features import key_of, read_concept, shown
 from ontocarve.distance.measures import Measure, MeasureName, Weighting, masses_of
 from ontocarve.distance.space import Space
-from ontocarve.distance.table import Table, members
+from ontocarve.distance.table import Table, key_of, members
+from ontocarve.formats.concepts import read_concept, shown
 from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.products import Echo
 from ontocarve.operations.requests import Fields, Force, Id, TermList

@@ -5,13 +5,13 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypeVar, get_args, get_origin
 
-from pydantic import BaseModel, Field, ValidationError, create_model
+from pydantic import BaseModel, Field, create_model
 
-from ontocarve.operations.errors import invalid_request
+from ontocarve.operations.errors import validated
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.requests import Fields, Id
 from ontocarve.operations.results import SkippedLine
-from ontocarve.owl.errors import InputError
+from ontocarve.owl.errors import InputError, naming
 from ontocarve.owl.names import Namespaces
 
 Q = TypeVar("Q", bound=BaseModel)
@@ -87,10 +87,7 @@ def take_in(
         extend(name, terms)
         skipped += lines
         warnings += doubts
-    try:
-        taken = plain.model_validate(fields)
-    except ValidationError as error:
-        raise invalid_request(each | {"loc": ("request", *each["loc"])} for each in error.errors()) from None
+    taken = validated(plain, fields)
     # A question keeps the time at which it was asked.
     object.__setattr__(taken, "__pydantic_private__", request.__pydantic_private__)
     return taken, skipped, warnings
@@ -104,9 +101,8 @@ def _read(
     reader = TermReader(ontology.terms, file.column, Namespaces(file.prefixes))
     place = f"{file.name}: " if file.name else ""
     try:
-        terms = reader.read(b64decode(file.content, validate=True), force=force)
-    except InputError as error:
-        raise InputError(error.code, place + error.detail, **error.fields) from None
+        with naming(file.name):
+            terms = reader.read(b64decode(file.content, validate=True), force=force)
     except ValueError as error:
         raise InputError("invalid_request", f"{place}`content` is not Base64: {error}.") from None
     lines = [SkippedLine(file=file.name or None, **each._asdict()) for each in reader.skipped]

@@ -1,9 +1,6 @@
 """Computing uniform interpolants, and tracing their axioms to the source."""
 
 import math
-from collections.abc import Callable
-from functools import partial
-from pathlib import Path
 from typing import Literal, Self
 
 from pydantic import Field, model_validator
@@ -13,10 +10,15 @@ from ontocarve.forgetting.focus import forgettable
 from ontocarve.forgetting.provenance import Provenance
 from ontocarve.operations.axioms import ShownAxiom, require_axiom, shown
 from ontocarve.operations.classifications import ready_classification
-from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters, open_fragment
+from ontocarve.operations.fragments import (
+    Fragment,
+    FragmentRequest,
+    fragment_parameters,
+    fragment_plan,
+    open_fragment,
+)
 from ontocarve.operations.ontology import OpenOntology, Part, Plan
 from ontocarve.operations.operation import creation, operation
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import Paged, Seconds, examples
 from ontocarve.operations.results import Page
 from ontocarve.operations.seeds import SignatureFields
@@ -85,18 +87,11 @@ def create_interpolant(ontology: OpenOntology, request: InterpolantRequest) -> P
     """
     parameters = interpolant_parameters(ontology, request)
 
-    def quick() -> Callable[[Path], object]:
-        from ontocarve.forgetting.folder import save_interpolant
-        from ontocarve.operations.builds.classification import completed_classification
-
-        index, completed = ontology.opened(locality_index), partial(completed_classification, ontology)
-        return lambda folder: save_interpolant(folder, ontology, index, parameters, completed=completed)
-
     # The reasoner is compiled at its first use. Leave that to a worker: wait for a stored classification.
     at_once = (
         math.isfinite(ontology.budget) and is_quick(ontology, parameters) and ready_classification(ontology)
     )
-    return Plan(ontology, Fragment.kind, JOB, parameters, users_data=True, quick=quick if at_once else None)
+    return fragment_plan(ontology, JOB, parameters, quick=bool(at_once))
 
 
 def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) -> FragmentParameters:

@@ -1,24 +1,14 @@
 """Extracting modules."""
 
-import math
-from collections.abc import Callable
-from dataclasses import asdict
-from functools import partial
-from pathlib import Path
-from typing import cast
-
 from pydantic import Field
 
-from ontocarve.extraction.folder import prepare_module
 from ontocarve.extraction.modules import extract
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.extraction.request import FragmentParameters, signature_ids
+from ontocarve.extraction.request import signature_ids
 from ontocarve.extraction.scope import OverBudget
-from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters
+from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_parameters, fragment_plan
 from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import creation, operation
-from ontocarve.operations.oversize import oversize
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import examples
 from ontocarve.operations.results import Counts, Noted, OntologyRef, Unresolved
 from ontocarve.owl.errors import InputError
@@ -45,26 +35,7 @@ def create_module(ontology: OpenOntology, request: ModuleRequest) -> Plan:
     >>> leisure.module(terms=["football"], type="bot").guarantee
     'consequence-exact'
     """
-    return module_plan(ontology, fragment_parameters(ontology, request))
-
-
-def module_plan(ontology: OpenOntology, parameters: FragmentParameters) -> Plan:
-    quick = partial(prepared_module, ontology, parameters, ontology.budget)
-    return Plan(ontology, Fragment.kind, "module", parameters, users_data=True, quick=quick)
-
-
-def prepared_module(
-    ontology: OpenOntology, parameters: FragmentParameters, budget: float = math.inf
-) -> Callable[[Path], object]:
-    """Raises `OverBudget`, or gives what fills a folder."""
-    save = prepare_module(ontology, ontology.opened(locality_index), parameters, budget)
-
-    def fill(folder: Path) -> object:
-        result = save(folder)
-        found = oversize(ontology, parameters, folder, cast(dict[str, int], result["metrics"])["size"])
-        return result | {"oversized": found and asdict(found)}
-
-    return fill
+    return fragment_plan(ontology, "module", fragment_parameters(ontology, request))
 
 
 @operation("question", "module-size", ModuleRequest)
@@ -77,7 +48,7 @@ def measure_module(ontology: OpenOntology, request: ModuleRequest) -> ModuleSize
     parameters = fragment_parameters(ontology, request)
     options, signature = ModuleOptions.model_validate(parameters), signature_ids(ontology.stored, parameters)
     try:
-        content = extract(ontology.opened(locality_index), signature, options, ontology.budget)
+        content = extract(ontology.index, signature, options, ontology.budget)
     except OverBudget:
         detail = "With these options it takes a job to learn the size. Create the module instead."
         raise InputError("too_large_to_measure", detail) from None

@@ -1,6 +1,7 @@
 """The opened ontology that operations work on. The service's store and the library's cache each give one."""
 
 import math
+import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -10,7 +11,8 @@ from typing import Any, Literal, Protocol, Self, TypeVar
 
 from msgspec.structs import replace
 
-from ontocarve.operations.parsed import open_terms
+from ontocarve.extraction.index import LocalityIndex
+from ontocarve.operations.parsed import locality_index, open_terms
 from ontocarve.operations.results import OntologyRef, Term
 from ontocarve.operations.sets import SetStore
 from ontocarve.owl.expressions import Entity
@@ -59,8 +61,18 @@ class Plan:
     """It is derived data: an equal plan gets the same product."""
     cached: bool = False
     """It is costly and depends on its parameters alone, so the library keeps it as it does derived data."""
-    quick: Callable[[], Callable[[Path], object]] | None = None
-    """Lets a service do without a worker. It raises `OverBudget`, or gives what fills the folder."""
+    quick: bool = False
+    """A service first tries to build it within the request, and queues a job if that raises `OverBudget`."""
+
+
+class _Slot:
+    def __init__(self) -> None:
+        self.lock, self.version = threading.Lock(), object()
+        self.value: Any = None
+
+
+def _slots(folder: Path) -> dict[object, _Slot]:
+    return {}
 
 
 class Settings(Protocol):
@@ -124,6 +136,20 @@ class OpenOntology(ABC):
     @property
     def stored(self) -> StoredOntology:
         return self.terms.ontology
+
+    @property
+    def index(self) -> LocalityIndex:
+        return self.opened(locality_index)
+
+    def remembered(
+        self, name: object, version: object, make: Callable[[], T], on: Product | None = None
+    ) -> T:
+        """`make()`, kept with the opened ontology or product until it is asked for with another version."""
+        slot = self.opened(_slots, on).setdefault(name, _Slot())
+        with slot.lock:
+            if slot.version != version:
+                slot.value, slot.version = make(), version
+            return slot.value
 
     def term(self, term: int | Entity) -> Term:
         return Term(**self.terms.describe(term))

@@ -7,10 +7,11 @@ import numpy as np
 from pydantic import Field, model_validator
 
 from ontocarve.distance import clustering, voting
-from ontocarve.distance.features import concepts_of, key_of, read_concept, shown
 from ontocarve.distance.matching import shared_individuals
 from ontocarve.distance.simplification import Simplifier
 from ontocarve.distance.space import Space
+from ontocarve.distance.table import concepts_of, key_of
+from ontocarve.formats.concepts import read_concept, shown
 from ontocarve.operations.inquiry import Answer, Concept, GroupQuestion, Inquiry, Question
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation

@@ -1,21 +1,26 @@
 """Building a product, and the result that shows it."""
 
 import gc
+import math
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import TYPE_CHECKING, Any, ClassVar, Self
 
 import msgspec
 from pydantic_core import to_jsonable_python
 
-from ontocarve.operations.ontology import OpenOntology, Product
+from ontocarve.operations.ontology import OpenOntology, Part, Product
 from ontocarve.operations.results import Noted, OntologyRef, Result
 from ontocarve.owl.progress import Progress
 
+if TYPE_CHECKING:
+    from ontocarve.reasoning.hermit import Reasoner
+
 REPORT_FILE = "report.json"
+_SHOWN_PARAMETERS = {"model", "other", "unresolved"}
 NOTES = "notes"
 """The parameter that keeps what the request's terms gave rise to, as the fields of `Noted`."""
 
@@ -43,6 +48,9 @@ class Made(Echo):
         """Must work in every status."""
         report = read_report(ontology, product) if cls.has_report and product.status == "ready" else {}
         own = {"id": product.id, "ontology": ontology.ref, "parameters": product.parameters}
+        # A model takes those of these that it has a field for.
+        own |= {"method": product.job, "fragment": product.parent_id}
+        own |= {name: product.parameters[name] for name in _SHOWN_PARAMETERS & product.parameters.keys()}
         found: Any = product.result | report | own | fields
         found["parameters"] = {name: value for name, value in found["parameters"].items() if name != NOTES}
         notes = {
@@ -60,6 +68,22 @@ class Work:
     folder: Path
     """Empty at the start. The files left in it, with no subfolders, become the product's."""
     progress: Progress
+    budget: float = math.inf
+    """The most work that it may do, in decoded axioms. Past that, it raises `OverBudget`."""
+
+    @property
+    def parameters(self) -> Any:
+        return self.product.parameters
+
+    @property
+    def parent(self) -> Part:
+        """The fragment that a verification or a quiz is about."""
+        return Part(self.ontology, "fragment", self.product.parent_id or "")
+
+    def reasoner(self) -> "Reasoner":
+        from ontocarve.reasoning.hermit import Reasoner
+
+        return Reasoner.within(self.parameters["time_limit"], self.ontology.settings.job_memory_mb)
 
     def run(self) -> Any:
         """The findings, as JSON values."""

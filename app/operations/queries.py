@@ -5,16 +5,15 @@ from typing import Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ontocarve.distance.features import read_concept, read_subjects, shown
 from ontocarve.formats import functional
+from ontocarve.formats.concepts import read_concept, read_subjects, shown
+from ontocarve.operations.axioms import WrittenAxiom
 from ontocarve.operations.classifications import classification_of, may_be_inconsistent
 from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import operation
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Echo, Made, read_report
-from ontocarve.operations.reports import Verdict, WrittenAxiom
 from ontocarve.operations.requests import Fields, Paged, Seconds, examples
-from ontocarve.operations.results import Findings, Page, Result, Term
+from ontocarve.operations.results import Findings, Page, Result, Term, Verdict
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.verification.queries import Find, Found, ask_el, is_for_hermit, narrowed
@@ -103,7 +102,7 @@ def query(ontology: OpenOntology, request: QueryRequest) -> QueryAnswer:
         ex.NOTHING if request.expression is None else read_concept(ontology.terms, request.expression)
     )
     find: Find = "equivalents" if request.find == "unsatisfiable" else request.find
-    classification, index = classification_of(ontology), ontology.opened(locality_index)
+    classification, index = classification_of(ontology), ontology.index
     found = ask_el(classification, index, expression, find, request.direct)
     reasoner: Literal["el", "hermit"] = "el"
     if not found.complete and is_for_hermit(index, expression, find):

@@ -4,10 +4,11 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
+from ontocarve.operations.axioms import WrittenAxiom
 from ontocarve.operations.ontology import Part, Plan
 from ontocarve.operations.operation import creation
+from ontocarve.operations.products import Made
 from ontocarve.operations.rankers import chosen_sets
-from ontocarve.operations.reports import OnFragment, WrittenAxiom
 from ontocarve.operations.requests import Fields, Id, RandomSeed, Seconds, TermList, examples
 from ontocarve.operations.results import Findings, Row
 
@@ -50,8 +51,9 @@ class QuizReport(Findings):
     surplus: list[WrittenAxiom] = Field(default=[], description="Off-topic questions that it answers.")
 
 
-class QuizSummary(OnFragment, QuizFindings):
+class QuizSummary(Made, QuizFindings):
     kind = "quiz"
+    fragment: str
 
 
 class Quiz(QuizSummary, QuizReport):

@@ -1,14 +1,11 @@
 """Finding an ontology's embedding and term sets, and the ranker that is built on them."""
 
-import threading
 from collections.abc import Sequence
 from functools import cache
-from pathlib import Path
 
 from ontocarve.embedding.index import Embedding
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.ontology import OpenOntology, Product
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.sets import StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.selection.methods import LOGICAL_METHODS, Method
@@ -33,7 +30,7 @@ def open_ranker(
 ) -> tuple[Ranker, Product | None]:
     """A logical method goes on without an embedding if none is ready and none was named."""
     sets = known_sets(ontology) if with_sets else None
-    locality = ontology.opened(locality_index) if method == "star-modularization" else None
+    locality = ontology.index if method == "star-modularization" else None
     if embedding_id is None and method in LOGICAL_METHODS and not ontology.default_embedding(False):
         return Ranker(ontology.stored, None, sets, locality), None
     embedding = find_embedding(ontology, embedding_id)
@@ -41,10 +38,7 @@ def open_ranker(
     if method != "meta-svdd":
         return ranker, embedding
     # A ranker keeps its network, which is worth keeping until the sets change.
-    kept = ontology.opened(_kept_rankers, embedding)
-    if not kept or kept[0].known_sets is not sets:
-        kept[:] = [ranker]
-    return kept[0], embedding
+    return ontology.remembered("meta-svdd", sets, lambda: ranker, embedding), embedding
 
 
 def chosen_sets(ontology: OpenOntology, set_ids: Sequence[str] | None) -> list[StoredSet]:
@@ -67,19 +61,5 @@ def as_known_sets(ontology: OpenOntology, sets: Sequence[StoredSet]) -> KnownSet
 
 def known_sets(ontology: OpenOntology) -> KnownSets:
     """All of an ontology's sets. They are read again only after one has changed."""
-    state, latest = ontology.sets.state(), ontology.opened(_Latest)
-    with latest.lock:
-        if latest.sets is None or latest.state != state:
-            latest.sets, latest.state = as_known_sets(ontology, ontology.sets.listed()[0]), state
-        return latest.sets
-
-
-class _Latest:
-    def __init__(self, _: Path) -> None:
-        self.lock = threading.Lock()
-        self.state: object = None
-        self.sets: KnownSets | None = None
-
-
-def _kept_rankers(_: Path) -> list[Ranker]:
-    return []
+    sets = ontology.sets
+    return ontology.remembered("sets", sets.state(), lambda: as_known_sets(ontology, sets.listed()[0]))

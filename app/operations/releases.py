@@ -8,13 +8,13 @@ from pydantic import Field
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Id, TermList, examples
-from ontocarve.operations.results import Noted, OntologyRef, Result, Row, Term
+from ontocarve.operations.results import Deprecation, Noted, OntologyRef, Result, Row, Term
 from ontocarve.operations.sets import Curation, Draft
 from ontocarve.operations.term_sets import KIND, Revision, Rule, TermSet, members_of, view
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.terms import collected_warnings
-from ontocarve.owl.vocabulary import ALTERNATIVE_ID, CONSIDER, REPLACING_PROPERTIES
+from ontocarve.owl.vocabulary import ALTERNATIVE_ID
 
 _MOST_SUGGESTED = 1000
 
@@ -22,12 +22,6 @@ _MOST_SUGGESTED = 1000
 class Merge(Row):
     term: Term
     into: Term
-
-
-class Obsoletion(Row):
-    term: Term
-    replaced_by: list[Term]
-    consider: list[Term]
 
 
 class Relabelling(Row):
@@ -44,7 +38,7 @@ class TermChanges(Result):
     """A term that is gone or obsolete is shown as the earlier release had it."""
 
     merged: list[Merge]
-    obsoleted: list[Obsoletion]
+    obsoleted: list[Deprecation]
     missing: list[Term] = Field(description="The new release does not have them at all.")
     relabelled: list[Relabelling]
     entered: list[Term] = Field(description="Newly under the rule.")
@@ -163,7 +157,7 @@ def with_suggestions(
     changes: TermChanges, old: OpenOntology, new: OpenOntology, carried: Curation
 ) -> TermChanges:
     """New terms that the automatic cut of the ranking takes, or that are right under a member."""
-    from ontocarve.operations.suggestions import explained, selection_for
+    from ontocarve.operations.reviews import explained, selection_for
 
     if old.sha256 == new.sha256 or not (selection := selection_for(new, carried)):
         return changes
@@ -172,14 +166,7 @@ def with_suggestions(
     likely = np.setdiff1d(np.union1d(taken, Hierarchy.of(new.stored).children.take(members).values), members)
     fresh = [each for each in likely.tolist() if not old.stored.iris.equal_to(new.stored.iris[each])]
     suggestions = [
-        NewTerm(
-            iri=term.iri,
-            curie=term.curie,
-            label=term.label,
-            kind=term.kind,
-            definition=term.definition,
-            reason=term.reason.summary if term.reason else "",
-        )
+        NewTerm(**vars(term) | {"reason": term.reason.summary if term.reason else ""})
         for term in explained(selection, np.array(fresh, np.int64), _MOST_SUGGESTED)
     ]
     return changes.model_copy(update={"suggestions": suggestions})
@@ -198,15 +185,12 @@ def _follow(old: OpenOntology, new: OpenOntology, iri: str, changes: TermChanges
         return [new.stored.iris[meant[0]]]
     # An RF2 release keeps no inactive concept, but only the links from its IRI to its successors.
     if not now or (new.stored.deprecated[now[0]] and not old.stored.deprecated[before[0]]):
-        replaced_by, consider = (
-            [Term(**each) for each in new.terms.replacements(now[0] if now else iri, properties)]
-            for properties in (REPLACING_PROPERTIES, [CONSIDER])
-        )
-        if now or replaced_by or consider:
-            changes.obsoleted.append(Obsoletion(term=term, replaced_by=replaced_by, consider=consider))
+        obsolete = Deprecation.of(term, new.terms, now[0] if now else iri)
+        if now or obsolete.replaced_by or obsolete.consider:
+            changes.obsoleted.append(obsolete)
         else:
             changes.missing.append(term)
-        ids = [each for term in replaced_by for each in new.terms.meanings(term.iri)]
+        ids = [each for term in obsolete.replaced_by for each in new.terms.meanings(term.iri)]
         return [new.stored.iris[each] for each in ids if not new.stored.deprecated[each]]
     if new.stored.label(now[0]) != term.label:
         changes.relabelled.append(Relabelling(term=new.term(now[0]), previous_label=term.label))

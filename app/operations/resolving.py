@@ -2,12 +2,10 @@
 
 from pydantic import Field
 
-from ontocarve.extraction.folder import deprecation
-from ontocarve.operations.fragments import Deprecation
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, TermList, examples
-from ontocarve.operations.results import Noted, Row, Term
+from ontocarve.operations.results import Deprecation, Noted, Row, Term
 from ontocarve.owl.errors import InputError
 
 
@@ -44,12 +42,8 @@ def resolve_terms(ontology: OpenOntology, request: ResolutionRequest) -> Resolut
         terms.resolve(resolved.unresolved)
     except InputError as error:
         unmatched = error.fields["terms"]
-    return Resolution.model_validate(
-        {
-            "terms": list(map(terms.describe, resolved.ids)),
-            "unmatched": unmatched,
-            "deprecated": [
-                deprecation(terms, each) for each in resolved.ids if ontology.stored.deprecated[each]
-            ],
-        }
+    retired = [each for each in resolved.ids if ontology.stored.deprecated[each]]
+    deprecated = [Deprecation.of(ontology.term(each), terms, each) for each in retired]
+    return Resolution(
+        terms=list(map(ontology.term, resolved.ids)), unmatched=unmatched, deprecated=deprecated
     )

@@ -1,7 +1,7 @@
 """What results are made of, and their JSON. A long list is made a batch at a time: any `limit` is allowed."""
 
 from collections.abc import Callable, Iterable, Iterator
-from typing import Annotated, Any, Generic, Self, TypeVar, cast, dataclass_transform, get_args
+from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast, dataclass_transform, get_args
 
 import msgspec
 from pydantic import BaseModel, ConfigDict, Field, WrapValidator
@@ -10,6 +10,8 @@ from pydantic.dataclasses import dataclass
 from ontocarve.operations import display
 from ontocarve.operations.requests import Kind, Paged
 from ontocarve.owl.arrays import Array
+from ontocarve.owl.terms import Terms
+from ontocarve.owl.vocabulary import CONSIDER, REPLACING_PROPERTIES
 
 Item = TypeVar("Item")
 
@@ -24,6 +26,7 @@ Streamed = Annotated[
     WrapValidator(lambda items, check: items if isinstance(items, Iterator | msgspec.Raw) else check(items)),
 ]
 """A list that an operation may give `lazily`, or as stored JSON. Its caller gets it through `encoded`."""
+Verdict = Literal["proved", "refuted", "undetermined"]
 Unresolved = Annotated[list[str], Field(description="What `force` went on without.")]
 
 
@@ -59,6 +62,19 @@ class Term(Row):
 
     def __str__(self) -> str:
         return self.label or self.curie or self.iri
+
+
+class Deprecation(Row):
+    term: Term
+    replaced_by: list[Term]
+    consider: list[Term]
+
+    @classmethod
+    def of(cls, term: Term, terms: Terms, retired: int | str) -> Self:
+        """With the successors that `terms` has for an entity id, or for an IRI that is no entity's."""
+        successors = (terms.replacements(retired, each) for each in (REPLACING_PROPERTIES, [CONSIDER]))
+        replaced_by, consider = ([Term(**each) for each in found] for found in successors)
+        return cls(term=term, replaced_by=replaced_by, consider=consider)
 
 
 class SkippedLine(Row):

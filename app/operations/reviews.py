@@ -1,9 +1,10 @@
-"""Reviewing a term set in a spreadsheet."""
+"""Reviewing a term set in a spreadsheet, and the ranking that suggests further members."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Literal
 
+import numpy as np
 from pydantic import Field
 
 from ontocarve.formats import review_sheet
@@ -13,11 +14,17 @@ from ontocarve.formats.term_cells import TermCells
 from ontocarve.operations.errors import Conflict
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
+from ontocarve.operations.ranking import RankedTerm, ranked_terms
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import File
+from ontocarve.operations.seeds import RankingFields
+from ontocarve.operations.selection import Selection
+from ontocarve.operations.set_rules import apply_rule
 from ontocarve.operations.sets import Curation, StoredSet
-from ontocarve.operations.suggestions import explained, selection_for
 from ontocarve.operations.term_sets import KIND, TermSet, view
+from ontocarve.owl.arrays import Array
+from ontocarve.owl.errors import InputError
+from ontocarve.owl.terms import collected_warnings, warn
 
 MEDIA_TYPES = {"xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet", "csv": "text/csv"}
 _MOST_EXPLAINED = 5000
@@ -31,7 +38,9 @@ class SheetRequest(Fields):
 
 
 class Review(Fields):
-    content: bytes = Field(kw_only=False, description="A review sheet with verdicts.")
+    content: bytes = Field(
+        kw_only=False, description="A review sheet with verdicts.", examples=["id,verdict\nTennis,accept\n"]
+    )
     force: bool = Field(default=False, description="Overrule the edits made since the sheet was.")
 
 
@@ -134,3 +143,29 @@ def _verdicts(ontology: OpenOntology, content: bytes) -> dict[str, tuple[int, En
     if faults:
         raise refuse_rows(faults, "Nothing was applied.")
     return found
+
+
+def selection_for(ontology: OpenOntology, curation: Curation) -> Selection | None:
+    """None, with a warning, if nothing can be ranked. A review or a carry is still of use then."""
+    try:
+        # The members were warned of when they joined.
+        with collected_warnings():
+            if curation.resolved_rule:
+                excluded = apply_rule(ontology, curation.resolved_rule).excluded.difference(curation.members)
+                curation = replace(curation, rejected=sorted(excluded.union(curation.rejected)))
+            return Selection(
+                ontology, RankingFields.model_validate(curation.as_ranking()), force=True, with_sets=True
+            )
+    except InputError as error:
+        if error.code not in ("no_embedding", "not_ready", "no_seeds", "built_in_term"):
+            raise
+        warn(f"No terms were suggested. {error.detail}")
+        return None
+
+
+def explained(selection: Selection, terms: Array, most: int) -> list[RankedTerm]:
+    """The best of those of the terms that are ranked."""
+    terms = terms[selection.ranking.others[terms]]
+    places = selection.ranking.places(terms)
+    order = np.argsort(places)[:most]
+    return list(ranked_terms(selection, terms[order], places[order], explain=True)) if len(terms) else []

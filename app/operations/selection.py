@@ -7,6 +7,7 @@ import numpy as np
 from pydantic import Field
 
 from ontocarve.embedding.text import EMBEDDED_KINDS
+from ontocarve.operations.errors import refuse_overlap
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.products import Echo
 from ontocarve.operations.rankers import open_ranker
@@ -78,7 +79,8 @@ class Selection:
             raise InputError(
                 "no_seeds", "Give at least one of the ontology's terms in `seeds`.", terms=self.unresolved
             )
-        self.refuse_overlap(np.concatenate([seeds, accepted]), rejected, "both wanted and rejected")
+        both = np.intersect1d(np.concatenate([seeds, accepted]), rejected)
+        refuse_overlap([ontology.stored.iris[term] for term in both], "wanted and rejected")
         self.query = Query(
             seeds, request.method, accepted, rejected, candidates, request.distance, request.depth
         )
@@ -123,12 +125,6 @@ class Selection:
         self.unresolved.extend(found.unresolved)
         self._resolved[field] = np.array(found.ids, np.int64)
         return self._resolved[field]
-
-    def refuse_overlap(self, some: Array, others: Array, conflict: str) -> None:
-        if both := [self.ontology.stored.iris[term] for term in np.intersect1d(some, others)]:
-            raise InputError(
-                "conflicting_terms", f"{both[0]} is {conflict}. Keep it in one list.", terms=both
-            )
 
     def _embedded(self, field: str) -> Array:
         """Of a punned IRI's kinds, one: a kind that is being ranked, if it has any."""
@@ -201,7 +197,9 @@ def select_signature(ontology: OpenOntology, request: SignatureFields, force: bo
         request = request.model_copy(update={"size": "auto"})
     selection = Selection(ontology, request, force)
     included, excluded = selection.resolve("include"), selection.resolve("exclude")
-    selection.refuse_overlap(included, excluded, "both included and excluded")
+    refuse_overlap(
+        [ontology.stored.iris[i] for i in np.intersect1d(included, excluded)], "included and excluded"
+    )
     ranking, heads = selection.ranking, NO_IDS
     if request.threshold is not None:
         size = ranking.size_at(request.threshold)

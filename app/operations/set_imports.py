@@ -18,6 +18,11 @@ from ontocarve.operations.term_sets import CreatedSets, add_sets, members_of
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.vocabulary import SNOMED
 
+_REFSET = (
+    "id\teffectiveTime\tactive\tmoduleId\trefsetId\treferencedComponentId\r\n"
+    "6f1c0a52-6a7e-4c0b-9d55-0c1d2e3f4a5b\t20260101\t1\t900000000000207008\t900009\t100001\r\n"
+)
+
 
 class SubsetImport(Fields):
     model_config = examples({"names": ["sport_topic"]})
@@ -32,7 +37,7 @@ class Subset(Row):
 
 
 class RefsetImport(Fields):
-    content: bytes = Field(kw_only=False, description="An RF2 simple refset file.")
+    content: bytes = Field(kw_only=False, description="An RF2 simple refset file.", examples=[_REFSET])
     force: Force = False
 
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontocarve.distance.features import read_concept
 from ontocarve.formats import manchester
+from ontocarve.formats.concepts import read_concept
 from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.queries import QueryRequest, query

@@ -6,7 +6,12 @@ import numpy as np
 from pydantic import Field
 
 from ontocarve.formats.associations import read_associations
-from ontocarve.operations.likeness import (
+from ontocarve.operations.ontology import OpenOntology
+from ontocarve.operations.operation import operation
+from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
+from ontocarve.operations.results import Page, Row, SkippedLine
+from ontocarve.operations.sets import Draft
+from ontocarve.operations.similarity import (
     INFORMATION,
     Basis,
     BestMatch,
@@ -14,11 +19,6 @@ from ontocarve.operations.likeness import (
     Information,
     SimilarityFields,
 )
-from ontocarve.operations.ontology import OpenOntology
-from ontocarve.operations.operation import operation
-from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
-from ontocarve.operations.results import Page, Row, SkippedLine
-from ontocarve.operations.sets import Draft
 from ontocarve.operations.term_sets import CreatedSets, TermSetSummary, members_of
 from ontocarve.owl.errors import InputError
 
@@ -29,7 +29,9 @@ _MATCHES_AT_ONCE = 100_000
 
 class AnnotationImport(Fields):
     content: bytes = Field(
-        kw_only=False, description="A table of set and term, a GAF file or phenotype.hpoa."
+        kw_only=False,
+        description="A table of set and term, a GAF file or phenotype.hpoa.",
+        examples=["Ann,Football\nAnn,Rugby\n"],
     )
     force: Force = False
 

@@ -1,5 +1,6 @@
 """The sizes of a topic's three results, before any is made."""
 
+from dataclasses import replace
 from functools import partial
 
 from pydantic import Field
@@ -7,13 +8,12 @@ from pydantic import Field
 from ontocarve.extraction.fragment import Content
 from ontocarve.extraction.modules import extract
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.extraction.request import FragmentParameters, signature_ids
+from ontocarve.extraction.request import signature_ids
 from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.fragments import FragmentRequest, fragment_parameters
-from ontocarve.operations.interpolants import DEPTH, is_quick
+from ontocarve.operations.interpolants import InterpolantRequest, interpolant_parameters, is_quick
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.requests import examples
 from ontocarve.operations.results import Counts, Noted, OntologyRef, Unresolved
 from ontocarve.subontologies.carving import carve
@@ -43,26 +43,21 @@ def preview_sizes(ontology: OpenOntology, request: SizesRequest) -> Sizes:
     >>> sizes.interpolant.classes, sizes.subontology.classes < sizes.module.classes
     (2, True)
     """
-    from ontocarve.forgetting.folder import kept_ids
-    from ontocarve.forgetting.interpolants import Options, interpolate
+    from ontocarve.forgetting.folder import kept_ids, options_of
+    from ontocarve.forgetting.interpolants import interpolate
     from ontocarve.operations.builds.classification import completed_classification
 
-    stored, index = ontology.stored, ontology.opened(locality_index)
+    stored, index = ontology.stored, ontology.index
     parameters, classification = fragment_parameters(ontology, request), classification_of(ontology)
     signature = signature_ids(stored, parameters)
     subontology = interpolant = None
     completed = partial(completed_classification, ontology)
     if _WORK_PER_TERM * len(signature) <= ontology.budget:
         subontology = Counts(**carve(classification, signature).content.counts(stored))
-    defaults: FragmentParameters = {
-        "properties": request.properties or "connecting",
-        "forget": None,
-        "helpers": "forbid",
-        "depth": DEPTH,
-    }
-    if is_quick(ontology, parameters | defaults):
-        kept = kept_ids(index, parameters | defaults)
-        _, stated, derived = interpolate(index, kept, Options(completed=completed))
+    topic = InterpolantRequest(terms=parameters["terms"], properties=request.properties, force=True)
+    if is_quick(ontology, forgetting := parameters | interpolant_parameters(ontology, topic)):
+        kept = kept_ids(index, forgetting)
+        _, stated, derived = interpolate(index, kept, replace(options_of(forgetting), completed=completed))
         interpolant = Counts(**Content(stated, kept, derived.axioms).counts(stored))
     return Sizes(
         ontology=ontology.ref,

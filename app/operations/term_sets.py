@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ontocarve.operations.errors import LINE_PATTERN, TEXT_PATTERN
+from ontocarve.operations.errors import LINE_PATTERN, TEXT_PATTERN, refuse_overlap
 from ontocarve.operations.ontology import OpenOntology, Part
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
@@ -23,7 +23,6 @@ from ontocarve.operations.results import (
 )
 from ontocarve.operations.seeds import Seeds, SignatureFields
 from ontocarve.operations.sets import Curation, Draft, Source, StoredSet
-from ontocarve.owl.errors import InputError
 from ontocarve.owl.terms import Description
 
 KIND = "term-set"
@@ -143,7 +142,7 @@ def create_term_set(ontology: OpenOntology, request: TermSetRequest) -> TermSet:
     (terms, seeds, rejected), unresolved = members_of(
         ontology, [request.terms, request.seeds, request.rejected], request.force
     )
-    _refuse_overlap([*terms, *seeds], rejected)
+    refuse_overlap(sorted({*terms, *seeds}.intersection(rejected)), "wanted and rejected")
     matches, resolved = _matches(ontology, request.rule)
     if request.size is not None:
         from ontocarve.operations.selection import select_signature
@@ -207,7 +206,7 @@ def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
     ontology, given = part.ontology, request.model_fields_set
     lists = [request.terms or [], request.add, request.seeds or [], request.remove, request.reject]
     (terms, added, seeds, removed, rejected), unresolved = members_of(ontology, lists, request.force)
-    _refuse_overlap([*added, *seeds], rejected)
+    refuse_overlap(sorted({*added, *seeds}.intersection(rejected)), "wanted and rejected")
     # An older set may hold a merged id itself.
     taken = ontology.terms.resolve([*request.remove, *request.reject], force=True, follow_merges=False)
     removed += {ontology.stored.iris[each] for each in taken.ids}.difference(rejected)
@@ -283,9 +282,3 @@ def _matches(ontology: OpenOntology, rule: str | None) -> tuple[set[str], str | 
     from ontocarve.operations.set_rules import apply_rule
 
     return apply_rule(ontology, rule)[:2]
-
-
-def _refuse_overlap(wanted: list[str], rejected: list[str]) -> None:
-    if both := sorted(set(wanted).intersection(rejected)):
-        detail = f"{both[0]} is both wanted and rejected. Keep it in one list."
-        raise InputError("conflicting_terms", detail, terms=both)

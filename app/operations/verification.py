@@ -1,16 +1,16 @@
 """What the reasoner can prove of a fragment, and of the difference between two uploads."""
 
-from typing import Any, Literal, Self
+from typing import Literal
 
 from pydantic import Field
 
 from ontocarve.extraction.options import Properties
-from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
+from ontocarve.operations.axioms import WrittenAxiom
+from ontocarve.operations.ontology import OpenOntology, Part, Plan
 from ontocarve.operations.operation import creation
 from ontocarve.operations.products import Made
-from ontocarve.operations.reports import OnFragment, Tally, Verdict, WrittenAxiom
 from ontocarve.operations.requests import Fields, Force, Id, Seconds, TermList, examples
-from ontocarve.operations.results import Findings, OntologyRef, Row
+from ontocarve.operations.results import Findings, OntologyRef, Row, Verdict
 from ontocarve.owl.errors import InputError
 
 
@@ -34,6 +34,16 @@ class DifferenceRequest(VerificationRequest):
     force: Force = False
 
 
+class Tally(Row):
+    name: str
+    verdict: Verdict
+    proved: int
+    refuted: int
+    undetermined: int
+    unfinished: str | None = Field(description="Why some axioms of this kind could not even be listed.")
+    sampled: bool = Field(description="Only some of the entailments of this kind were tried.")
+
+
 class Check(Tally):
     promised: bool = Field(description="The fragment's guarantee covers it.")
     refuted_axioms: list[WrittenAxiom] = Field(description="Invented, under `soundness`; otherwise lost.")
@@ -55,8 +65,9 @@ class VerificationReport(Findings):
     )
 
 
-class VerificationSummary(OnFragment, VerificationFindings):
+class VerificationSummary(Made, VerificationFindings):
     kind = "verification"
+    fragment: str
 
 
 class Verification(VerificationSummary, VerificationReport):
@@ -89,10 +100,6 @@ class DifferenceSummary(Made, DifferenceFindings):
     kind = "difference"
 
     other: OntologyRef
-
-    @classmethod
-    def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
-        return super().of(ontology, product, other=product.parameters["other"], **fields)
 
 
 class Difference(DifferenceSummary, DifferenceReport):

@@ -1,5 +1,8 @@
 """The one error that callers are meant to see."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
 from typing import Any
 
 
@@ -16,9 +19,23 @@ class InputError(Exception):
         self.detail = detail
         self.fields = fields
 
+    def saying(self, detail: str) -> "InputError":
+        """The same error with another message."""
+        return InputError(self.code, detail, **self.fields)
+
     def as_json(self) -> dict[str, Any]:
         return self.fields | {"code": self.code, "detail": self.detail}
 
 
 class OntocarveWarning(UserWarning):
     """A file was read or written, but not all of it."""
+
+
+@contextmanager
+def naming(file: Path | str) -> Iterator[None]:
+    """Says which file an error is about."""
+    try:
+        yield
+    except InputError as error:
+        is_named = error.detail.startswith(str(file))
+        raise error.saying(error.detail if is_named else f"{file}: {error.detail}") from None

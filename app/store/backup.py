@@ -11,18 +11,18 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 
-from sqlalchemy import URL, Connection, insert, select, update
+from sqlalchemy import URL, Connection, insert, select
 from sqlalchemy.exc import DatabaseError
 
 from ontocarve.operations.sets import StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.store.database import SQLITE_FILE, Database
 from ontocarve.store.errors import MissingFile, cause_of
-from ontocarve.store.files import seal, sha256_of, sync
+from ontocarve.store.files import require_folder_of, seal, sha256_of, sync
 from ontocarve.store.lifecycle import requeue
 from ontocarve.store.migration import is_current, migrate, migrate_catalogue
 from ontocarve.store.pairing import pair
-from ontocarve.store.resources import Resource
+from ontocarve.store.resources import Resource, change
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources, term_sets
 
@@ -55,8 +55,7 @@ def back_up(store: Store, archive: Path) -> int:
             "no_data", f"{store.files.root} is not a data directory that this release has served."
         )
     pair(store)
-    if not archive.parent.is_dir():
-        raise InputError("usage", f"There is no folder {archive.parent} to write {archive.name} in.")
+    require_folder_of(archive)
     if archive.exists() and not _is_replaceable(archive):
         raise InputError("usage", f"{archive} exists, and is not a backup. Name another file.")
     with TemporaryDirectory(dir=archive.parent) as temporary:
@@ -191,9 +190,7 @@ def _insert(connection: Connection, snapshot: _Snapshot) -> None:
         connection.execute(insert(resources), vars(each) | {"key": key, "awaited_id": None})
     for each in snapshot.resources:
         if each.awaited_id:
-            connection.execute(
-                update(resources).where(resources.c.id == each.id), {"awaited_id": each.awaited_id}
-            )
+            change(connection, each.id, awaited_id=each.awaited_id)
     for term_set in snapshot.term_sets:
         connection.execute(insert(term_sets), vars(term_set))
 

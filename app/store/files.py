@@ -4,6 +4,7 @@ Only then does the catalogue name it, and it never changes again, so no partial 
 """
 
 import hashlib
+import json
 import os
 import secrets
 import shutil
@@ -11,6 +12,8 @@ import time
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+
+from ontocarve.owl.errors import InputError
 
 _RESERVE_BYTES, _SLICE_BYTES = 8 << 20, 128 << 10
 
@@ -22,6 +25,16 @@ def new_id() -> str:
 def sha256_of(path: Path) -> str:
     with path.open("rb") as file:
         return hashlib.file_digest(file, "sha256").hexdigest()
+
+
+def digest_of(value: object) -> str:
+    """The SHA-256 of a JSON value."""
+    return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()
+
+
+def require_folder_of(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise InputError("usage", f"There is no folder {path.parent} to write {path.name} in.")
 
 
 def sync(path: Path) -> None:

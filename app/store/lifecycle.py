@@ -8,7 +8,7 @@ from ontocarve.embedding.models import FINE_TUNED
 from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import Conflict, NotFound, QueueFull
 from ontocarve.store.files import new_id
-from ontocarve.store.resources import Resource, Status, read
+from ontocarve.store.resources import Resource, Status, change, read
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources, term_sets
 
@@ -88,10 +88,8 @@ def requeue(store: Store, connection: Connection, resource: Resource, *, attempt
     """Queues the job under a new ticket, which shuts out any workflow that still holds the old one."""
     ticket = new_id()
     reopened = {"error": None, "finished_at": None, "stage": None}
-    connection.execute(
-        update(resources).where(resources.c.id == resource.id),
-        reopened | {"status": "queued", "progress": 0.0, "ticket": ticket, "run": None, "attempts": attempts},
-    )
+    queued = reopened | {"status": "queued", "progress": 0.0, "run": None}
+    change(connection, resource.id, **queued, ticket=ticket, attempts=attempts)
     connection.execute(
         update(resources).where(resources.c.awaited_id == resource.id), reopened | {"status": "running"}
     )

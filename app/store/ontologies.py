@@ -1,7 +1,9 @@
 """Uploaded ontologies: accepting one, finding one by id or name, and opening its parsed files."""
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TypeVar, cast
 
@@ -9,15 +11,17 @@ from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.errors import Conflict
 from ontocarve.operations.ontology import OpenOntology, Plan, Product
 from ontocarve.operations.parsed import open_terms
+from ontocarve.operations.products import Work
 from ontocarve.operations.results import OntologyRef
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.progress import unreported
 from ontocarve.settings import Settings
 from ontocarve.store.errors import NotFound
 from ontocarve.store.files import sha256_of, sync
 from ontocarve.store.imports import has_current_imports
 from ontocarve.store.lifecycle import retry
-from ontocarve.store.orders import Order, Pending, fulfil, requested_again, submit
-from ontocarve.store.resources import Resource, read
+from ontocarve.store.orders import Order, Pending, fulfil, submit
+from ontocarve.store.resources import Resource, change, read
 from ontocarve.store.runs import await_embedding
 from ontocarve.store.store import Store
 from ontocarve.store.term_sets import StoredSets
@@ -83,11 +87,13 @@ class OpenUpload(OpenOntology):
 def place_order(plan: Plan) -> Resource:
     """A ready resource if the plan is quick enough, and otherwise a job."""
     upload = cast(OpenUpload, plan.ontology)
-    flags = {"heavy": plan.quick is None, "users_data": plan.users_data, "shared": plan.shared}
+    flags = {"heavy": not plan.quick, "users_data": plan.users_data, "shared": plan.shared}
     order = Order(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
     with suppress(OverBudget):
         if plan.quick:
-            return fulfil(upload.store, order, plan.quick())
+            return fulfil(
+                upload.store, order, partial(Work, upload, progress=unreported, budget=upload.budget)
+            )
     return submit(upload.store, order)
 
 
@@ -115,7 +121,8 @@ def accept_upload(
             store.files.remove(folder)
     if resource.id == folder:
         return resource
-    requested_again(store, resource)
+    with store.database.writing() as connection:
+        change(connection, resource.id, requested_at=time.time())
     return _embedded_again(store, resource)
 
 

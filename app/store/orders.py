@@ -1,21 +1,19 @@
 """Creating a slow resource: as a job for a worker, or at once in this process."""
 
-import hashlib
-import json
 import time
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from pydantic_core import to_jsonable_python
-from sqlalchemy import Connection, insert, update
+from sqlalchemy import Connection, insert
 from sqlalchemy.exc import DBAPIError, IntegrityError
 
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.operations.errors import NotYet
 from ontocarve.operations.ontology import Product
+from ontocarve.operations.products import Work
 from ontocarve.store.errors import NotFound, is_disk_full
-from ontocarve.store.files import new_id, seal
+from ontocarve.store.files import digest_of, new_id, seal
 from ontocarve.store.lifecycle import require_room, retry
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
@@ -55,8 +53,7 @@ class Order:
         if not self.shared:
             return None
         owners = [owner and owner.id for owner in (self.ontology, self.parent)]
-        text = json.dumps([self.kind, self.job, owners, self.name, dict(self.parameters)], sort_keys=True)
-        return hashlib.sha256(text.encode()).hexdigest()
+        return digest_of([self.kind, self.job, owners, self.name, dict(self.parameters)])
 
     @property
     def queue(self) -> str:
@@ -79,15 +76,16 @@ def submit(store: Store, order: Order, resource_id: str | None = None) -> Resour
     return _once(store, order, queued)
 
 
-def fulfil(store: Store, order: Order, make: Callable[[Path], object]) -> Resource:
-    """Stores a ready resource without a worker. `make` fills an empty folder and returns the result."""
+def fulfil(store: Store, order: Order, work: Callable[[Resource, Path], Work]) -> Resource:
+    """Builds the resource in this process, without a worker, and stores it as ready."""
 
     def made() -> Resource:
+        queued = _queued(order, None)
         with store.files.drafting() as draft:
-            result = to_jsonable_python(make(draft))
+            result = work(queued, draft).run()
             hashes = seal(draft)
             folder = store.files.publish(draft)
-        ready = replace(_queued(order, None), status="ready", progress=1.0, finished_at=time.time())
+        ready = replace(queued, status="ready", progress=1.0, finished_at=time.time())
         resource = replace(ready, result=result, folder=folder, hashes=hashes)
         try:
             with store.database.writing() as connection:
@@ -109,21 +107,11 @@ def enqueue(store: Store, connection: Connection, order: Order, resource_id: str
     return resource
 
 
-def requested_again(store: Store, resource: Resource) -> None:
-    with store.database.writing() as connection:
-        connection.execute(
-            update(resources).where(resources.c.id == resource.id), {"requested_at": time.time()}
-        )
-
-
 def _once(store: Store, order: Order, create: Callable[[], Resource]) -> Resource:
     def existing() -> Resource | None:
-        found = store.catalogue.matching(order.kind, key=order.key) if order.shared else []
-        if not found:
-            return None
-        return (
-            retry(store, found[0], strict=False) if found[0].status in ("failed", "cancelled") else found[0]
-        )
+        for found in store.catalogue.matching(order.kind, key=order.key) if order.shared else ():
+            return retry(store, found, strict=False) if found.status in ("failed", "cancelled") else found
+        return None
 
     try:
         return existing() or create()

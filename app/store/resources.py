@@ -1,10 +1,11 @@
 """Slow resources as the catalogue records them, and the ways to look them up."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select
+from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, update
 
 from ontocarve.operations.ontology import Json, Product
 from ontocarve.operations.ontology import Status as Status
@@ -104,43 +105,38 @@ class Catalogue:
         return resource
 
     def is_unfinished(self, resource_id: str) -> bool:
-        with self._database.reading() as connection:
-            return (
-                connection.scalar(select(resources.c.status).where(resources.c.id == resource_id))
-                in UNFINISHED
-            )
+        query = select(resources.c.status).where(resources.c.id == resource_id)
+        return any(status in UNFINISHED for (status,) in self._rows(query))
 
     def matching(self, kind: str, **columns: object) -> list[Resource]:
         """Oldest first. Each keyword, such as `ontology_id`, `status` or `key`, filters unless it is None."""
         values = {name: value for name, value in (columns | {"kind": kind}).items() if value is not None}
-        with self._database.reading() as connection:
-            return [Resource(**row._mapping) for row in connection.execute(_matching(*values), values)]
+        return [Resource(**row._mapping) for row in self._rows(_matching(*values), values)]
 
     def ids(self, kind: str, *, limit: int, offset: int, **columns: object) -> list[str]:
         """Of a part of `matching`."""
         query = select(resources.c.id).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
-        with self._database.reading() as connection:
-            return list(connection.scalars(bounds(query, limit, offset)))
+        return [id for (id,) in self._rows(bounds(query, limit, offset))]
 
     def count(self, kind: str | None, **columns: object) -> int:
-        with self._database.reading() as connection:
-            return connection.execute(select(func.count()).where(*_filters(kind, columns))).scalar_one()
+        return self._rows(select(func.count()).where(*_filters(kind, columns)))[0][0]
 
     def tally(self) -> list[tuple[str, str, int]]:
         """How many there are of each kind and status."""
         columns = resources.c.kind, resources.c.status
-        with self._database.reading() as connection:
-            return list(connection.execute(select(*columns, func.count()).group_by(*columns)).all())
+        return list(self._rows(select(*columns, func.count()).group_by(*columns)))
 
     def waiting(self) -> dict[str, int]:
         """How many jobs are queued, by queue."""
-        with self._database.reading() as connection:
-            return dict(connection.execute(_WAITING).all())
+        return dict(self._rows(_WAITING))
 
     def heartbeats(self) -> dict[str, float]:
         """When each worker last showed that it lives, by its own clock."""
+        return dict(self._rows(select(heartbeats)))
+
+    def _rows(self, query: Any, values: dict[str, object] | None = None) -> Sequence[Any]:
         with self._database.reading() as connection:
-            return dict(connection.execute(select(heartbeats)).all())
+            return connection.execute(query, values).all()
 
 
 @cache
@@ -148,6 +144,10 @@ def _matching(*names: str) -> Select[Any]:
     """Most requests run one, and it takes longer to build than to run."""
     filters = (resources.c[name] == bindparam(name) for name in names)
     return select(resources).where(*filters).order_by(*_OLDEST_FIRST)
+
+
+def change(connection: Connection, resource_id: str | None, /, **values: object) -> None:
+    connection.execute(update(resources).where(resources.c.id == resource_id), values)
 
 
 def _filters(kind: str | None, columns: dict[str, object]) -> list[ColumnElement[bool]]:

@@ -13,7 +13,7 @@ from ontocarve.owl.errors import InputError
 from ontocarve.store.files import new_id
 from ontocarve.store.lifecycle import end, requeue
 from ontocarve.store.orders import Order, enqueue
-from ontocarve.store.resources import Resource, current_run, read
+from ontocarve.store.resources import Resource, change, current_run, read
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources
 
@@ -26,10 +26,7 @@ def await_embedding(store: Store, connection: Connection, ontology: Resource) ->
     order = Order("embedding", "embedding", ontology, {"model": ontology.parameters["embed"]}, heavy=True)
     awaited = enqueue(store, connection, order)
     waiting = {"status": "running", "progress": OWN_SHARE, "stage": f"waiting for its {awaited.kind}"}
-    connection.execute(
-        update(resources).where(resources.c.id == ontology.id),
-        waiting | {"awaited_id": awaited.id, "finished_at": None},
-    )
+    change(connection, ontology.id, **waiting, awaited_id=awaited.id, finished_at=None)
 
 
 @dataclass(frozen=True)
@@ -45,8 +42,13 @@ class Run:
             if resource is None or resource.ended or resource.ticket != ticket:
                 return None
             run = cls(store, replace(resource, attempts=resource.attempts + 1), new_id())
-            run._set(
-                connection, status="running", stage="starting", run=run.id, attempts=run.resource.attempts
+            change(
+                connection,
+                resource_id,
+                status="running",
+                stage="starting",
+                run=run.id,
+                attempts=run.resource.attempts,
             )
         if resource.run:
             store.files.remove(resource.run)
@@ -59,7 +61,7 @@ class Run:
     def report(self, done: float, stage: str) -> None:
         with self.store.database.writing() as connection:
             if self._holds(connection):
-                self._set(connection, progress=done, stage=stage)
+                change(connection, self.resource.id, progress=done, stage=stage)
                 connection.execute(
                     update(resources).where(resources.c.awaited_id == self.resource.id),
                     {"progress": OWN_SHARE + (1 - OWN_SHARE) * done, "stage": stage},
@@ -69,7 +71,15 @@ class Run:
         """Names the published folder. An upload that asked for an embedding ends only when that has."""
 
         def name_folder(connection: Connection) -> None:
-            self._set(connection, result=result, folder=self.id, hashes=hashes, ticket=None, run=None)
+            change(
+                connection,
+                self.resource.id,
+                result=result,
+                folder=self.id,
+                hashes=hashes,
+                ticket=None,
+                run=None,
+            )
             if self.resource.parameters.get("embed"):
                 parsed = replace(self.resource, result=result)
                 await_embedding(self.store, connection, parsed)
@@ -107,6 +117,3 @@ class Run:
 
     def _holds(self, connection: Connection) -> bool:
         return current_run(connection, self.resource.id, lock=True) == self.id
-
-    def _set(self, connection: Connection, **values: object) -> None:
-        connection.execute(update(resources).where(resources.c.id == self.resource.id), values)

@@ -25,7 +25,6 @@ from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.projection import Projection
 from ontocarve.reasoning.el.theory import entailed, is_too_wide
 from ontocarve.reasoning.hermit import Reasoner, Theory, Verdict
-from ontocarve.reasoning.hermit.limitations import limitations
 
 AXIOMS_PER_MODULE = 200
 PATIENCE = (5, 60, float("inf"))
@@ -109,7 +108,7 @@ class Side:
                 theory.consistency()
                 with self.reasoner.patience(seconds):
                     verdicts |= {axiom: theory.entails(axiom) for axiom in batch}
-                self.limitations |= dict.fromkeys(limitations(theory))
+                self.limitations |= dict.fromkeys(theory.limitations())
         return Check.of(verdicts, sampled)
 
     def _by_el(self, axioms: list[LogicalAxiom]) -> dict[LogicalAxiom, Verdict]:

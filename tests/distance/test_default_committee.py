@@ -3,8 +3,8 @@ from random import Random
 import pytest
 
 from ontocarve.distance.committees import Projector
-from ontocarve.distance.features import concepts_of
 from ontocarve.distance.simplification import Simplifier
+from ontocarve.distance.table import concepts_of
 from ontocarve.operations import tables
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ontocarve.api.models import served
+from ontocarve.api.slow import served
 from ontocarve.operations.browsing import Contribution, NumberedAxiom
 from ontocarve.operations.comparison import Changes
 from ontocarve.operations.fragments import Fragment

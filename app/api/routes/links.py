@@ -10,7 +10,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from ontocarve.api.access import signed_query
 from ontocarve.api.downloads import FormatName
 from ontocarve.api.parameters import TheStore
-from ontocarve.api.routing import Router
+from ontocarve.api.routing import READ_ONLY, Router
 from ontocarve.operations.requests import Fields, Id
 from ontocarve.store.ontologies import find_ontology
 
@@ -41,7 +41,7 @@ class Link(BaseModel):
     )
 
 
-@router.question("/v1/links")
+@router.post("/v1/links", openapi_extra={READ_ONLY: True})
 def create_link(request: Request, store: TheStore, body: LinkRequest) -> Link:
     """A URL that Protégé can open or import. It gives that one file, to anyone, until it expires."""
     if body.fragment is not None:

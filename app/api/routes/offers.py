@@ -38,9 +38,7 @@ def _offer_all(section: Router, module: ModuleType) -> None:
     for value in vars(module).values():
         if isinstance(value, Operation) and value.run.__module__ == module.__name__:
             OPERATIONS.append(value)
-            # A file that is the whole body is no JSON, so its route is written by hand.
-            if "content" not in value.request.model_fields:
-                offer(section, value, FORMS.get(value.run.__name__, {}))
+            offer(section, value, FORMS.get(value.run.__name__, {}))
         elif isinstance(value, type) and issubclass(value, Made) and value.__module__ == module.__name__:
             # A kind's whole model follows its summary.
             kinds[value.kind] = value

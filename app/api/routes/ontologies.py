@@ -5,17 +5,16 @@ import shutil
 from typing import Annotated, Literal
 
 from fastapi import Query, Request, Response
-from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
 
 from ontocarve.api.downloads import DOWNLOAD, WantedFile, download
-from ontocarve.api.models import served, state_of
 from ontocarve.api.parameters import OntologyPath, TheOntology, TheStore, Wait
 from ontocarve.api.routing import Router
-from ontocarve.api.slow import SlowKind
+from ontocarve.api.slow import SlowKind, served, state_of
 from ontocarve.api.uploads import receive_upload
 from ontocarve.embedding.models import DEFAULT_MODEL, MODELS
+from ontocarve.operations.errors import validated
 from ontocarve.operations.parsed import BaseIris, Parsed
 from ontocarve.operations.requests import Fields, Id, examples
 from ontocarve.owl.errors import InputError
@@ -115,7 +114,7 @@ async def upload_ontology(
     await run_in_threadpool(require_room, store)
     with store.files.drafting() as draft:
         upload = draft / "upload"
-        from_form = await receive_upload(request, upload, store.settings.max_upload_mb)
+        from_form = await receive_upload(request, upload)
         options = _amended(options, from_form)
         model, ignore_imports = _model(options.embed), options.imports == "ignore"
         pins = sorted({(await run_in_threadpool(open_ontology, store, pin)).id for pin in options.pin})
@@ -189,9 +188,4 @@ def _model(embed: str) -> str | None:
 
 def _amended(options: UploadOptions, from_form: dict[str, str]) -> UploadOptions:
     pins = {"pin": [*options.pin, from_form["pin"]]} if "pin" in from_form else {}
-    try:
-        return UploadOptions.model_validate(options.model_dump() | from_form | pins)
-    except ValidationError as error:
-        raise RequestValidationError(
-            [each | {"loc": ("body", *each["loc"])} for each in error.errors()]
-        ) from None
+    return validated(UploadOptions, options.model_dump() | from_form | pins)

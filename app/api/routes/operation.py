@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from ontocarve import __version__
 from ontocarve.api.access import Access
 from ontocarve.api.parameters import TheStore
-from ontocarve.api.problems import RETRY_AFTER, problem, problem_response, unavailable
+from ontocarve.api.problems import RETRY_AFTER, refusal, unavailable
 from ontocarve.api.routing import Router
 from ontocarve.store.store import Store
 
@@ -41,7 +41,7 @@ async def check_readiness(request: Request, store: TheStore) -> Health | Respons
 
 def _readiness(store: Store, example_id: str) -> Health | Response:
     if store.catalogue.is_unfinished(example_id):
-        return problem_response(problem(503, "starting", "The example is still being loaded."), RETRY_AFTER)
+        return refusal(503, "starting", "The example is still being loaded.", RETRY_AFTER)
     return Health() if store.files.published.is_dir() else unavailable("cannot find its data directory")
 
 

@@ -1,16 +1,15 @@
 """Asks HermiT what lies around a class expression."""
 
 from ontocarve.operations.builds.explanation import question_of
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
 from ontocarve.operations.queries import HermitFindings, HermitReport
-from ontocarve.reasoning.hermit import Reasoner, Undetermined
+from ontocarve.reasoning.hermit import Undetermined
 from ontocarve.verification.queries import ask_hermit
 
 
 def build(work: Work) -> HermitFindings:
-    parameters, index = work.product.parameters, work.ontology.opened(locality_index)
-    with Reasoner.within(parameters["time_limit"], work.ontology.settings.job_memory_mb) as reasoner:
+    parameters, index = work.parameters, work.ontology.index
+    with work.reasoner() as reasoner:
         try:
             found = ask_hermit(index, question_of(work).sub, parameters["find"], reasoner)
         except Undetermined:

@@ -1,6 +1,6 @@
 """Classifies an ontology."""
 
-from ontocarve.distance.features import shown
+from ontocarve.formats.concepts import shown
 from ontocarve.operations.classifications import (
     FILE,
     ClassificationFindings,
@@ -8,12 +8,12 @@ from ontocarve.operations.classifications import (
     require_consistent,
 )
 from ontocarve.operations.ontology import OpenOntology
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
+from ontocarve.owl import axioms as ax
 from ontocarve.reasoning.el.classification import Classification
-from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner
+from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner, Undetermined
 
-_SECONDS_FOR_A_CLASH = 60
+_SECONDS_FOR_A_CLASH, _SECONDS_TO_COMPLETE = 60, 30
 
 
 def build(work: Work) -> ClassificationFindings:
@@ -37,10 +37,24 @@ def classification_for(ontology: OpenOntology) -> Classification:
 
 
 def _classified(ontology: OpenOntology) -> Classification:
+    """By EL's rules. HermiT completes the hierarchy of a small ontology that is outside EL."""
     # Importing numba takes longer than carving from a stored classification.
-    from ontocarve.reasoning.completion import classify_fully
+    from ontocarve.reasoning.el.classifying import classify
 
-    return classify_fully(ontology.stored, ontology.settings.job_memory_mb)
+    stored = ontology.stored
+    classification = classify(stored)
+    if classification.complete or not classification.consistent or stored.axiom_count > SMALL_ENOUGH:
+        return classification
+    with Reasoner.within(_SECONDS_TO_COMPLETE, ontology.settings.job_memory_mb) as reasoner:
+        try:
+            hierarchy = reasoner.load(stored.axioms()).hierarchy()
+        except Undetermined:
+            return classification
+    found: list[ax.Axiom] = [
+        ax.EquivalentClasses(tuple(same)) for same in set(hierarchy.equivalents.values())
+    ]
+    found += [ax.SubClassOf(child, each) for child, parents in hierarchy.parents.items() for each in parents]
+    return classify(stored, hierarchy=sorted(found, key=repr))
 
 
 def completed_classification(ontology: OpenOntology) -> Classification | None:
@@ -53,5 +67,5 @@ def _clash(ontology: OpenOntology) -> list[str]:
     from ontocarve.verification.explanation import CONTRADICTION, explain
 
     with Reasoner.within(_SECONDS_FOR_A_CLASH, ontology.settings.job_memory_mb) as reasoner:
-        found = explain(ontology.opened(locality_index), CONTRADICTION, reasoner)
+        found = explain(ontology.index, CONTRADICTION, reasoner)
     return [shown(ontology.terms, axiom) for axiom in ontology.stored.axioms(found.axiom_ids)]

@@ -4,20 +4,16 @@ import time
 from contextlib import suppress
 
 from ontocarve.distance.committees import Projector, named_classes
-from ontocarve.distance.features import concepts_of
 from ontocarve.distance.objectives import discernibility, retention, separation
 from ontocarve.distance.optimisation import Options
-from ontocarve.distance.table import projections
+from ontocarve.distance.table import concepts_of, projections
 from ontocarve.operations.committees import TableFindings
 from ontocarve.operations.errors import NotFound
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
 from ontocarve.operations.tables import MOST_CELLS, TABLE_FILE, ready_tables, stored_columns, table_of
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.progress import within
-from ontocarve.reasoning.hermit import Reasoner
 from ontocarve.reasoning.hermit.cells import Cell
-from ontocarve.reasoning.hermit.limitations import limitations
 
 
 class CommitteeFindings(TableFindings):
@@ -30,12 +26,10 @@ class CommitteeFindings(TableFindings):
 
 
 def build(work: Work) -> CommitteeFindings:
-    ontology, parameters = work.ontology, work.product.parameters
+    ontology, parameters = work.ontology, work.parameters
     options, keys, is_drawn = parameters["optimize"], parameters["features"], "drawn" in parameters
-    with Reasoner.within(parameters["time_limit"], ontology.settings.job_memory_mb) as reasoner:
-        projector = Projector(
-            ontology.terms, ontology.opened(locality_index), reasoner, stored_columns(ontology)
-        )
+    with work.reasoner() as reasoner:
+        projector = Projector(ontology.terms, ontology.index, reasoner, stored_columns(ontology))
         if options:
             features = projector.optimised(Options(**options), work.progress)
         elif is_drawn:
@@ -79,4 +73,4 @@ def _stored_equals(work: Work) -> tuple[Array, bool] | None:
 def _limitations(work: Work, projector: Projector) -> list[str]:
     earlier = ready_tables(work.ontology) if projector.reused else []
     inherited = [note for product in earlier for note in product.result["limitations"]]
-    return list(dict.fromkeys((limitations(projector.theory) if projector.theory else []) + inherited))
+    return list(dict.fromkeys((projector.theory.limitations() if projector.theory else []) + inherited))

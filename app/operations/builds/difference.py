@@ -2,14 +2,13 @@
 
 from ontocarve.extraction.options import Properties
 from ontocarve.extraction.properties import with_properties
-from ontocarve.operations.parsed import locality_index
+from ontocarve.operations.axioms import written
+from ontocarve.operations.builds.verification import tally
 from ontocarve.operations.products import Work
-from ontocarve.operations.reports import tally, written
 from ontocarve.operations.verification import DifferenceFindings, DifferenceReport, Direction
 from ontocarve.owl.expressions import Class, DataProperty, Entity, NamedIndividual, ObjectProperty
 from ontocarve.owl.progress import within
 from ontocarve.owl.stored import StoredOntology
-from ontocarve.reasoning.hermit import Reasoner
 from ontocarve.verification.checks import Side
 from ontocarve.verification.difference import difference
 
@@ -17,13 +16,13 @@ _FORGETTABLE = (Class, ObjectProperty, DataProperty)
 
 
 def build(work: Work) -> DifferenceFindings:
-    parameters = work.product.parameters
+    parameters = work.parameters
     ontologies, limit = [work.ontology, work.ontology.other(parameters["other"]["id"])], parameters["limit"]
     terms = _terms([each.stored for each in ontologies], parameters["terms"], parameters["properties"])
     names = terms.union(*(_entities(each.stored, NamedIndividual) for each in ontologies))
     report = {}
-    with Reasoner.within(parameters["time_limit"], work.ontology.settings.job_memory_mb) as reasoner:
-        sides = [Side(each.opened(locality_index), reasoner) for each in ontologies]
+    with work.reasoner() as reasoner:
+        sides = [Side(each.index, reasoner) for each in ontologies]
         for place, direction in enumerate(("only_here", "only_in_other")):
             with reasoner.share_of_time((place + 1) / 2):
                 progress = within(work.progress, place / 2, (place + 1) / 2)

@@ -10,7 +10,7 @@ from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedd
 
 @without_gc()
 def build(work: Work) -> EmbeddingFindings:
-    embedding = _fine_tuned(work) if work.product.parameters["model"] == FINE_TUNED else _trained(work)
+    embedding = _fine_tuned(work) if work.parameters["model"] == FINE_TUNED else _trained(work)
     embedding.save(work.folder)
     return EmbeddingFindings(
         dimensions=embedding.dimensions, encoder=embedding.encoded and embedding.encoded.encoder
@@ -19,7 +19,7 @@ def build(work: Work) -> EmbeddingFindings:
 
 def _trained(work: Work) -> Embedding:
     encoder = work.ontology.settings.encoder or DEFAULT_ENCODER
-    recipe = Recipe(**work.product.parameters)
+    recipe = Recipe(**work.parameters)
     return embed(work.ontology.stored, recipe, encoder=encoder, scratch=work.folder, progress=work.progress)
 
 
@@ -27,8 +27,8 @@ def _fine_tuned(work: Work) -> Embedding:
     # Every upload waits for this module's imports, and none needs this.
     from ontocarve.embedding.fine_tuning import fine_tune
 
-    base = open_embedding(work.ontology, find_embedding(work.ontology, work.product.parameters["base"]))
-    sets = as_known_sets(work.ontology, chosen_sets(work.ontology, work.product.parameters["term_sets"]))
+    base = open_embedding(work.ontology, find_embedding(work.ontology, work.parameters["base"]))
+    sets = as_known_sets(work.ontology, chosen_sets(work.ontology, work.parameters["term_sets"]))
     return fine_tune(
-        base, sets.rows, epochs=work.product.parameters["epochs"], scratch=work.folder, progress=work.progress
+        base, sets.rows, epochs=work.parameters["epochs"], scratch=work.folder, progress=work.progress
     )

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontocarve.operations.evaluations import EvaluationFindings, EvaluationReport, Figure, Scores, SetScores
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work
 from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedding, open_embedding
 from ontocarve.operations.sets import StoredSet
@@ -19,9 +18,9 @@ from ontocarve.selection.voting import KnownSets
 
 
 def build(work: Work) -> EvaluationFindings:
-    ontology, parameters = work.ontology, work.product.parameters
+    ontology, parameters = work.ontology, work.parameters
     embedding = open_embedding(ontology, find_embedding(ontology, parameters["embedding"]))
-    ranker = Ranker(ontology.stored, embedding, locality=ontology.opened(locality_index))
+    ranker = Ranker(ontology.stored, embedding, locality=ontology.index)
     chosen = chosen_sets(ontology, parameters["term_sets"])
     on_trial = {each.id for each in chosen}
     every = chosen + [each for each in chosen_sets(ontology, None) if each.id not in on_trial]
@@ -43,7 +42,7 @@ def build(work: Work) -> EvaluationFindings:
 
 
 def _trials(ranker: Ranker, sets: KnownSets, chosen: Sequence[StoredSet], work: Work) -> list[Trial]:
-    parameters = work.product.parameters
+    parameters = work.parameters
     if parameters["seeds"] is None:
         draws = (parameters[name] for name in ("seed_counts", "draws", "random_seed"))
         trials = random_trials(ranker, sets, range(len(chosen)), *draws)

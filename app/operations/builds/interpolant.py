@@ -5,8 +5,6 @@ from functools import partial
 from ontocarve.forgetting.folder import save_interpolant
 from ontocarve.operations.builds.classification import classification_for, completed_classification
 from ontocarve.operations.classifications import may_be_inconsistent
-from ontocarve.operations.fragments import recorded
-from ontocarve.operations.parsed import locality_index
 from ontocarve.operations.products import Work, without_gc
 
 
@@ -16,8 +14,6 @@ def build(work: Work) -> object:
     if may_be_inconsistent(work.ontology):
         # This refuses an inconsistent one.
         classification_for(work.ontology)
-    index = work.ontology.opened(locality_index)
+    index = work.ontology.index
     completed = partial(completed_classification, work.ontology)
-    return save_interpolant(
-        work.folder, work.ontology, index, recorded(work.product), work.progress, completed
-    )
+    return save_interpolant(work.folder, work.ontology, index, work.parameters, work.progress, completed)

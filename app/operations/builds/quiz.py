@@ -1,26 +1,24 @@
 """Asks a fragment questions that its source answers. The reasoner says which the fragment answers too."""
 
 from ontocarve.extraction.index import LocalityIndex
+from ontocarve.operations.axioms import written
 from ontocarve.operations.builds.classification import classification_for
 from ontocarve.operations.fragments import open_fragment
-from ontocarve.operations.ontology import Part
 from ontocarve.operations.products import Work
 from ontocarve.operations.quizzes import Answers, QuizFindings, QuizReport
-from ontocarve.operations.reports import written
-from ontocarve.reasoning.hermit import Reasoner
 from ontocarve.selection.questions import generate_questions
 from ontocarve.verification.checks import Check, Side
 
 
 def build(work: Work) -> QuizFindings:
-    fragment = open_fragment(Part(work.ontology, "fragment", work.product.parent_id or ""))
-    source, parameters = work.ontology.stored, work.product.parameters
+    fragment = open_fragment(work.parent)
+    source, parameters = work.ontology.stored, work.parameters
     named = parameters["terms"]
     topic = source.find_all(fragment.signature) if named is None else source.with_iris(named)
     questions = generate_questions(
         classification_for(work.ontology), topic, parameters["questions"], parameters["random_seed"]
     )
-    with Reasoner.within(parameters["time_limit"], work.ontology.settings.job_memory_mb) as reasoner:
+    with work.reasoner() as reasoner:
         side = Side(LocalityIndex.build(fragment.stored), reasoner)
         work.progress(0.2, "asking on the topic")
         on_topic = side.check(questions.on_topic)

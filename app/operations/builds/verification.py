@@ -5,16 +5,16 @@ from contextlib import suppress
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.forgetting.helpers import meanings
+from ontocarve.operations.axioms import written
 from ontocarve.operations.classifications import Classified, ready_classification
 from ontocarve.operations.fragments import open_fragment
-from ontocarve.operations.ontology import OpenOntology, Part
-from ontocarve.operations.parsed import locality_index
+from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.products import Work
-from ontocarve.operations.reports import tally, written
-from ontocarve.operations.verification import Check, VerificationFindings, VerificationReport
+from ontocarve.operations.verification import Check, Tally, VerificationFindings, VerificationReport
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import NamedIndividual
 from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner
+from ontocarve.verification.checks import Check as Verdicts
 from ontocarve.verification.checks import Side, overall
 from ontocarve.verification.fragments import verify
 
@@ -25,22 +25,20 @@ def side_of(ontology: OpenOntology, reasoner: Reasoner) -> Side:
     if ontology.stored.axiom_count > SMALL_ENOUGH and ontology.products(Classified.kind):
         with suppress(InputError):
             classification = ready_classification(ontology)
-    return Side(ontology.opened(locality_index), reasoner, classification)
+    return Side(ontology.index, reasoner, classification)
 
 
 def build(work: Work) -> VerificationFindings:
     part, limit = (
-        Part(work.ontology, "fragment", work.product.parent_id or ""),
-        work.product.parameters["limit"],
+        work.parent,
+        work.parameters["limit"],
     )
     fragment, stored = open_fragment(part), work.ontology.stored
     guarantee = Guarantee.of_result(part.product.result)
     names = set(fragment.signature)
     if part.product.job == "interpolant":
         names.update(map(stored.entity, stored.ids_of(NamedIndividual).tolist()))
-    with Reasoner.within(
-        work.product.parameters["time_limit"], work.ontology.settings.job_memory_mb
-    ) as reasoner:
+    with work.reasoner() as reasoner:
         source = side_of(work.ontology, reasoner)
         own = Side(LocalityIndex.build(fragment.stored), reasoner)
         checks = verify(source, own, names, guarantee, meanings(fragment.stored), work.progress)
@@ -62,4 +60,16 @@ def build(work: Work) -> VerificationFindings:
             count: sum(getattr(each, count) for each in entries)
             for count in ("proved", "refuted", "undetermined")
         },
+    )
+
+
+def tally(name: str, check: Verdicts) -> Tally:
+    return Tally(
+        name=name,
+        verdict=check.verdict.value,
+        proved=check.proved,
+        refuted=len(check.refuted),
+        undetermined=len(check.undetermined),
+        unfinished=check.unfinished,
+        sampled=check.sampled,
     )

@@ -28,12 +28,13 @@ from ontocarve.owl.expressions import (
 from ontocarve.owl.signature import parts, signature
 from ontocarve.reasoning.hermit.child import Child, Refused, Undetermined
 from ontocarve.reasoning.hermit.counterexamples import Counterexample, X, Y, counterexamples
-from ontocarve.reasoning.hermit.datatypes import doubtful_literals, unsupported_facet
+from ontocarve.reasoning.hermit.datatypes import doubtful_literals, opaque_datatypes, unsupported_facet
 from ontocarve.reasoning.hermit.hierarchy import Hierarchy
 from ontocarve.reasoning.hermit.text import as_text, has_opaque_literals
 
 LOADED_AT_ONCE = 4
 _SMALLEST_HEAP_MB = 64
+_AXIOMS_NAMED = 10
 # Whether HermiT accepts an axiom can depend on these, and on no others.
 _CONTEXT = (
     ax.SubObjectPropertyOf,
@@ -171,6 +172,17 @@ class Theory:
     @property
     def supported(self) -> list[ax.Axiom]:
         return [axiom for axiom in self.axioms if axiom not in self.left_out]
+
+    def limitations(self) -> list[str]:
+        """What a user should know of how HermiT read the ontology."""
+        notes = [f"Left out {render(axiom)[:500]}: {why[:300]}" for axiom, why in self.left_out.items()]
+        if len(notes) > _AXIOMS_NAMED:
+            notes[_AXIOMS_NAMED:] = [f"Left out {len(notes) - _AXIOMS_NAMED} more axioms."]
+        if datatypes := ", ".join(opaque_datatypes(self.axioms)):
+            notes.append(
+                f"Values of these datatypes, which OWL 2 lacks, are equal only if spelt alike: {datatypes}."
+            )
+        return notes
 
     def doubt(self, *questions: ax.Axiom) -> str | None:
         """Why a failure to prove something would not refute it, if there is a reason."""

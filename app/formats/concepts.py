@@ -1,12 +1,10 @@
-"""Class expressions as features: read from a request, keyed, and shown."""
+"""Class expressions in an ontology's own labels: read from a request, and shown in a reply."""
 
 import re
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from ontocarve.distance.table import Feature
-from ontocarve.formats import functional, manchester
-from ontocarve.owl.axioms import SubClassOf
+from ontocarve.formats import manchester
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import ENTITY_TYPES, Class, ClassExpression, Entity, NamedIndividual, Node
 from ontocarve.owl.search import Kinds
@@ -53,7 +51,7 @@ def _refuse_name(terms: Terms, name: str, expression: str) -> None:
         terms.resolve([name])
     except InputError as error:
         hint = " Put a label with spaces in 'single quotes'." * (f"'{name}'" not in expression)
-        raise InputError(error.code, error.detail + hint, **error.fields) from None
+        raise error.saying(error.detail + hint) from None
 
 
 def read_concepts(terms: Terms, texts: Iterable[str], force: bool) -> tuple[list[ClassExpression], list[str]]:
@@ -77,22 +75,6 @@ def _read_each(
         terms.resolve(refused, kinds)
         raise next(iter(refused.values()))
     return found, list(refused)
-
-
-def key_of(concept: ClassExpression) -> str:
-    return functional.render(concept)
-
-
-def concepts_of(keys: Iterable[str]) -> list[ClassExpression]:
-    inclusions = "\n".join(f"SubClassOf({key} owl:Thing)" for key in keys)
-    axioms = functional.parse(f"Ontology({inclusions})").axioms
-    return [axiom.sub for axiom in axioms if isinstance(axiom, SubClassOf)]
-
-
-def feature_of(terms: Terms, concept: ClassExpression) -> Feature:
-    return Feature(
-        key_of(concept), shown(terms, concept), concept.iri if isinstance(concept, Class) else None
-    )
 
 
 def shown(terms: Terms, node: Node) -> str:
