@@ -42,6 +42,9 @@ class TermQuestion(Fields):
         description="An IRI, CURIE or label.",
         examples=["Football"],
     )
+    inverse: bool = Field(
+        default=True, description="False leaves out `inverse_relations`, which may be many."
+    )
 
 
 class Synonym(Row):
@@ -121,7 +124,9 @@ def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
         unsatisfiable=is_empty,
         complete=classification.hierarchy_complete if is_class else classification.complete,
         relations=relations(links.rows[links.outgoing[term]][:, [1, 2]]),
-        inverse_relations=relations(links.rows[links.incoming[term]][:, [1, 0]]),
+        inverse_relations=relations(
+            links.rows[links.incoming[term] if request.inverse else NO_IDS][:, [1, 0]]
+        ),
         wholes=relatives(links.wholes[term]),
         parts=relatives(links.parts[term]),
         ontology=ontology.ref,
@@ -136,9 +141,8 @@ def list_roots(ontology: OpenOntology, request: Paged) -> Page[Relative]:
     True
     """
     stored, classification = ontology.stored, classification_of(ontology)
-    satisfiable = np.setdiff1d(np.flatnonzero(classification.is_class), classification.unsatisfiable)
     concepts = np.flatnonzero(is_concept(stored) & Hierarchy.of(stored).is_root)
-    tops = np.union1d(classification.highest(satisfiable), concepts)
+    tops = distinct(classification.highest(np.flatnonzero(classification.is_class)), concepts)
     roots = sorted(
         _relatives(ontology, classification, tops[~stored.deprecated[tops]]),
         key=lambda each: not each.children,

@@ -128,8 +128,9 @@ class TermSearch:
         rarity = np.zeros(len(self._index.names), np.float32)
         for word in set(words):
             starting = distinct(self._holding(self._index.words.starting_with(word.decode())))
+            within = self._with_inside(word)
             begun[starting] += 1
-            inside[np.setdiff1d(self._with_inside(word), starting)] += 1
+            inside[within[~np.isin(within, starting, kind="table")]] += 1
             whole_words[self._holding(self._index.words.equal_to(word.decode()))] += 1
             if not every:
                 rarity[starting] += np.log1p(len(self._index.names) / max(len(starting), 1))
@@ -142,7 +143,7 @@ class TermSearch:
         is_exact = np.isin(names, self._with_digest(words))
         starts_alike = (opening.start <= first_words) & (first_words < opening.stop)
         lengths = np.where(texts >= 0, bounds[texts + 1] - bounds[texts], 0)
-        # The least comes first, and each key only breaks the ties of those above it.
+        # The least comes first, and each key only breaks the ties of those above it. Narrow keys sort fast.
         keys = (
             self.ontology.deprecated[subjects],
             -rarity[names],
@@ -150,10 +151,10 @@ class TermSearch:
             ~is_exact,
             roles >= Role.EXACT_SYNONYM,
             ~starts_alike,
-            self._index.word_counts[names],
-            -whole_words[names].astype(np.int32),
-            roles,
-            lengths,
+            self._index.word_counts[names].clip(max=0xFFFF).astype(np.uint16),
+            ~whole_words[names],
+            roles.astype(np.uint8),
+            lengths.clip(max=0xFFFF).astype(np.uint16),
         )
         return names[np.lexsort(keys[::-1])]
 

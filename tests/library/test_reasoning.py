@@ -86,6 +86,7 @@ def test_a_term_whole(body):
     assert [(each.text, each.property) for each in kidney.synonyms] == [("ren", "hasExactSynonym")]
     assert (names(kidney.parents), names(kidney.children), kidney.complete) == ("Organ", "LeftKidney", True)
     assert names(each.term for each in kidney.inverse_relations) == "Cortex KidneyCell"
+    assert body.get_term("ren", inverse=False).inverse_relations == []
     podocyte = body.get_term("Podocyte")
     assert [(str(each.property), names([each.term])) for each in podocyte.relations] == [
         ("part of", "Nephron")
