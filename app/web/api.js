@@ -22,7 +22,7 @@ export const refusal = (document) => Object.assign(new Error(document.detail), d
 
 export const isUnfinished = ({ status }) => status === "queued" || status === "running";
 
-export const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
 
 /** A list in `parameters` repeats its name. */
 export function query(parameters) {
@@ -123,9 +123,9 @@ export async function download(path, parameters, fileName, body) {
 }
 
 /** A file or a text as a request's `term_files` take it. */
-export async function termFile(content) {
+export async function termFile(content, column) {
   const reader = new FileReader();
   reader.readAsDataURL(new Blob([content]));
   await new Promise((resolve) => (reader.onloadend = resolve));
-  return { content: reader.result.split(",").at(-1) };
+  return { content: reader.result.split(",").at(-1), column };
 }

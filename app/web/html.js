@@ -14,7 +14,9 @@ const unbroken = (text) => text.replace(/\s*\n\s*(?=[.,]\s)/g, "").replace(/\s*\
 export function html(strings, ...values) {
   if (!spaced.has(strings)) spaced.set(strings, strings.map(unbroken));
   const built = build(spaced.get(strings), ...values);
-  return Array.isArray(built) ? trimmed(built) : built;
+  // A lone element is not left in a list, which would hide its key.
+  const roots = Array.isArray(built) ? trimmed(built) : [built];
+  return roots.length === 1 ? roots[0] : roots;
 }
 
 export { render } from "./vendor/preact/preact.js";

@@ -3,7 +3,7 @@
 import { BASE, get } from "./api.js";
 import { useAnswer } from "./hooks.js";
 import { html, render } from "./html.js";
-import { Problem } from "./parts/controls.js";
+import { Problem } from "./parts/answers.js";
 import { authorization, TokenGate } from "./token.js";
 
 function withToken(request) {

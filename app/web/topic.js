@@ -1,17 +1,27 @@
 // A topic: the seeds, rules, verdicts and cut in the URL, as requests to one ontology.
 
 import { ask, EVERYTHING, get } from "./api.js";
+import { quoted } from "./expressions.js";
+import { Shared } from "./hooks.js";
 import { change, state, wholeNumber } from "./state.js";
-import { keyOf, quoted } from "./words.js";
+import { keyOf } from "./words.js";
 
 const ROLES = ["seed", "accept", "reject", "drop"];
-const REMEMBERED_ANSWERS = 40;
+const REMEMBERED_ANSWERS = 80;
+const MOST_LABELS = 30;
 
 export const hasStart = ({ seed, query, set }) => Boolean(seed.length || query.length || set);
 
 export class Topic {
   #terms = new Map();
   #answers = new Map();
+  #verdicts = [];
+
+  /** The job that a request is waiting for, such as the embedding of a new upload. */
+  awaited = new Shared(null);
+
+  /** The id of the result that was last started, perhaps from a view that has been left since. */
+  started = new Shared(null);
 
   constructor(ontology) {
     this.ontology = ontology;
@@ -27,6 +37,26 @@ export class Topic {
   async written(term) {
     const isOwn = term.label && (await this.resolve({ terms: [term.label] })).terms[0]?.iri === term.iri;
     return isOwn ? quoted(term.label) : (term.curie ?? `<${term.iri}>`);
+  }
+
+  /** An expression with a term in place of a name that matched none, or several. */
+  async mended(expression, name, term) {
+    const written = await this.written(term);
+    return expression.replace(expression.includes(`'${name}'`) ? `'${name}'` : name, () => written);
+  }
+
+  /** A term with its texts, parents and children. What links to it can be tens of thousands, and is left out. */
+  term(key, report) {
+    return this.#get("term", { term: key, inverse: false }, report);
+  }
+
+  roots(limit, report) {
+    return this.#get("roots", { limit }, report);
+  }
+
+  /** The links from other terms to this one. */
+  async linksTo({ iri }) {
+    return (await this.#get("term", { term: iri })).inverse_relations;
   }
 
   termSet(id) {
@@ -69,7 +99,10 @@ export class Topic {
 
   /** Views share answers, and going back to one asks nothing again. */
   ask(route, body) {
-    return this.#remembered([route, body], () => ask(`${this.path}/${route}`, body));
+    const report = (job) => this.awaited.set(job);
+    return this.#remembered([route, body], () =>
+      ask(`${this.path}/${route}`, body, null, report).finally(() => report(null)),
+    );
   }
 
   /** For when something besides the request has changed, such as a term set. */
@@ -88,7 +121,24 @@ export class Topic {
   async describe(keys) {
     const terms = keys.filter((key) => !this.#terms.has(key));
     if (terms.length) await this.resolve({ terms });
+    // A reply does not say which term was meant by a label, unless it was asked for alone.
+    const labels = terms.filter((key) => !this.#terms.has(key)).slice(0, MOST_LABELS);
+    await Promise.all(
+      labels.map(async (key) => {
+        const [term] = (await this.resolve({ terms: [key] })).terms;
+        this.#terms.set(key, term ?? { iri: key });
+      }),
+    );
     return keys.map((key) => this.#terms.get(key) ?? { iri: key });
+  }
+
+  /** A link may name a term by its label or its IRI, and the page knows it by its key. */
+  async standardiseKeys(signal) {
+    await this.describe(ROLES.flatMap((role) => state.value[role]));
+    signal.throwIfAborted();
+    const standard = (key) => keyOf(this.#terms.get(key) ?? { iri: key });
+    const lists = Object.fromEntries(ROLES.map((role) => [role, state.value[role].map(standard)]));
+    change({ ...lists, carved: state.value.carved }, { replace: true });
   }
 
   /** Gives terms one of the `ROLES` or, with null, none. */
@@ -108,9 +158,27 @@ export class Topic {
     const [now, isInside] = [state.value, cut.keys.has(keyOf(term))];
     const step = verdict === "accept" ? Number(!isInside) : -Number(isInside);
     const [size, least] = [wholeNumber(now.size), wholeNumber(now.least)];
-    if (size !== null) return this.assign([term], verdict, { size: size + step });
     const floor = verdict === "accept" ? Math.max(cut.place, least ?? 0) : least;
-    this.assign([term], verdict, { least: floor && floor + step });
+    this.assign([term], verdict, size === null ? { least: floor && floor + step } : { size: size + step });
+    this.#verdicts.push({ term, verdict, before: now, after: state.value });
+  }
+
+  /** The latest verdict that was given in this page and still stands. */
+  get lastVerdict() {
+    return this.#verdicts.findLast(({ term, verdict }) => state.value[verdict].includes(keyOf(term)));
+  }
+
+  /** The size goes back too, unless it has been set since. */
+  undoVerdict() {
+    const { term, before, after } = this.lastVerdict;
+    const isUntouched = state.value.size === after.size && state.value.least === after.least;
+    this.assign([term], null, isUntouched && { size: before.size, least: before.least });
+  }
+
+  #get(route, parameters, report) {
+    return this.#remembered([route, parameters], () =>
+      get(`${this.path}/${route}`, parameters, null, report),
+    );
   }
 
   #note(terms) {

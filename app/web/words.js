@@ -22,9 +22,9 @@ const REFUSALS = {
     "There are several ontologies here, and none imports the others. Choose the one to load.",
   unresolved_terms: ({ terms }) => `${count(terms.length, "name")} could not be matched to one term.`,
   stale_revision: () => "Someone else has changed this set since you opened it. Nothing was changed.",
+  conflict_of_edits: ({ detail }) => detail,
   read_only: () => "Your token can only read.",
-  no_instances: ({ detail }) =>
-    `${detail.split(" has no known")[0]} has no known instance. Compare it as a class.`,
+  no_instances: ({ detail }) => `${detail.split(" has no known")[0]} has no known instance.`,
 };
 
 /** What a refusal says, without its advice for callers of the API. */
@@ -64,5 +64,4 @@ export function count(value, noun) {
 export const listed = (texts, most = 3) =>
   texts.slice(0, most).join(", ") + (texts.length > most ? ` and ${number(texts.length - most)} more` : "");
 
-/** A name as a Manchester expression takes it. */
-export const quoted = (name) => (/^[\w:-]+$/.test(name) ? name : `'${name.replace(/['\\]/g, "\\$&")}'`);
+export const iris = (terms) => terms.map(({ iri }) => iri);

@@ -1,12 +1,13 @@
 // A search box over an ontology's terms, and one for Manchester expressions.
 
-import { get, pause } from "../api.js";
+import { get } from "../api.js";
+import { pastedText } from "../clipboard.js";
+import { KEYWORDS, quoted, startOfLastName } from "../expressions.js";
 import { useAnswer } from "../hooks.js";
 import { html, useId, useLayoutEffect, useRef, useState } from "../html.js";
-import { explained, keyOf, nameOf, quoted } from "../words.js";
-import { KEYWORDS, Named } from "./terms.js";
+import { explained, keyOf, nameOf } from "../words.js";
+import { Named } from "./terms.js";
 
-const PAUSE_MS = 30;
 const SHOWN = 8;
 const ANY_KIND = ["class", "individual", "object_property", "data_property"];
 
@@ -14,7 +15,7 @@ const ANY_KIND = ["class", "individual", "object_property", "data_property"];
 export function TermBox({ onPick, onList, ...rest }) {
   const [text, setText] = useState("");
   function paste(event) {
-    const pasted = event.clipboardData.getData("text/plain");
+    const pasted = pastedText(event.clipboardData);
     if (!onList || !/[\r\n\t]|\d[,;] *\S+\d|^\S+:\d+\s+\S/.test(pasted.trim())) return;
     event.preventDefault();
     onList(pasted);
@@ -61,25 +62,15 @@ export function ExpressionBox({ value = "", onEnter, onLeave, ...rest }) {
   `;
 }
 
-/** After the last keyword, bracket or quoted name. */
-function startOfLastName(text) {
-  const ends = [...text.matchAll(/'(?:[^'\\]|\\.)*'|'.*$|<[^<>]*>|[(){},]|[^\s(){},]+(?=[\s(){},])/g)].filter(
-    ([token]) => KEYWORDS.has(token) || /^('.*'|<.*>|[(){},])$/.test(token),
-  );
-  const end = ends.length ? ends.at(-1).index + ends.at(-1)[0].length : 0;
-  return end + text.slice(end).search(/\S|$/);
-}
-
 function Combobox({ path, label, kinds = ANY_KIND, text, sought, onText, onPick, onEnter, ...rest }) {
   const id = useId();
   const first = onEnter ? -1 : 0;
   const [active, setActive] = useState(first);
   const [isOpen, setOpen] = useState(false);
   const isEntered = useRef(false);
-  const found = useAnswer(sought && [path, sought], async (signal) => {
-    await pause(PAUSE_MS);
-    return get(`${path}/terms`, { q: sought, kind: kinds, limit: SHOWN }, signal);
-  });
+  const found = useAnswer(sought && [path, sought], (signal) =>
+    get(`${path}/terms`, { q: sought, kind: kinds, limit: SHOWN }, signal),
+  );
   const terms = found.last?.items ?? [];
   const isShown = isOpen && Boolean(sought) && Boolean(terms.length || (!onEnter && !found.busy));
 

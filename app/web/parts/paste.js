@@ -2,10 +2,11 @@
 
 import { get, termFile } from "../api.js";
 import { useAction } from "../hooks.js";
-import { html, useState } from "../html.js";
+import { html, useRef, useState } from "../html.js";
 import { count, nameOf } from "../words.js";
+import { Matches, Problem, UNMATCHED } from "./answers.js";
 import { TermBox } from "./combobox.js";
-import { Button, FileButton, Matches, Problem, UNMATCHED } from "./controls.js";
+import { Button, FileButton } from "./controls.js";
 
 const MOST_ROWS = 200;
 const SEARCHED_ROWS = 30;
@@ -18,8 +19,8 @@ const HARMLESS = {
 };
 
 /** The terms of a file, and a line with near matches for each row that needs a look. */
-async function read(topic, content) {
-  const found = await topic.resolve({ term_files: [await termFile(content)] });
+async function read(topic, content, column) {
+  const found = await topic.resolve({ term_files: [await termFile(content, column)] });
   const obsolete = new Set(found.deprecated.map(({ term }) => term.iri));
   async function skipped({ line, text, reason }, place) {
     const q = text.replace(/^[^,]*, /, "").slice(0, LONGEST_QUERY);
@@ -45,17 +46,23 @@ async function read(topic, content) {
 
 export function TermEntry({ topic, onTerms, ...rest }) {
   const [report, setReport] = useState(null);
-  const reading = useAction(async (content) => {
-    const { terms, rows } = await read(topic, content);
+  const given = useRef();
+  const reading = useAction(async (content, column) => {
+    given.current = content;
+    setReport(null);
+    const { terms, rows } = await read(topic, content, column);
     if (terms.length) await onTerms(terms);
     setReport({ added: terms.length, rows });
   });
 
   function mend(row, term) {
     onTerms([term]);
-    setReport({ added: report.added + 1, rows: report.rows.filter((other) => other !== row) });
+    setReport(({ added, rows }) => ({ added: added + 1, rows: rows.filter((other) => other !== row) }));
   }
 
+  const columnChoice = (column) => html`
+    <${Button} onClick=${() => reading.run(given.current, column)}>Take ${column}<//>
+  `;
   const line = (row) => html`
     <li>
       ${row.text}
@@ -79,7 +86,9 @@ export function TermEntry({ topic, onTerms, ...rest }) {
         File…
       <//>
     </div>
-    <${Problem} error=${reading.error} onMatch=${(term) => onTerms([term])} />
+    <${Problem} error=${reading.error}>
+      <div class="row">${reading.error?.columns?.map(columnChoice)}</div>
+    <//>
     ${
       report &&
       html`

@@ -1,18 +1,23 @@
 // The inferred hierarchy from the top, and the classes under a Manchester expression.
 
-import { useAnswer } from "../hooks.js";
+import { isOneName } from "../expressions.js";
+import { useAction, useAnswer } from "../hooks.js";
 import { html } from "../html.js";
+import { Answer } from "../parts/answers.js";
 import { ExpressionBox } from "../parts/combobox.js";
-import { Answer, Button } from "../parts/controls.js";
+import { Button } from "../parts/controls.js";
 import { TermList } from "../parts/term-list.js";
-import { Tree } from "../parts/tree.js";
-import { change } from "../state.js";
+import { change, linkTo } from "../state.js";
 import { byName, count, keyOf } from "../words.js";
-import { branchesOf } from "./term.js";
+import { WholeHierarchy } from "./hierarchy.js";
 
 export function Browse({ topic, now }) {
   const found = useAnswer(now.q, () => topic.under(now.q));
-  const mend = (term, name) => change({ q: now.q.replace(name, () => term.label ?? keyOf(term)) });
+  const entering = useAction(async (q) => {
+    const [term] = q && isOneName(q) ? (await topic.resolve({ terms: [q] })).terms : [];
+    change(term ? { q: null, term: keyOf(term) } : { q });
+  });
+  const mend = async (term, name) => entering.run(await topic.mended(now.q, name, term));
   const rule = (text, list, kind) => html`
     <${Button}
       class=${kind}
@@ -45,8 +50,7 @@ export function Browse({ topic, now }) {
         !complete &&
         html`
           <p class="hint">
-            Each follows from the ontology. It has axioms that the fast reasoner reads only in part, so more
-            may.
+            All of these follow from the ontology. More may follow from its axioms outside OWL 2 EL.
           </p>
         `
       }
@@ -54,13 +58,21 @@ export function Browse({ topic, now }) {
     </section>
   `;
   return html`
-    <h1>Browse</h1>
+    <header>
+      <h1>Browse</h1>
+      ${
+        now.q &&
+        html`
+          <a href=${linkTo({ q: null })}>Back to the hierarchy</a>
+        `
+      }
+    </header>
     <${ExpressionBox}
       path=${topic.path}
       label="Query"
-      placeholder="A class, or an expression such as 'part of' some kidney"
+      placeholder="Find a class, or ask a query such as 'part of' some kidney"
       value=${now.q}
-      onEnter=${(q) => change({ q })}
+      onEnter=${entering.run}
     />
     ${
       now.q
@@ -68,9 +80,7 @@ export function Browse({ topic, now }) {
             <${Answer} to=${found} onMatch=${mend}>${answer}<//>
           `
         : html`
-            <section class="card" aria-label="Hierarchy">
-              <${Tree} source=${branchesOf(topic, null, "kinds")} empty="It has no classes." />
-            </section>
+            <${WholeHierarchy} topic=${topic} now=${now} />
           `
     }
   `;

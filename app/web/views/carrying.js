@@ -3,7 +3,9 @@
 import { ask, EVERYTHING, get, store } from "../api.js";
 import { useAction, useAnswer } from "../hooks.js";
 import { html, useState } from "../html.js";
-import { Answer, Button, Problem, Select, Table, Writer } from "../parts/controls.js";
+import { Answer, Problem } from "../parts/answers.js";
+import { Button, Select, Writer } from "../parts/controls.js";
+import { Table } from "../parts/tables.js";
 import { Named } from "../parts/terms.js";
 import { change, NO_TOPIC } from "../state.js";
 import { count, listed, nameOf, releaseOf, titleOf } from "../words.js";

@@ -3,10 +3,11 @@
 import { store } from "../api.js";
 import { useAction, useAnswer } from "../hooks.js";
 import { html, useState } from "../html.js";
-import { Problem, Select, Writer } from "../parts/controls.js";
+import { Problem, Warnings } from "../parts/answers.js";
+import { Select, Writer } from "../parts/controls.js";
 import { TermList } from "../parts/term-list.js";
 import { change, linkTo, state, topicOf } from "../state.js";
-import { count, keyOf, listed, nameOf, shortened } from "../words.js";
+import { count, iris, keyOf, listed, nameOf, shortened } from "../words.js";
 import { Result } from "./result.js";
 
 const LONGEST_NAME = 120;
@@ -67,11 +68,7 @@ export function Carve({ topic, now, cut, isSettled }) {
                 <h1>${count(cut.size, "term")} in the topic</h1>
                 <a href=${linkTo({ view: "terms" })}>Review them, and what comes next</a>
               </header>
-              ${cut.warnings.map(
-                (warning) => html`
-                  <p class="notice">${warning}</p>
-                `,
-              )}
+              <${Warnings} of=${cut.warnings} />
               <${TermList}
                 terms=${cut.terms}
                 label="The topic’s terms"
@@ -91,14 +88,13 @@ function Offer({ topic, kind, sizes, isEmpty }) {
     const before = state.value;
     const [cut, name] = await Promise.all([topic.cut(before), nameFor(topic, before)]);
     // A fragment keeps its seeds, but thousands from a rule or a set are simply its terms.
-    const selection = before.seed.length
-      ? cut.request
-      : { terms: cut.terms.map(({ iri }) => iri), properties: "connecting" };
+    const selection = before.seed.length ? cut.request : { terms: iris(cut.terms), properties: "connecting" };
     const { id } = await store(`${topic.path}/${route}`, {
       ...selection,
       name,
       ...(field && { [field]: chosen }),
     });
+    topic.started.set(id);
     const isSame = (part) => JSON.stringify(part(state.value)) === JSON.stringify(part(before));
     if (isSame((each) => [each.ontology, topicOf(each)])) change({ carved: id });
   });
@@ -127,13 +123,7 @@ function Offer({ topic, kind, sizes, isEmpty }) {
       </p>
       <p class="hint">${about}</p>
       <div class="row">
-        <${Writer}
-          class=${choices ? "" : "primary"}
-          disabled=${isEmpty}
-          onClick=${(event) => event.detail > 1 || making.run()}
-        >
-          ${action}
-        <//>
+        <${Writer} class=${choices ? "" : "primary"} disabled=${isEmpty} onClick=${making.run}>${action}<//>
         ${
           choices &&
           html`

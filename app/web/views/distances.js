@@ -1,17 +1,27 @@
 // Two individuals feature by feature, neighbours and clusters.
 
 import { ask, EVERYTHING } from "../api.js";
+import { isOneName } from "../expressions.js";
 import { useAnswer } from "../hooks.js";
 import { html } from "../html.js";
+import { Answer, Problem, Warnings } from "../parts/answers.js";
 import { ExpressionBox } from "../parts/combobox.js";
-import { Answer, Button, Field, Figures, Select, Table } from "../parts/controls.js";
-import { TermList } from "../parts/term-list.js";
+import { Button, Field, Select } from "../parts/controls.js";
+import { Figures, Table } from "../parts/tables.js";
 import { Manchester, Named } from "../parts/terms.js";
-import { change, wholeNumber } from "../state.js";
+import { change, state, wholeNumber } from "../state.js";
 import { count, explained, keyOf, nameOf, number } from "../words.js";
+import { Clusters } from "./clusters.js";
+import { Similarity } from "./similarity.js";
 
 const NEIGHBOURS = 12;
+const MISTAKES = ["unresolved_terms", "no_instances", "syntax_error"];
 const MEASURES = { "": "Minkowski", evidence: "Evidence", pignistic: "Pignistic" };
+const MEANINGS = {
+  "": "From 0 to 1. A feature that is known of only one of them counts half.",
+  evidence: "From 0 to 1. It counts only the differences that there is evidence for.",
+  pignistic: "From 0 to 1. An unknown feature counts by how common it is among the others.",
+};
 const MEMBERSHIPS = { in: "yes", out: "no", unknown: "not known", undetermined: "not decided" };
 
 export function Distances({ topic, now }) {
@@ -26,6 +36,14 @@ export function Distances({ topic, now }) {
     "clusters",
     now.clusters && { clusters: wholeNumber(now.clusters), members: EVERYTHING },
   );
+
+  // Both cards fail for the same mistake in a name, which is said once.
+  const mistake = [compared.error, near.error].find((error) => MISTAKES.includes(error?.code));
+  const areClasses = mistake?.code === "no_instances" && a && b && isOneName(a) && isOneName(b);
+  async function mend(term, name) {
+    const side = a.includes(name) ? "a" : "b";
+    change({ [side]: await topic.mended(now[side][0], name, term) });
+  }
 
   const subject = (side, label) => html`
     <div class="field">
@@ -56,11 +74,7 @@ export function Distances({ topic, now }) {
       }
       <${Answer} to=${answer}>
         ${(reply) => html`
-          ${reply.warnings.map(
-            (detail) => html`
-              <p class="notice">${explained({ detail })}</p>
-            `,
-          )}
+          <${Warnings} of=${reply.warnings} />
           <${View} ...${reply} />
         `}
       <//>
@@ -78,10 +92,23 @@ export function Distances({ topic, now }) {
         <${Select} choices=${MEASURES} value=${measure} onChoose=${(chosen) => change({ measure: chosen })} />
       <//>
     </div>
-    <div class="columns">
-      ${card("Feature by feature", compared, Comparison, "Choose two to see the features in which they differ.")}
-      ${card("Neighbours", near, Neighbours, "Choose the first to see what is nearest to it.")}
-    </div>
+    ${
+      areClasses
+        ? html`
+            <p class="hint">${explained(mistake)} They are compared as classes.</p>
+            <${Similarity} topic=${topic} a=${[a]} b=${[b]} />
+          `
+        : mistake
+          ? html`
+              <${Problem} error=${mistake} onMatch=${mend} />
+            `
+          : html`
+              <div class="columns">
+                ${card("Feature by feature", compared, Comparison, "Choose two to see the features in which they differ.")}
+                ${card("Neighbours", near, Neighbours, "Choose the first to see what is nearest to it.")}
+              </div>
+            `
+    }
     ${card(
       "Clusters",
       clustered,
@@ -140,7 +167,7 @@ function Comparison({ distance, plausibility, a, b, features }) {
     <h3>${side(a)} and ${side(b)}</h3>
     <${Figures}
       figures=${[
-        ["Distance", number(distance, 4), "0 if no feature tells them apart."],
+        ["Distance", number(distance, 4), MEANINGS[state.value.measure] ?? MEANINGS[""]],
         plausibility !== null && [
           "Plausibility",
           number(plausibility, 4),
@@ -191,37 +218,5 @@ function Neighbours({ items }) {
       header=${["Individual", "Distance"]}
       rows=${[...Map.groupBy(items, (term) => term.distance).values()].map(row)}
     />
-  `;
-}
-
-function Clusters({ clusters, silhouette, sampled }) {
-  const percent = (share) => `${number(100 * share)}%`;
-  const cluster = ({ medoid, size, description, members }) => html`
-    <li>
-      <h3><${Manchester} text=${description.expression} /></h3>
-      <p class="hint">
-        That holds of ${percent(description.recall)} of its ${count(size, "member")}, and
-        ${percent(description.precision)} of those it holds of are here.
-      </p>
-      <p>
-        Most typical:
-        <${Named} term=${medoid} />
-      </p>
-      <${TermList} terms=${members} label="Members" rows=${4} />
-    </li>
-  `;
-  return html`
-    <${Figures}
-      figures=${[["Silhouette", number(silhouette, 2), "Near 1 the groups stand well apart, and near 0 they overlap."]]}
-    />
-    ${
-      sampled &&
-      html`
-        <p class="hint">Rare profiles joined the nearest common one.</p>
-      `
-    }
-    <ul class="clusters">
-      ${clusters.map(cluster)}
-    </ul>
   `;
 }

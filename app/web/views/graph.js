@@ -4,8 +4,8 @@ import { html, useState } from "../html.js";
 import { linkTo } from "../state.js";
 import { shortened } from "../words.js";
 
-const NODE = { width: 150, height: 24, letters: 21 };
-const STEP = { x: 200, y: 34 };
+const NODE = { width: 150, height: 32, letters: 22, line: 13 };
+const STEP = { x: 195, y: 40 };
 const MARGIN = 60;
 const SWEEPS = 4;
 
@@ -20,17 +20,19 @@ export function Drawing({ graph, focus }) {
   const places = layOut(ids, edges);
   const extent = (axis) => Math.max(0, ...[...places.values()].map((place) => place[axis]));
 
+  const isMet = ({ sub, obj }) => met === sub || met === obj;
+
   function edge({ sub, pred, obj }) {
     const [from, to] = [places.get(sub), places.get(obj)];
     const [x1, x2] = [from.x + (to.x >= from.x ? NODE.width : 0), to.x + (to.x > from.x ? 0 : NODE.width)];
     const [y1, y2] = [from.y + NODE.height / 2, to.y + NODE.height / 2];
     const middle = from.x === to.x ? x1 + MARGIN * 0.8 : (x1 + x2) / 2;
-    const isMet = met === sub || met === obj;
+
     return html`
-      <g class="edge ${pred === "is_a" ? "" : "link"} ${isMet ? "met" : met ? "faint" : ""}">
+      <g class="edge ${pred === "is_a" ? "" : "link"} ${isMet({ sub, obj }) ? "met" : met ? "faint" : ""}">
         <path d="M${x1} ${y1}C${middle} ${y1} ${middle} ${y2} ${x2} ${y2}" marker-end="url(#arrow)" />
         ${
-          isMet &&
+          isMet({ sub, obj }) &&
           pred !== "is_a" &&
           html`
             <text x=${middle} y=${(y1 + y2) / 2}>${nameOf(pred)}</text>
@@ -50,7 +52,13 @@ export function Drawing({ graph, focus }) {
     >
       <title>${nameOf(id)}</title>
       <rect x=${x} y=${y} width=${NODE.width} height=${NODE.height} rx="5" />
-      <text x=${x + NODE.width / 2} y=${y + NODE.height / 2}>${shortened(nameOf(id), NODE.letters)}</text>
+      ${linesOf(nameOf(id)).map(
+        (line, row, { length }) => html`
+          <text x=${x + NODE.width / 2} y=${y + NODE.height / 2 + (row - (length - 1) / 2) * NODE.line}>
+            ${line}
+          </text>
+        `,
+      )}
     </a>
   `;
 
@@ -60,9 +68,19 @@ export function Drawing({ graph, focus }) {
       <marker id="arrow" viewBox="0 0 8 8" refX="8" refY="4" markerWidth="7" markerHeight="7" orient="auto">
         <path d="M0 0L8 4L0 8z" />
       </marker>
-      ${[...places].map(node)} ${edges.map(edge)}
+      <g>${edges.filter((each) => !isMet(each)).map(edge)}</g>
+      ${[...places].map(node)}
+      <g>${edges.filter(isMet).map(edge)}</g>
     </svg>
   `;
+}
+
+/** A name on one line or two. */
+function linesOf(name) {
+  const end = name.length > NODE.letters ? name.lastIndexOf(" ", NODE.letters) : -1;
+  return (end > 0 ? [name.slice(0, end), name.slice(end + 1)] : [name]).map((line) =>
+    shortened(line, NODE.letters),
+  );
 }
 
 function edgesOf({ edges = [], logicalDefinitionAxioms: definitions = [] }) {

@@ -2,12 +2,20 @@
 
 import { useAnswer } from "../hooks.js";
 import { html, useLayoutEffect, useRef, useState } from "../html.js";
-import { Answer, Button } from "../parts/controls.js";
+import { Answer } from "../parts/answers.js";
+import { Button } from "../parts/controls.js";
 import { TermLink } from "../parts/terms.js";
+import { Verdicts } from "../parts/verdicts.js";
 import { keyOf } from "../words.js";
-import { Verdicts } from "./review.js";
 
-const SAMPLE = { top: 150, background: 250 };
+const STANDINGS = {
+  seed: "A seed",
+  accepted: "Accepted",
+  rejected: "Rejected",
+  inside: "In the topic",
+  outside: "Outside the topic",
+};
+const SAMPLE = { top: 150, background: 150 };
 
 export function TermMap({ topic, now, cut }) {
   // Verdicts are not in the key: a new layout after each would lose the reader's place.
@@ -28,6 +36,7 @@ export function TermMap({ topic, now, cut }) {
 function Plot({ scatter, points, topic, now, cut, onLayOut }) {
   const [element, plot] = [useRef(), useRef()];
   const [picked, pick] = useState(null);
+  const definition = useAnswer(picked?.iri, () => topic.term(picked.iri)).value?.definition;
   const standingOf = (point) => {
     const key = keyOf(point);
     if (now.reject.includes(key)) return "rejected";
@@ -37,13 +46,6 @@ function Plot({ scatter, points, topic, now, cut, onLayOut }) {
   useLayoutEffect(() => (plot.current = scatter(element.current, points, cut.total, pick)).remove, [points]);
   useLayoutEffect(() => plot.current.mark(standingOf));
 
-  const STANDINGS = {
-    seed: "A seed",
-    accepted: "Accepted",
-    rejected: "Rejected",
-    inside: "In the topic",
-    outside: "Outside the topic",
-  };
   return html`
     <header>
       <h1>Map</h1>
@@ -81,7 +83,10 @@ function Plot({ scatter, points, topic, now, cut, onLayOut }) {
             ? html`
                 <div>
                   <h2><${TermLink} term=${picked} /></h2>
-                  <p class="hint">${STANDINGS[standingOf(picked)]}</p>
+                  <p class="hint definition">
+                    <strong>${STANDINGS[standingOf(picked)]}.</strong>
+                    ${definition}
+                  </p>
                 </div>
                 ${
                   picked.group !== "seed" &&

@@ -2,8 +2,10 @@
 
 import { EVERYTHING, get, isUnfinished, remove, store } from "../api.js";
 import { useAction, useAnswer, usePolling } from "../hooks.js";
-import { html, useEffect, useRef, useState } from "../html.js";
-import { Answer, Button, Deletion, mayWrite, Problem, Progress, Select, Writer } from "../parts/controls.js";
+import { html, useEffect, useLayoutEffect, useRef, useState } from "../html.js";
+import { Answer, Problem, Progress } from "../parts/answers.js";
+import { Button, mayWrite, Select, Writer } from "../parts/controls.js";
+import { Deletion } from "../parts/dialogs.js";
 import { arrived, dismiss, droppedEntries, fileEntry, noteUploads, sendAll, sending } from "../uploads.js";
 import { count, dateOf, number, releaseOf, SYNTAXES, titleOf } from "../words.js";
 
@@ -73,7 +75,7 @@ export function Ontologies() {
 function DropZone() {
   const [isOver, setOver] = useState(false);
   // On the whole window, since a file dropped beside the zone would replace the page.
-  useEffect(() => {
+  useLayoutEffect(() => {
     const listening = new AbortController();
     const listener = (event) => {
       event.preventDefault();

@@ -1,21 +1,19 @@
 // The side panel: what the topic starts from, where it is cut, and the verdicts so far.
 
 import { useAnswer } from "../hooks.js";
-import { html, useEffect, useRef, useState } from "../html.js";
-import { Button, Field, Select } from "../parts/controls.js";
+import { html } from "../html.js";
+import { Button, Chip, Select } from "../parts/controls.js";
 import { TermEntry } from "../parts/paste.js";
 import { TermList } from "../parts/term-list.js";
 import { Manchester } from "../parts/terms.js";
 import { change, linkTo, NO_TOPIC } from "../state.js";
-import { hasStart, relevanceAt, relevanceDigits } from "../topic.js";
-import { count, keyOf, nameOf, number, shortened } from "../words.js";
-import { SaveTopic } from "./term-sets.js";
+import { hasStart } from "../topic.js";
+import { keyOf, nameOf, number, shortened } from "../words.js";
+import { SaveTopic } from "./saving.js";
+import { Size } from "./size.js";
 
 const MOST_CHIPS = 10;
 const CHIP_LETTERS = 60;
-const STEP = 1.08;
-const SETTLE_MS = 120;
-const GESTURE_MS = 1500;
 const METHODS = {
   "": "Blend (default)",
   "nn-rank": "NN-RANK (the paper’s)",
@@ -62,7 +60,7 @@ export function Panel({ topic, now, cut }) {
         cut.last &&
         html`
           <${Size} now=${now} cut=${cut.last} />
-          <${SaveTopic} topic=${topic} now=${now} cut=${cut} />
+          <${SaveTopic} topic=${topic} now=${now} onReread=${cut.again} />
         `
       }
       ${
@@ -85,13 +83,6 @@ export function Panel({ topic, now, cut }) {
     </aside>
   `;
 }
-
-export const Chip = ({ kind, name, onRemove, children }) => html`
-  <li class="chip ${kind}">
-    ${children}
-    <${Button} aria-label=${`Remove ${name}`} onClick=${onRemove}>×<//>
-  </li>
-`;
 
 function Chips({ topic, keys, role }) {
   const terms = useAnswer(keys, () => topic.describe(keys)).last ?? [];
@@ -165,81 +156,4 @@ function Suggestions({ topic, now }) {
       <p class="hint">Also try ${value.suggestions.map(offer)}</p>
     `
   );
-}
-
-function Size({ now, cut: { least, total, place } }) {
-  const [dragged, setDragged] = useState(null);
-  const movedAt = useRef(-Infinity);
-  useEffect(() => setDragged(null), [place]);
-  useEffect(() => {
-    if (dragged === null) return;
-    const timer = setTimeout(() => {
-      change({ size: dragged }, { replace: performance.now() - movedAt.current < GESTURE_MS });
-      movedAt.current = performance.now();
-    }, SETTLE_MS);
-    return () => clearTimeout(timer);
-  }, [dragged]);
-
-  // Sizes grow by a ratio, since a topic is a sliver of a large ontology.
-  const stops = [];
-  for (let size = Math.max(least, 1); size < total; size = Math.ceil(size * STEP)) stops.push(size);
-  stops.push(total);
-  const shown = dragged ?? place;
-  // Rounded down, so that the figure on show selects these same terms.
-  const scale = 10 ** relevanceDigits(total);
-  const sigma = Math.floor(relevanceAt(shown, total) * scale + 1e-6) / scale;
-  const choose = (size) =>
-    Number.isNaN(size) || change({ size: Math.min(Math.max(Math.round(size), least), total) });
-
-  return html`
-    <section>
-      <header>
-        <h2>Size</h2>
-        ${
-          now.size
-            ? html`
-                <${Button} class="link" onClick=${() => change({ size: null, least: null })}>Reset<//>
-              `
-            : now.seed.length > 0 &&
-              html`
-                <span class="hint">estimated</span>
-              `
-        }
-      </header>
-      <input
-        type="range"
-        min="0"
-        max=${stops.length - 1}
-        value=${stops.findIndex((stop) => stop >= shown)}
-        aria-label="Size"
-        aria-valuetext=${count(shown, "term")}
-        onInput=${(event) => setDragged(stops[event.target.valueAsNumber])}
-      />
-      <div class="pair">
-        <${NumberField} label="Terms taken" value=${shown} onEnter=${choose} />
-        <${NumberField}
-          label="Least relevance"
-          value=${sigma}
-          onEnter=${(typed) => choose(Math.floor((1 - typed) * total + 1e-6) + 1)}
-        />
-      </div>
-    </section>
-  `;
-}
-
-/** A reply that arrives while it is being typed in does not overwrite it. */
-function NumberField({ label, value, onEnter }) {
-  const [typed, setTyped] = useState(null);
-  const enter = (event) => (onEnter(event.target.valueAsNumber), setTyped(null));
-  return html`
-    <${Field} label=${label}>
-      <input
-        type="number"
-        step="any"
-        value=${typed ?? value}
-        onInput=${(event) => setTyped(event.target.value)}
-        onChange=${enter}
-      />
-    <//>
-  `;
 }

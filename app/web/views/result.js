@@ -1,11 +1,15 @@
-// One result: what made it, what it keeps, and how to take it away.
+// One result: what made it, and what it keeps.
 
-import { ask, download, follow, get, remove, store, urlOf } from "../api.js";
+import { follow, get, remove, store } from "../api.js";
 import { useAction, useAnswer } from "../hooks.js";
 import { html, useEffect, useRef, useState } from "../html.js";
-import { Answer, Button, Deletion, Figures, Problem, Select, Writer } from "../parts/controls.js";
-import { count, dateOf, explained, listed, nameOf, number, SYNTAXES, titleOf } from "../words.js";
+import { Answer, Problem, Warnings } from "../parts/answers.js";
+import { Button, Writer } from "../parts/controls.js";
+import { Deletion } from "../parts/dialogs.js";
+import { Figures } from "../parts/tables.js";
+import { count, dateOf, listed, nameOf, number, titleOf } from "../words.js";
 import { Contents } from "./contents.js";
+import { TakeAway } from "./take-away.js";
 
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const GUARANTEES = {
@@ -73,6 +77,7 @@ export function Result({ topic, now, id, onClose }) {
           <${Button} class="quiet" onClick=${onClose}>Close<//>
         </div>
       </header>
+      <${Problem} error=${cancelling.error} />
       <${Answer} to=${made}>
         ${() => html`
           <${Summary} fragment=${fragment} />
@@ -162,87 +167,6 @@ function Summary({ fragment }) {
         </p>
       `
     }
-    ${
-      fragment.oversized &&
-      html`
-        <p class="notice">${explained({ detail: fragment.oversized.summary })}</p>
-      `
-    }
-    ${warnings.map(
-      (warning) => html`
-        <p class="notice">${warning}</p>
-      `,
-    )}
-  `;
-}
-
-function TakeAway({ fragment: { id, path }, fileName }) {
-  const [format, setFormat] = useState("owl");
-  const [isLinked, setLinked] = useState(false);
-  const name = fileName.toLowerCase().replace(/[^\p{L}\p{N}]+/gu, "-");
-  const saving = useAction(() => download(`${path}/content`, { format }, `${name}.${format}`));
-  const savingRest = useAction(() =>
-    download(`${path}/content`, { format, left_out: true }, `${name}-left-out.ofn`),
-  );
-  const link = useAnswer(isLinked && format, (signal) => ask("/v1/links", { fragment: id, format }, signal));
-  return html`
-    <div class="row">
-      <${Select}
-        aria-label="Syntax"
-        choices=${SYNTAXES}
-        value=${format}
-        onChoose=${(chosen) => (setFormat(chosen), saving.clear())}
-      />
-      <${Button} class="primary" onClick=${saving.run}>Download<//>
-      <${Button} aria-expanded=${isLinked} onClick=${() => setLinked(!isLinked)}>Link for Protégé<//>
-    </div>
-    <${Problem} error=${saving.error ?? savingRest.error} />
-    ${
-      saving.value > 0 &&
-      html`
-        <p class="notice" role="status">
-          ${SYNTAXES[format]} has no way to write ${count(saving.value, "statement")}, counting annotations
-          and declarations as well as logical axioms.
-          <${Button} class="link" onClick=${savingRest.run}>Download those<//>
-        </p>
-      `
-    }
-    <${Answer} to=${link}>
-      ${({ url, expires_at: expiry }) => html`
-        <${Link} key=${url} url=${urlOf(url)} expiry=${expiry} />
-      `}
-    <//>
-  `;
-}
-
-function Link({ url, expiry }) {
-  const copying = useAction(() =>
-    navigator.clipboard.writeText(url).then(
-      () => "Copied",
-      () => "Not allowed: select the link and copy it",
-    ),
-  );
-  // Browsers give the clipboard only to pages on localhost or HTTPS.
-  return html`
-    <div class="row">
-      <input
-        type="text"
-        readonly
-        value=${url}
-        aria-label="Link for Protégé"
-        onFocus=${(event) => event.target.select()}
-      />
-      ${
-        navigator.clipboard &&
-        html`
-          <${Button} onClick=${copying.run}>Copy<//>
-        `
-      }
-      <span class="hint" role="status">${copying.value}</span>
-    </div>
-    <p class="hint">
-      In Protégé, choose File › Open from
-      URL.${expiry && ` Anyone can use it until ${new Date(expiry).toLocaleString()}.`}
-    </p>
+    <${Warnings} of=${[fragment.oversized?.summary, ...warnings].filter(Boolean)} />
   `;
 }

@@ -3,7 +3,10 @@
 import { get, isUnfinished, remove } from "../api.js";
 import { useAnswer, usePolling } from "../hooks.js";
 import { html } from "../html.js";
-import { Answer, Button, Deletion, Table } from "../parts/controls.js";
+import { Answer } from "../parts/answers.js";
+import { Button } from "../parts/controls.js";
+import { Deletion } from "../parts/dialogs.js";
+import { Table } from "../parts/tables.js";
 import { change, linkTo, wholeNumber } from "../state.js";
 import { count, dateOf, number } from "../words.js";
 import { kindOf, nameOfResult, Result } from "./result.js";
@@ -24,7 +27,7 @@ export function Results({ topic, now }) {
 }
 
 function List({ topic, now }) {
-  const page = useAnswer([now.skip], async (signal) => {
+  const page = useAnswer([now.skip, topic.started.use()], async (signal) => {
     const list = (window) => get(`${topic.path}/fragments`, window, signal);
     const { total } = await list({ limit: 0 });
     const skip = Math.min(wholeNumber(now.skip) ?? 0, Math.max(total - 1, 0));

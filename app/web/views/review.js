@@ -2,43 +2,18 @@
 
 import { useAnswer } from "../hooks.js";
 import { html, useLayoutEffect, useRef, useState } from "../html.js";
-import { Answer, Button } from "../parts/controls.js";
-import { Manchester, TermLink } from "../parts/terms.js";
+import { Answer } from "../parts/answers.js";
+import { Button } from "../parts/controls.js";
+import { TermLink } from "../parts/terms.js";
+import { Reason, Verdicts } from "../parts/verdicts.js";
 import { change, state, topicOf, wholeNumber } from "../state.js";
-import { count, keyOf, listed, nameOf, number } from "../words.js";
+import { count, keyOf, number } from "../words.js";
 
 const PAGE = 30;
 const BEFORE_THE_CUT = 3;
-const SECOND_CLICK = { milliseconds: 600, pixels: 8 };
 const KEYS = { a: "accept", r: "reject" };
+const OWN_KEYS = "input, select, dialog, .term-panel";
 const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
-
-let lastClick = { timeStamp: -Infinity };
-
-/** After a verdict the next term slides under the pointer, and a quick second click is not meant for it. */
-function isSecondClick(event) {
-  const { timeStamp, clientX, clientY } = lastClick;
-  const isNear = Math.hypot(event.clientX - clientX, event.clientY - clientY) < SECOND_CLICK.pixels;
-  if (event.detail && isNear && event.timeStamp - timeStamp < SECOND_CLICK.milliseconds) return true;
-  lastClick = event;
-  return false;
-}
-
-export function Verdicts({ term, onVerdict, ...rest }) {
-  const verdict = (text, role) => html`
-    <${Button}
-      class=${role}
-      aria-label=${`${text} ${nameOf(term)}`}
-      onClick=${(event) => isSecondClick(event) || onVerdict(role)}
-      ...${rest}
-    >
-      ${text}
-    <//>
-  `;
-  return html`
-    <div class="verdicts">${verdict("Accept", "accept")}${verdict("Reject", "reject")}</div>
-  `;
-}
 
 export function Review({ topic, now, cut }) {
   const offset = wholeNumber(now.offset) ?? 0;
@@ -75,14 +50,20 @@ function Ranking({ topic, now, page, cut, offset }) {
 
   function press(event) {
     const [verdict, step, term] = [KEYS[event.key], STEPS[event.key], unjudged(state.value)[place]];
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(OWN_KEYS)) return;
     if (step) setActive(Math.min(Math.max(place + step, 0), terms.length - 1));
     else if (verdict && term && !event.repeat) topic.judge(term, verdict, cut);
-    else if (event.key === "u" && now.accept.length + now.reject.length) history.back();
-    else if (event.key === "Enter" && event.target.matches("li")) change({ term: keyOf(term) });
+    else if (event.key === "u" && topic.lastVerdict) topic.undoVerdict();
+    else if (event.key === "Enter" && term && event.target.matches("li, body")) change({ term: keyOf(term) });
     else return;
     event.preventDefault();
+    if (!list.current.contains(event.target)) list.current.querySelector(".active")?.focus();
   }
+  // On the whole window, so that the keys work as soon as the list is on show.
+  useLayoutEffect(() => {
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  });
 
   const firstOutside = terms.findIndex((term) => !cut.keys.has(keyOf(term)));
   const row = (term, index) => [
@@ -134,7 +115,7 @@ function Ranking({ topic, now, page, cut, offset }) {
       <span class="hint">
         ${number(Math.min(page.offset + 1, last))}–${number(last)} of ${number(page.total)}
       </span>
-      ${(cut.place < page.offset || cut.place > last) && turn("Go to the cut", cut.place - cut.least - BEFORE_THE_CUT)}
+      ${(cut.place < page.offset || cut.place > last) && turn("Where the topic ends", cut.place - cut.least - BEFORE_THE_CUT)}
       ${turn("Previous", offset - PAGE, offset === 0)} ${turn("Next", offset + PAGE, last >= page.total)}
     </div>
   `;
@@ -148,7 +129,13 @@ function Ranking({ topic, now, page, cut, offset }) {
       <progress value=${judged} max=${judged + (page.unfound ?? left) || 1} aria-label="Share reviewed" />
       <span>
         ${number(now.accept.length)} accepted, ${number(now.reject.length)} rejected.
-        ${page.unfound == null ? ` ${count(left, "term")} of the topic not yet judged.` : ` About ${count(page.unfound, "term")} still to find.`}
+        ${page.unfound == null ? ` ${count(left, "term")} of the topic not yet judged.` : ` About ${count(page.unfound, "more term")} may belong.`}
+        ${
+          topic.lastVerdict &&
+          html`
+            <${Button} class="link" onClick=${() => topic.undoVerdict()}>Undo<//>
+          `
+        }
         <span class="keys">
           <kbd>a</kbd>
           accept
@@ -164,7 +151,7 @@ function Ranking({ topic, now, page, cut, offset }) {
         </span>
       </span>
     </div>
-    <ol class="ranking card" aria-label="Ranked terms" ref=${list} onKeyDown=${press}>
+    <ol class="ranking card" aria-label="Ranked terms" ref=${list}>
       ${terms.flatMap(row)}
     </ol>
     ${
@@ -177,27 +164,4 @@ function Ranking({ topic, now, page, cut, offset }) {
           `
     }
   `;
-}
-
-export function Reason({ term: { reason } }) {
-  const shared = (lead, texts) =>
-    texts.length > 0 &&
-    html`
-      <li>${lead} ${listed(texts)}</li>
-    `;
-  return (
-    reason &&
-    html`
-      <ul class="reason">
-        <li><strong>${reason.summary}</strong></li>
-        ${
-          reason.axioms.length > 0 &&
-          html`
-            <li><${Manchester} text=${reason.axioms[0]} /></li>
-          `
-        }
-        ${shared("both link to", reason.links.map(nameOf))} ${shared("both are in", reason.term_sets)}
-      </ul>
-    `
-  );
 }

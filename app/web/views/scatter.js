@@ -1,12 +1,11 @@
 // The map's plot. Colours are the style sheet's, so they follow the theme.
 
+import { LABEL_HEIGHT, labelsOf, placeLabels } from "./labels.js";
 import "../vendor/d3/d3.min.js";
-import { nameOf, shortened } from "../words.js";
 
 const { d3 } = globalThis;
 const MARGIN = 28;
 const REACH = 24;
-const DOT = 6;
 const SHAPES = {
   seed: [d3.symbolStar, 130],
   accepted: [d3.symbolStar, 80],
@@ -14,9 +13,6 @@ const SHAPES = {
   inside: [d3.symbolCircle, 60],
   outside: [d3.symbolCircle, 28],
 };
-const LABEL = { area: 9_000, letters: 32, height: 15, gap: 9 };
-
-const ruler = document.createElement("canvas").getContext("2d");
 
 const isSeed = (point) => point.group === "seed";
 
@@ -27,6 +23,7 @@ export function scatter(element, given, total, pick) {
   const svg = d3.select(element).append("svg").attr("aria-hidden", "true");
   // Relevance is even over places, so on a linear scale a whole topic would have one colour.
   const strength = d3.scaleLog([Math.max(total, 2), 1], [0, 100]);
+  const lines = svg.append("g");
   const marks = svg
     .selectAll("path")
     .data(points.toReversed())
@@ -58,6 +55,11 @@ export function scatter(element, given, total, pick) {
     marks.attr("transform", (point) => `translate(${point.at})`);
     ring.attr("r", picked ? 11 : 0).attr("transform", picked && `translate(${picked.at})`);
     placed = placeLabels(points, width, height);
+    lines
+      .selectAll("polyline")
+      .data(placed.filter(({ lineEnd }) => lineEnd))
+      .join("polyline")
+      .attr("points", ({ point, lineEnd }) => `${point.at} ${lineEnd}`);
     showLabels();
   }
 
@@ -75,7 +77,7 @@ export function scatter(element, given, total, pick) {
       .selectAll("text")
       .data([...placed, ...passing])
       .join("text")
-      .attr("class", ({ point }) => (isStrong(point) ? "strong" : null))
+      .attr("class", ({ point }) => (isStrong(point) ? "strong" : point.group))
       .attr("x", (label) => label.left)
       .attr("y", (label) => label.middle)
       .text((label) => label.text);
@@ -84,7 +86,7 @@ export function scatter(element, given, total, pick) {
   function nearest(event) {
     const [x, y] = d3.pointer(event);
     const isUnder = ({ left, right, middle }) =>
-      left <= x && x <= right && Math.abs(middle - y) <= LABEL.height / 2;
+      left <= x && x <= right && Math.abs(middle - y) <= LABEL_HEIGHT / 2;
     const label = placed.find(isUnder);
     if (label) return label.point;
     const distance = (point) => Math.hypot(point.at[0] - x, point.at[1] - y);
@@ -133,42 +135,4 @@ export function scatter(element, given, total, pick) {
       svg.remove();
     },
   };
-}
-
-/** The places for a point's label, best first. */
-function labelsOf(point) {
-  const [x, y] = point.at;
-  const text = shortened(nameOf(point), LABEL.letters);
-  ruler.font = "600 11.5px system-ui, sans-serif";
-  const length = ruler.measureText(text).width;
-  const corners = [
-    [x + LABEL.gap, y],
-    [x - LABEL.gap - length, y],
-    [x - length / 2, y - LABEL.height],
-    [x - length / 2, y + LABEL.height],
-  ];
-  return corners.map(([left, middle]) => ({ point, text, left, right: left + length, middle }));
-}
-
-/** In order, each label that fits beside its point and covers no dot and no other label. */
-function placeLabels(points, width, height) {
-  const dots = points.map(({ at: [x, middle] }) => ({ left: x, right: x, middle }));
-  const placed = [];
-  const meets = (label, reach) => (other) =>
-    Math.abs(other.middle - label.middle) < reach &&
-    label.left < other.right + DOT &&
-    other.left < label.right + DOT;
-  const fits = (label) =>
-    label.left > 0 &&
-    label.right < width &&
-    label.middle > DOT &&
-    label.middle < height - DOT &&
-    !placed.some(meets(label, LABEL.height)) &&
-    !dots.some(meets(label, LABEL.height / 2 + DOT / 2));
-  for (const point of points) {
-    if (placed.length * LABEL.area > width * height) break;
-    const label = labelsOf(point).find(fits);
-    if (label) placed.push(label);
-  }
-  return placed;
 }

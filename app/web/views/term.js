@@ -1,49 +1,19 @@
 // One term whole: its texts, its relations, and its place among kinds or among parts.
 
-import { get } from "../api.js";
 import { useAnswer } from "../hooks.js";
 import { html, useLayoutEffect, useRef } from "../html.js";
-import { Answer, Button, Switch } from "../parts/controls.js";
+import { Answer } from "../parts/answers.js";
+import { Button, Switch } from "../parts/controls.js";
 import { TermList } from "../parts/term-list.js";
 import { Named, TermLink } from "../parts/terms.js";
-import { Tree } from "../parts/tree.js";
 import { change } from "../state.js";
-import { keyOf, listed, nameOf, number } from "../words.js";
+import { iris, keyOf, listed, nameOf } from "../words.js";
+import { AXES, Place, THING } from "./hierarchy.js";
 
-const THING = "http://www.w3.org/2002/07/owl#Thing";
-const LONGEST_PATH = 30;
 const LISTED_RELATIONS = 8;
-const AXES = { kinds: { up: "parents", down: "children" }, parts: { up: "wholes", down: "parts" } };
-
-/** What a `Tree` needs to go down from a term, or from the top, by kinds or by parts. */
-export function branchesOf(topic, root, axis) {
-  const { down } = AXES[axis];
-  return {
-    key: [root, axis],
-    async level(parent, { limit }, signal, report) {
-      if (!parent && !root) return get(`${topic.path}/roots`, { limit }, signal, report);
-      const below = (await get(`${topic.path}/term`, { term: parent?.iri ?? root }, signal, report))[down];
-      return {
-        items: below.slice(0, limit).map((term) => ({ ...term, children: term[down] })),
-        total: below.length,
-      };
-    },
-    line: (term) => html`
-      <${TermLink} term=${term} />
-      ${
-        term.children > 0 &&
-        html`
-          <span class="badge">${number(term.children)}</span>
-        `
-      }
-    `,
-  };
-}
 
 export function TermPanel({ topic, now }) {
-  const found = useAnswer(now.term, (signal, report) =>
-    get(`${topic.path}/term`, { term: now.term }, signal, report),
-  );
+  const found = useAnswer(now.term, (signal, report) => topic.term(now.term, report));
   const element = useRef();
   useLayoutEffect(() => {
     const opener = document.activeElement;
@@ -65,7 +35,7 @@ export function TermPanel({ topic, now }) {
       <${Button} class="quiet close" aria-label="Close the term" onClick=${close}>×<//>
       <${Answer} to=${found} onMatch=${(term) => change({ term: keyOf(term) })}>
         ${(term) => html`
-          <${WholeTerm} topic=${topic} now=${now} term=${term} />
+          <${WholeTerm} key=${term.iri} topic=${topic} now=${now} term=${term} />
         `}
       <//>
     </aside>
@@ -74,6 +44,7 @@ export function TermPanel({ topic, now }) {
 
 function WholeTerm({ topic, now, term }) {
   const axis = now.by in AXES ? now.by : "kinds";
+  const incoming = useAnswer(term.iri, () => topic.linksTo(term)).value ?? [];
   const fact = (name, content) =>
     content.length > 0 &&
     html`
@@ -133,91 +104,61 @@ function WholeTerm({ topic, now, term }) {
     <dl class="facts">
       ${fact(term.kind === "individual" ? "Is a" : "Is a kind of", links(term.parents.filter(({ iri }) => iri !== THING)))}
       ${relations(term.relations, (name) => name)}
-      ${relations(term.inverse_relations, (name) => `… ${name} this`)}
+      ${relations(incoming, (name) => `… ${name} ${nameOf(term)}`)}
       ${fact("Cross-references", listed(term.cross_references, 30))} ${fact("IRI", term.iri)}
     </dl>
   `;
 }
 
 /** A branch is kept as the expressions that give it, so a link stays short however large the branch is. */
-function Choices({ topic, now, term }) {
-  const key = keyOf(term);
-  const isSeed = now.seed.includes(key);
-  const parts = new Set(term.parts.map(({ iri }) => iri));
-  const partLinks = Map.groupBy(
-    term.inverse_relations.filter((row) => parts.has(row.term.iri)),
-    (row) => row.property.iri,
+async function branchRules(topic, term) {
+  const own = await topic.written(term);
+  if (!term.parts.length) return [own];
+  const parts = new Set(iris(term.parts));
+  const links = (await topic.linksTo(term)).filter((row) => parts.has(row.term.iri));
+  const [commonest] = [...Map.groupBy(links, (row) => row.property.iri).values()].sort(
+    (a, b) => b.length - a.length,
   );
-  const partOf = [...partLinks.values()].sort((a, b) => b.length - a.length)[0]?.[0].property;
-
-  async function branch(list, other) {
-    const own = await topic.written(term);
-    const rules = partOf ? [own, `${await topic.written(partOf)} some ${own}`] : [own];
-    change({
-      [list]: [...new Set([...now[list], ...rules])],
-      [other]: now[other].filter((rule) => !rules.includes(rule)),
-      least: null,
-    });
-  }
-
-  const hasBranch = term.kind === "class" && term.children.length + term.parts.length > 0;
-  return html`
-    <div class="row choices-of-term">
-      <${Button}
-        class=${isSeed ? "" : "primary"}
-        onClick=${() => topic.assign([term], isSeed ? null : "seed")}
-      >
-        ${isSeed ? "Remove as a seed" : "Take as a seed"}
-      <//>
-      ${
-        hasBranch &&
-        html`
-          <${Button} title="With all its kinds and parts" onClick=${() => branch("query", "except")}>
-            Take its branch
-          <//>
-        `
-      }
-      <${Button} disabled=${now.reject.includes(key)} onClick=${() => topic.assign([term], "reject")}>
-        Exclude it
-      <//>
-      ${
-        hasBranch &&
-        html`
-          <${Button} title="With all its kinds and parts" onClick=${() => branch("except", "query")}>
-            Exclude its branch
-          <//>
-        `
-      }
-    </div>
-  `;
+  return [own, `${await topic.written(commonest[0].property)} some ${own}`];
 }
 
-/** One way down from the top, through the narrowest parent at each step, and then what is below the term. */
-function Place({ topic, term, axis }) {
-  const { up, down } = AXES[axis];
-  const path = useAnswer([term.iri], async (signal) => {
-    const above = [];
-    for (let next = term; above.length < LONGEST_PATH;) {
-      const fresh = next[up].filter(
-        ({ iri }) => iri !== THING && ![term, ...above].some((each) => each.iri === iri),
-      );
-      if (!fresh.length) break;
-      above.unshift(fresh.reduce((best, each) => (each[down] < best[down] ? each : best)));
-      next = await get(`${topic.path}/term`, { term: above[0].iri }, signal);
-    }
-    return above;
-  });
+/** Each button takes its own choice back once that is made. */
+function Choices({ topic, now, term }) {
+  const hasBranch = term.kind === "class" && term.children.length + term.parts.length > 0;
+  const rules = useAnswer(hasBranch && term.iri, () => branchRules(topic, term)).value;
+  const own = (role, text, undoing, kind) => {
+    const isMade = now[role].includes(keyOf(term));
+    return html`
+      <${Button} class=${isMade ? "" : kind} onClick=${() => topic.assign([term], isMade ? null : role)}>
+        ${isMade ? undoing : text}
+      <//>
+    `;
+  };
+  const branch = (list, text, undoing) => {
+    const isMade = rules?.every((rule) => now[list].includes(rule));
+    const others = (name) => now[name].filter((rule) => !rules.includes(rule));
+    const choose = () =>
+      change({
+        query: others("query"),
+        except: others("except"),
+        [list]: [...others(list), ...(isMade ? [] : rules)],
+        least: null,
+      });
+    return (
+      hasBranch &&
+      html`
+        <${Button} title="With all its kinds and parts" disabled=${!rules} onClick=${choose}>
+          ${isMade ? undoing : text}
+        <//>
+      `
+    );
+  };
   return html`
-    <div class="place">
-      <ol class="path" aria-label="Above it">
-        ${path.value?.map(
-          (each) => html`
-            <li><${TermLink} term=${each} /></li>
-          `,
-        )}
-      </ol>
-      <strong><bdi>${nameOf(term)}</bdi></strong>
-      <${Tree} source=${branchesOf(topic, term.iri, axis)} empty=${`It has no ${axis}.`} />
+    <div class="row choices-of-term">
+      ${own("seed", "Take as a seed", "Remove as a seed", "primary")}
+      ${branch("query", "Take its branch", "Remove its branch")}
+      ${own("reject", "Exclude it", "Allow it again")}
+      ${branch("except", "Exclude its branch", "Allow its branch")}
     </div>
   `;
 }
