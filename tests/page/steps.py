@@ -1,11 +1,24 @@
 """What a user does on the page."""
 
+from contextlib import contextmanager
+
 import pytest
+
+from tests.running import until
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 API = "/v1/ontologies/example"
 FOOTBALL = "/#ontology=example&seed=:Football"
+BODY = """format-version: 1.2
+[Term]\nid: B:1\nname: organ
+[Term]\nid: B:2\nname: kidney\nalt_id: B:7\nis_a: B:1\ndef: "It filters blood." []\nsynonym: "ren" EXACT []
+[Term]\nid: B:3\nname: left kidney\nis_a: B:2
+[Term]\nid: B:4\nname: nephron\nrelationship: part_of B:2
+[Term]\nid: B:5\nname: glomerulus\nrelationship: part_of B:4
+[Term]\nid: B:6\nname: renal organ\nis_obsolete: true\nreplaced_by: B:2
+[Typedef]\nid: part_of\nname: part of\nxref: BFO:0000050\nis_transitive: true
+"""
 
 
 def press(scope, name):
@@ -20,8 +33,38 @@ def region(page, name):
     return page.get_by_role("region", name=name, exact=True)
 
 
+def card(page, name):
+    return page.get_by_role("article", name=name, exact=True)
+
+
+def seeds_of(page):
+    return page.locator(".chip.seed a")
+
+
+@contextmanager
+def held(page, url):
+    """Keeps requests from the service until the block ends. It gives a function that waits for the first."""
+    routes = []
+
+    def wait():
+        # Playwright hands over a request only while it is being called.
+        until(lambda: page.evaluate("true") and routes)
+
+    page.route(url, lambda route: routes.append(route) if is_holding else route.fallback())
+    is_holding = True
+    yield wait
+    is_holding = False
+    for route in routes:
+        route.fallback()
+
+
 def choose(page, box, text):
     page.get_by_role("combobox", name=box, exact=True).fill(text)
+    page.keyboard.press("Enter")
+
+
+def enter_token(page, token):
+    page.get_by_label("Token", exact=True).fill(token)
     page.keyboard.press("Enter")
 
 

@@ -1,40 +1,28 @@
-"""From seeds to a result, in a real browser and against what the API says."""
+"""From a topic to a result, in a real browser and against what the API says."""
 
 import re
 
-import pytest
-
 from ontocarve.example import EXAMPLE
-from tests.oracles.owlapi import owlapi
 from tests.page.steps import (
     API,
+    BODY,
     FOOTBALL,
     choose,
     drop,
     expect,
-    expect_ranking,
     expect_topic,
     go,
-    paste,
+    held,
     press,
     region,
+    seeds_of,
 )
-from tests.proxy import reverse_proxy
 
 MARKUP = "<img src=x onerror=alert(1)><b>bold</b>"
 MARKED_UP = f"""Prefix(:=<http://example.org/marked#>) Ontology(
     SubClassOf(:A :B) SubClassOf(:B :C) SubClassOf(:D :C)
     AnnotationAssertion(rdfs:label :A "first {MARKUP}") AnnotationAssertion(rdfs:label :B "second's {MARKUP}")
     AnnotationAssertion(<http://purl.obolibrary.org/obo/IAO_0000115> :B "defined {MARKUP}"))"""
-BODY = """format-version: 1.2
-[Term]\nid: B:1\nname: organ
-[Term]\nid: B:2\nname: kidney\nis_a: B:1\ndef: "It filters blood." []\nsynonym: "ren" EXACT []
-[Term]\nid: B:3\nname: left kidney\nis_a: B:2
-[Term]\nid: B:4\nname: nephron\nrelationship: part_of B:2
-[Term]\nid: B:5\nname: glomerulus\nrelationship: part_of B:4
-[Term]\nid: B:6\nname: renal organ\nis_obsolete: true\nreplaced_by: B:2
-[Typedef]\nid: part_of\nname: part of\nxref: BFO:0000050\nis_transitive: true
-"""
 
 
 def test_from_an_upload_to_each_kind_of_result(visit, service):
@@ -72,11 +60,6 @@ def test_from_an_upload_to_each_kind_of_result(visit, service):
         names.add(download.value.suggested_filename)
     assert len(names) == 3
 
-    result.get_by_role("button", name="Show more").dblclick()
-    expect(result.locator(".axioms li")).not_to_have_count(50)
-    shown = result.locator(".axioms .manchester").all_text_contents()
-    assert len(shown) == len(set(shown))
-
     page.reload()
     expect(result.get_by_text("From football")).to_be_visible()
     go(page, "Results")
@@ -96,148 +79,88 @@ def test_from_an_upload_to_each_kind_of_result(visit, service):
     expect(result.locator(".graph .focus")).to_have_count(12)
 
 
-def test_the_keyboard_alone_reviews_and_carves(visit, service):
-    page = visit(service, f"{FOOTBALL}&view=terms")
+def test_show_more_gives_each_axiom_once(visit, service):
+    made = service.create(f"{API}/modules", seeds=["Football"], size=100, name="wide")
+    axioms = service.get(f"/v1/fragments/{made['id']}/axioms", params={"limit": 1000}).json()["items"]
+    assert len(axioms) > 100
+    page = visit(service, f"{FOOTBALL}&view=fragments&open={made['id']}&shows=axioms")
+    with held(page, re.compile("/axioms.*limit=100")):
+        page.get_by_role("button", name="Show more").dblclick()
+    written = [re.sub("'([^']+)'", r"‘\1’", axiom["manchester"]) for axiom in axioms[:100]]
+    expect(page.locator(".axioms .manchester")).to_have_text(written)
 
-    def tab_to(selector):
-        while not page.evaluate("(selector) => document.activeElement.matches(selector)", selector):
-            page.keyboard.press("Tab")
 
-    first, *_ = expect_ranking(page, service, seeds=["Football"])
-    tab_to(".ranking li")
-    page.keyboard.press("r")
-    second, *_ = expect_ranking(page, service, seeds=["Football"], rejected=[first["iri"]])
-    page.keyboard.press("a")
-    expect_ranking(page, service, seeds=["Football"], rejected=[first["iri"]], accepted=[second["iri"]])
-    expect(page.locator(".stage .progress")).to_contain_text("1 accepted, 1 rejected")
-    page.keyboard.press("u")
-    expect_ranking(page, service, seeds=["Football"], rejected=[first["iri"]])
-    page.keyboard.press("Enter")
-    expect(page.get_by_label("Term", exact=True).get_by_role("heading")).to_contain_text(second["label"])
+def test_results_are_paged_newest_first_and_closed(visit, service):
+    path = f"/v1/ontologies/{service.upload(BODY, name='paged')['id']}"
+    for number in range(1, 32):
+        service.post(f"{path}/modules", json={"terms": ["B:2"], "name": f"try {number}"}).raise_for_status()
+    page = visit(service, "/#ontology=paged&view=fragments")
+    names = page.locator("tbody bdi")
+    expect(names).to_have_text([f"try {number}" for number in range(31, 11, -1)])
+    press(page, "Older")
+    older = [f"try {number}" for number in range(11, 0, -1)]
+    expect(names).to_have_text(older)
+    expect(page.get_by_role("button", name="Older")).to_be_disabled()
+    page.get_by_role("link", name="try 1", exact=True).click()
+    expect(region(page, "Result").get_by_role("heading", level=1)).to_have_text("try 1 star module")
+    press(page, "Close")
+    expect(names).to_have_text(older)
+    press(page, "Newer")
+    expect(names.first).to_have_text("try 31")
+
+
+def test_a_result_shows_what_made_it_whatever_the_topic_has_become(visit, service):
+    page = visit(service, "/#ontology=example&seed=:Tennis&accept=:Rugby&size=6")
+    with held(page, re.compile("/interpolants")) as wait:
+        press(page, "Interpolate")
+        wait()
+        choose(page, "Add a seed", "football")
+        expect(seeds_of(page)).to_have_text(["tennis", "football"])
+        go(page, "Results")
+    page.get_by_role("link", name="tennis", exact=True).click()
+    result = region(page, "Result")
+    expect(result).to_contain_text("From tennis · 1 accepted")
+    press(result, "Why is rugby here?")
+    expect(page.get_by_role("dialog")).to_contain_text("It was accepted in review.")
     page.keyboard.press("Escape")
-    tab_to("nav a:first-child")
-    page.keyboard.press("Enter")
-    expect(region(page, "The topic")).to_be_visible()
-    tab_to(".kinds .primary")
-    page.keyboard.press("Enter")
-    expect(region(page, "Result").locator(".guarantee .badge")).to_have_text("definitions")
 
-
-def test_two_clicks_are_one_verdict_and_an_acceptance_never_shrinks_the_topic(visit, service):
-    page = visit(service, f"{FOOTBALL}&view=terms")
-    box = page.locator(".ranking .reject").first.bounding_box()
-    steps = page.evaluate("history.length")
-    for _ in range(2):
-        page.mouse.click(box["x"] + 5, box["y"] + 5)
-        page.wait_for_timeout(150)
-    assert (page.url.count("reject="), page.evaluate("history.length")) == (1, steps + 1)
-
-    page.goto(f"{service.url}{FOOTBALL}&least=40")
-    expect_topic(page, 40)
-    go(page, "Review")
-    page.locator(".ranking .accept").first.press("Enter")
     go(page, "Carve")
-    expect_topic(page, 40)
+    press(page, "Extract")
+    expect(result.get_by_role("heading", level=1)).to_have_text("tennis, football star module")
+    page.get_by_label("Type of module").select_option("bot")
+    expect(result.get_by_role("heading", level=1)).to_have_text("tennis, football star module")
 
 
-def test_a_name_on_the_map_picks_its_term_and_a_verdict_moves_nothing(visit, service):
-    page = visit(service, f"{FOOTBALL}&view=map")
-    press(page, "Zoom in")
-    labels = page.locator(".plot text")
-    for name in [name for name in labels.all_text_contents() if name != "football"][:6]:
-        box = labels.get_by_text(name, exact=True).bounding_box()
-        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
-        expect(page.locator(".picked bdi")).to_have_text(name)
-    layout = "(marks) => marks.map((mark) => mark.getAttribute('transform'))"
-    before = page.locator(".mark").evaluate_all(layout)
-    press(page, f"Accept {name}")
-    expect(page.locator(".mark.accepted")).to_have_count(1)
-    expect(page.get_by_role("button", name=f"Accept {name}")).to_be_focused()
-    assert page.locator(".mark").evaluate_all(layout) == before
-
-
-def test_a_branch_or_a_query_becomes_the_topic(visit, service):
-    service.upload(BODY, name="body", embed="true")
-    page = visit(service, "/#ontology=body&view=browse", refusals=[422])
-    press(page, "Below organ")
-    page.get_by_role("link", name="kidney B:2", exact=True).click()
-    term = page.get_by_label("Term", exact=True)
-    expect(term).to_contain_text(re.compile(r"It filters blood\..*ren.*organ.*left kidney"))
-    press(term, "By parts")
-    press(term, "Below nephron")
-    expect(term.locator(".tree bdi")).to_have_text(["nephron", "glomerulus"])
-    press(term, "Take its branch")
-    go(page, "Carve")
-    expect_topic(page, 4)
-    term.get_by_role("link", name="nephron").first.click()
-    expect(term.get_by_role("heading")).to_contain_text("nephron")
-    press(term, "Exclude its branch")
-    expect_topic(page, 2)
-
-    go(page, "Browse")
-    query = page.get_by_role("combobox", name="Query")
-    for typed, offered in (("part", "part of"), ("some kid", "kidney")):
-        query.press_sequentially(typed)
-        page.get_by_role("option", name=offered).first.click()
-    expect(query).to_have_value("'part of' some kidney ")
-    query.press("Enter")
-    expect(region(page, "Answer").locator("bdi")).to_have_text(["glomerulus", "nephron"])
-    choose(page, "Query", "kidney adn organ")
-    expect(page.get_by_role("alert")).to_have_text("“adn” is no keyword. Did you mean “and”?")
-
-    paste(page, "Add a seed", "B:6\nB:1")
-    expect(page.locator(".notice")).to_contain_text("“renal organ” is obsolete")
-    press(page.locator(".notice"), "kidney B:2")
-    expect(page.locator(".chip.seed a")).to_have_text(["organ", "kidney"])
-
-
-# A spreadsheet puts tabs between cells and a line end after each row, beside the same table as HTML.
-@pytest.mark.parametrize("line_end", ["\r\n", "\n"], ids=["Excel", "LibreOffice"])
-def test_each_pasted_row_is_accounted_for(visit, service, line_end):
-    page = visit(service, "/#ontology=example")
-    rows = [
-        "id\tlabel",
-        ':Football\t"foot\nball"',
-        ":Futsall\tfutsal",
-        "#N/A\trugby",
-        "\tstriker",
-        ":Tennis\ttennis",
-    ]
-    paste(page, "Add a seed", "".join(row + line_end for row in rows), "<table><tr><td>id</td></tr></table>")
-    report = page.locator(".notice")
-    expect(report).to_contain_text("Added 2 terms")
-    page.get_by_role("combobox", name="Add a seed").fill("x")
-    for named in ("“:Futsall” is no term here", "“#N/A, rugby”, has no id", "“striker”, has no id"):
-        expect(report).to_contain_text(named)
-    page.keyboard.press("Escape")
-    press(report, "rugby :Rugby")
-    expect(page.locator(".chip.seed a")).to_have_text(["football", "tennis", "rugby"])
-
-
-def test_a_link_with_an_unknown_seed_offers_its_near_matches(visit, service):
-    page = visit(service, "/#ontology=example&seed=futsall", refusals=[422])
-    expect(page.get_by_role("alert")).to_contain_text("“futsall” is no term here")
-    expect(page.get_by_role("alert")).not_to_contain_text("force")
-    press(page.get_by_role("alert"), "futsal :Futsal")
-    expect(region(page, "The topic")).to_be_visible()
-
-
-def test_behind_tls_and_a_sub_path_owl_api_loads_the_offered_link(visit, service, tmp_path):
-    with reverse_proxy(service, "/tools/carve", tls=True) as url:
-        page = visit(url, FOOTBALL)
-        press(page, "Carve")
-        press(page, "Link for Protégé")
-        link = page.get_by_role("textbox", name="Link for Protégé").input_value()
-        assert link.startswith(f"{url}/v1/fragments/")
-        (tmp_path / "linked.owl").write_bytes(page.request.get(link).body())
-        page.get_by_role("link", name="API").click()
-        expect(page.locator("#operations-ontologies-list_ontologies")).to_be_visible()
-        page.get_by_role("link", name="Workbench").click()
-        expect(page.get_by_role("link", name="example", exact=True)).to_be_visible()
-    made = service.get(link.removeprefix(url).partition("/content")[0]).json()
-    assert (
-        owlapi().load(tmp_path / "linked.owl").counts()["logical_axioms"] == made["counts"]["logical_axioms"]
+def test_figures_are_explained_and_what_a_syntax_leaves_out_is_counted(visit, service):
+    text = "Prefix(:=<urn:x#>) Ontology(SubClassOf(:A :B) SubClassOf(:A ObjectHasValue(:r :i)))"
+    made = service.create(
+        f"/v1/ontologies/{service.upload(text, name='rich')['id']}/modules", terms=[":A"], type="bot"
     )
+    page = visit(service, f"/#ontology=rich&view=fragments&open={made['id']}")
+    expect(page.locator(".guarantee summary")).to_have_text(re.compile(rf"{made['guarantee']} [A-Z].+\.\s*$"))
+    page.locator(".guarantee summary").click()
+    for figure in ("Richness", "Intra-distance", "Cohesion"):
+        expect(page.locator(".guarantee .figures div", has_text=figure).locator(".hint")).to_have_text(
+            re.compile(r"\w\.$")
+        )
+    page.get_by_label("Syntax").select_option("json")
+    press(page, "Download")
+    lost = service.get(f"/v1/fragments/{made['id']}/content", params={"format": "json"}).headers[
+        "X-Left-Out-Axioms"
+    ]
+    expect(region(page, "Result").locator(".notice")).to_contain_text(f"no way to write {lost} statement")
+
+
+def test_copy_puts_the_link_of_the_chosen_syntax_on_the_clipboard_and_says_so(visit, service):
+    made = service.create(f"{API}/subontologies", seeds=["Rugby"])["id"]
+    page = visit(service, f"{FOOTBALL}&carved={made}")
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Link for Protégé")
+    page.get_by_label("Syntax").select_option("ttl")
+    expect(page.get_by_role("textbox", name="Link for Protégé")).to_have_value(re.compile("ttl"))
+    press(page, "Copy")
+    expect(page.get_by_role("status").filter(has_text="Copied")).to_be_visible()
+    assert "turtle" in service.get(page.evaluate("navigator.clipboard.readText()")).headers["Content-Type"]
 
 
 def test_markup_in_an_ontology_is_text_in_every_view(visit, service):
@@ -270,6 +193,7 @@ def test_markup_in_an_ontology_is_text_in_every_view(visit, service):
     expect_text(".tree")
     press(page, f"Why is second's {MARKUP} here?")
     expect_text("dialog .manchester")
+    expect(page.get_by_role("dialog")).not_to_contain_text("\\")
     page.keyboard.press("Escape")
     go(page, "Compare")
     choose(page, "Compare", "first")

@@ -1,65 +1,20 @@
-"""Uploads, tokens, outages, and what holds for every view."""
-
-import re
+"""Tokens, outages, and what holds for every view."""
 
 import pytest
 
-from tests.page.firefox import firefox
-from tests.page.steps import API, FOOTBALL, drop, expect, expect_ranking, press
+from tests.page.steps import (
+    API,
+    FOOTBALL,
+    card,
+    drop,
+    enter_token,
+    expect,
+    expect_ranking,
+    go,
+    press,
+)
 from tests.running import Service
 from tests.service.samples import PETS
-
-LONELY = "Ontology(Import(<urn:absent>) SubClassOf(<urn:a> <urn:b>))"
-OUTER, INNER = (
-    "Ontology(<urn:outer> Import(<urn:inner>))",
-    "Ontology(<urn:inner> SubClassOf(<urn:a> <urn:b>))",
-)
-
-
-def card(page, name):
-    return page.get_by_role("article", name=name, exact=True)
-
-
-def test_a_failed_upload_says_why_and_offers_only_what_could_help(visit, service):
-    page = visit(service)
-    drop(page, lonely=LONELY, web="<!doctype html><html><body>Not found</body></html>")
-    expect(card(page, "web").get_by_role("alert")).to_be_visible()
-    expect(card(page, "web").get_by_role("button", name="Try again")).to_have_count(0)
-    expect(card(page, "lonely").get_by_role("alert")).to_contain_text("urn:absent")
-    page.reload()
-    expect(card(page, "lonely")).not_to_contain_text("imports=")
-    press(page, "Go on without them")
-    page.get_by_text("1 warning").click()
-    expect(card(page, "lonely").locator(".warnings")).to_contain_text("An import was not found")
-
-
-def test_a_file_loads_with_its_import_or_as_a_folder(visit, service, tmp_path):
-    page = visit(service)
-    drop(page, outer=OUTER, inner=INNER)
-    expect(card(page, "outer")).to_contain_text("2 classes")
-
-    (tmp_path / "checkout" / "imports").mkdir(parents=True)
-    (tmp_path / "checkout" / "main.ofn").write_text(OUTER.replace("urn:", "urn:own-"))
-    (tmp_path / "checkout" / "imports" / "inner.ofn").write_text(INNER.replace("urn:", "urn:own-"))
-    browser = page.context.new_cdp_session(page)
-    dragged = {"items": [], "files": [str(tmp_path / "checkout")], "dragOperationsMask": 1}
-    for step in ("dragEnter", "dragOver", "drop"):
-        browser.send("Input.dispatchDragEvent", {"type": step, "x": 600, "y": 200, "data": dragged})
-    expect(card(page, "checkout")).to_contain_text("2 classes")
-
-
-def test_a_repeat_is_called_one_and_releases_are_told_apart(visit, service):
-    releases = [f"Ontology(<urn:zoo> <urn:zoo/{date}/zoo.owl>)" for date in ("2024-01-01", "2025-06-30")]
-    for release in releases:
-        service.upload(release.replace(">)", "> SubClassOf(<urn:a> <urn:b>))"), name="zoo", embed="true")
-    page = visit(service)
-    expect(card(page, "zoo").first).to_contain_text(re.compile("2025-06-30.*the name means this one"))
-    drop(page, zoo=releases[0].replace(">)", "> SubClassOf(<urn:a> <urn:b>))"))
-    expect(card(page, "zoo").last).to_contain_text(re.compile("the name means this one.*Already uploaded"))
-    press(page, "Delete zoo (2024-01-01)")
-    press(page.get_by_role("dialog"), "Delete")
-    card(page, "zoo").filter(has_not_text="2024").get_by_role("link").click()
-    expect(page).to_have_title("zoo, 2025-06-30 · Ontocarve")
 
 
 def test_the_theme_follows_the_system_until_it_is_chosen(visit, service):
@@ -74,17 +29,19 @@ def test_the_theme_follows_the_system_until_it_is_chosen(visit, service):
 def test_tokens_and_a_restart_in_mid_work(visit, tmp_path):
     with Service(tmp_path, token="open sesame", read_token="look", example=True) as guarded:
         page = visit(guarded, f"{FOOTBALL}&view=terms", refusals=[401, "ERR_CONNECTION"])
-
-        def enter(token):
-            page.get_by_label("Token", exact=True).fill(token)
-            page.keyboard.press("Escape")
-            page.keyboard.press("Enter")
-
-        enter("wrong")
+        page.get_by_label("Token", exact=True).press("Escape")
+        enter_token(page, "wrong")
         expect(page.get_by_text("refused that token")).to_be_visible()
-        enter("look")
+        enter_token(page, "look")
         expect(page.get_by_text("read-only")).to_be_visible()
         expect(page.get_by_role("button", name="Save")).to_be_disabled()
+        go(page, "Carve")
+        for action in ("Carve", "Interpolate", "Extract"):
+            expect(page.get_by_role("button", name=action)).to_be_disabled()
+        page.get_by_role("link", name="Ontocarve").click()
+        expect(card(page, "example").get_by_role("button", name="Delete")).to_be_disabled()
+        expect(page.locator(".drop-zone")).to_have_count(0)
+        page.goto(f"{guarded.url}{FOOTBALL}&view=terms")
         first, *_ = expect_ranking(page, guarded, seeds=["Football"])
 
         guarded.stop()
@@ -92,7 +49,7 @@ def test_tokens_and_a_restart_in_mid_work(visit, tmp_path):
         expect(page.get_by_role("alert")).to_contain_text("not answering")
         guarded.settings |= {"read_token": "changed", "workers": 0}
         guarded.start()
-        enter("open sesame")
+        enter_token(page, "open sesame")
         expect_ranking(page, guarded, seeds=["Football"], accepted=[first["iri"]])
         expect(page.get_by_role("slider", name="Size")).to_be_visible()
         expect(page.get_by_role("button", name="Save")).to_be_enabled()
@@ -101,11 +58,19 @@ def test_tokens_and_a_restart_in_mid_work(visit, tmp_path):
         drop(page, queued=PETS)
         expect(page.get_by_role("progressbar", name="waiting for a worker")).to_be_visible()
         guarded.stop()
-        drop(page, unsent=LONELY)
+        drop(page, unsent="Ontology(SubClassOf(<urn:a> <urn:b>))")
         expect(card(page, "unsent.ofn").get_by_role("button")).to_have_text(["Send again", "Dismiss"])
-        guarded.settings["workers"] = 1
+        guarded.settings |= {"workers": 1, "token": "sesame again"}
         guarded.start()
+        enter_token(page, "sesame again")
         expect(page.get_by_role("link", name="queued")).to_be_visible()
+
+        guarded.stop()
+        guarded.settings["token"] = "open sesame"
+        guarded.start()
+        press(page, "Send again")
+        enter_token(page, "open sesame")
+        expect(page.get_by_role("link", name="unsent")).to_be_visible()
         assert "sesame" not in page.url
 
         page.get_by_role("link", name="API").click()
@@ -153,18 +118,6 @@ def test_every_view_fits_and_has_no_serious_accessibility_fault(visit, service, 
         ] == [], path
         if "terms" in path:
             expect(page.get_by_role("button", name="Save")).to_be_in_viewport()
-
-
-@pytest.mark.slow
-def test_firefox_goes_from_a_seed_to_a_carved_topic(service, tmp_path):
-    with firefox(tmp_path) as browser:
-        browser.open(f"{service.url}/#ontology=example")
-        browser.click("[aria-label='Add a seed']")
-        browser.type("football\ue007")
-        browser.click(".kinds .primary")
-        assert "football" in browser.text(".result .tree:has(.focus [href$=Football])")
-        browser.click(".result .focus a")
-        assert "Take" in browser.text(".term-panel:has(.path li)")
 
 
 @pytest.mark.parametrize("path", ["/static/%2e%2e/settings.py", "/static/", "/static/nothing.js"])

@@ -41,6 +41,20 @@ def test_a_topic_is_saved_once_and_updated_with_nothing_that_nobody_chose(visit,
     expect(page.get_by_role("heading", name="Start with a seed")).to_be_visible()
 
 
+def test_a_long_set_is_opened_whole_and_searched(visit, service):
+    chain = "".join(f"SubClassOf(:C{number} :C1) " for number in range(2, 201))
+    path = f"/v1/ontologies/{service.upload(f'Prefix(:=<urn:long#>) Ontology({chain})', name='long')['id']}"
+    made = service.create(f"{path}/term-sets", name="all", terms=[f":C{number}" for number in range(1, 201)])
+    page = visit(service, f"/#ontology=long&view=sets&open={made['id']}")
+    members = page.get_by_role("list", name="Members").locator("bdi")
+    page.locator(".scroller").evaluate("(list) => list.scrollTo(0, list.scrollHeight)")
+    expect(members.last).to_have_text(":C200")
+    page.get_by_label("Filter Members").fill("c15")
+    expect(members).to_have_text([":C15", *(f":C{number}" for number in range(150, 160))])
+    press(page, "Remove these")
+    expect(page.get_by_role("heading", level=1)).to_have_text("all 189 terms")
+
+
 def test_a_set_is_edited_with_undo_renamed_and_deleted(visit, service, games):
     page = visit(service, f"/#ontology=example&view=sets&open={games}")
     members = page.get_by_role("list", name="Members").locator("bdi")
@@ -69,6 +83,28 @@ def test_anothers_edit_is_shown_and_not_overwritten(visit, service, games):
     press(page, "Make mine too")
     expect(page.get_by_role("alert")).to_have_count(0)
     assert labels(service, games) == ["football", "futsal", "tennis"]
+
+
+def test_anothers_edit_is_shown_before_a_topic_is_saved_over_it_or_the_set_is_deleted(visit, service, games):
+    page = visit(service, f"/#ontology=example&set={games}", refusals=[409])
+    press(page, "Remove rugby")
+    expect_topic(page, 2)
+    service.patch(f"/v1/term-sets/{games}", json={"add": ["Futsal"]}).raise_for_status()
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("Someone else has added futsal")
+    press(page, "Take in their changes, keeping mine")
+    expect_topic(page, 3)
+    press(page, "Save")
+    page.locator(".saving").get_by_role("link", name="games").click()
+    assert labels(service, games) == ["football", "futsal", "tennis"]
+
+    press(page, "Delete the set “games”")
+    service.patch(f"/v1/term-sets/{games}", json={"remove": ["Tennis"]}).raise_for_status()
+    press(page.get_by_role("dialog"), "Delete")
+    expect(page.get_by_role("alert")).to_contain_text("Someone else has removed tennis")
+    press(page, "Keep it")
+    press(page, "Carve it")
+    expect_topic(page, 2)
 
 
 def test_a_review_sheet_goes_out_and_is_read_back_whole_or_not_at_all(visit, service, games):
