@@ -84,7 +84,8 @@ def load_encoder(source: str) -> Encoder:
 def encode_terms(encoder: Encoder, ontology: StoredOntology, progress: Progress) -> tuple[Array, Array]:
     """A centred vector for each entity's label and definition, and the centre."""
     names = {term: text for term, role, text in passages(ontology) if role == Role.LABEL}
-    texts = [f"{name}. {ontology.definition(term) or ''}".removesuffix(". ") for term, name in names.items()]
+    defined = zip(names.values(), ontology.definitions(list(names)), strict=True)
+    texts = [f"{name}. {definition or ''}".removesuffix(". ") for name, definition in defined]
     encoded = encoder.encode([*texts, ""], progress)
     centre = encoded.mean(axis=0)
     vectors = np.zeros((ontology.entity_count, len(centre)), np.float32)

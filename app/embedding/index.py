@@ -147,7 +147,7 @@ class Embedding:
         """Of each unit vector with this one. FAISS scans its floats in place, which NumPy cannot."""
         found, vector = np.empty(len(self), np.float32), np.ascontiguousarray(vector, np.float32)
         pointers = map(faiss.swig_ptr, (found, vector, np.ascontiguousarray(self.units, np.float32)))
-        faiss.fvec_inner_products_ny(*pointers, self.dimensions, len(self))
+        faiss.fvec_inner_products_ny(*pointers, self.dimensions, len(self))  # type: ignore[attr-defined]
         return found
 
     def greatest_cosines(self, queries: Array) -> Array:

@@ -160,12 +160,12 @@ def save_fragment(
     record = Record(
         sha256=source.sha256,
         options=options,
-        signature=[terms.describe(entity_id) for entity_id in signature.tolist()],
+        signature=terms.describe_all(signature),
         helpers=[terms.describe(helper) | {"label": _label(fragment, helper)} for helper in helpers],
         deprecated=[deprecation(terms, entity_id) for entity_id in deprecated.tolist()],
     )
     if supporting is not None:
-        record["supporting"] = [terms.describe(entity_id) for entity_id in supporting.tolist()]
+        record["supporting"] = terms.describe_all(supporting)
     (folder / RECORD_FILE).write_bytes(msgspec.json.encode(record))
     return {
         "counts": fragment.counts(),

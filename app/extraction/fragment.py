@@ -23,6 +23,7 @@ from ontocarve.owl.excerpt import (
     with_axiom_annotations,
 )
 from ontocarve.owl.expressions import AnnotationProperty, Literal
+from ontocarve.owl.merging import Share, store_amended
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import Column, StoredOntology
@@ -51,7 +52,7 @@ class Content:
     """Only declared and labelled, since an annotation's value names them."""
     trims: Sequence[str] = ()
     """The options that took something out of a module."""
-    redact: Callable[[Ontology], Ontology] | None = None
+    redact: Callable[[Share, Ontology], tuple[Share, Ontology]] | None = None
     """Applied to all that comes from the source."""
 
     def source_entities(self, source: StoredOntology) -> Array:
@@ -84,16 +85,24 @@ def store_fragment(path: Path, source: StoredOntology, content: Content, present
     store_excerpt(path, source, excerpt, presentation.output_iri or source.documents[0].iri)
     texts = _attached_texts(source, excerpt.entity_ids, presentation)
     if texts or content.derived or content.redact or presentation.annotate_with_source:
-        ontology = StoredOntology(path).load()
-        ontology.axioms.extend(texts)
+        stored = StoredOntology(path)
+        share, more = Share.whole(stored), replace(stored.documents[0], axioms=texts)
         if content.redact:
-            ontology = content.redact(ontology)
-        ontology.axioms.extend(content.derived)
-        entities = [entity for entity in signature(ontology.axioms) if not entity.built_in]
-        ontology.axioms.extend(map(Declaration, sorted(entities, key=repr)))
+            share, more = content.redact(share, more)
+        axioms = [*more.axioms, *content.derived]
+        axioms += [Declaration(each) for each in sorted(signature(axioms), key=repr) if not each.built_in]
         if presentation.annotate_with_source:
-            ontology.axioms.extend(source_annotations(source, ontology.axioms, presentation.sources))
-        store_ontology(path, [ontology])
+            present = [
+                *(Declaration(stored.entity(each)) for each in np.flatnonzero(share.declarations).tolist()),
+                *stored.assertion_axioms(stored.assertions.values[share.assertions]),
+            ]
+            axioms += source_annotations(source, [*present, *axioms], presentation.sources)
+        # The excerpt stays mapped.
+        path.unlink()
+        store_ontology(path, [replace(more, axioms=axioms)])
+        extra = StoredOntology(path)
+        path.unlink()
+        store_amended(path, share, extra)
 
 
 def referenced_entities(source: StoredOntology, content: Content, chosen: Presentation) -> Array:

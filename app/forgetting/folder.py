@@ -28,6 +28,7 @@ from ontocarve.owl.expressions import (
 )
 from ontocarve.owl.names import local_name
 from ontocarve.owl.progress import Progress, unreported, within
+from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.terms import Terms
 from ontocarve.owl.vocabulary import LABEL, LABEL_PROPERTIES
@@ -82,7 +83,7 @@ def kept_ids(index: LocalityIndex, parameters: FragmentParameters) -> Array:
         excluded = stored.with_iris(parameters.get("selection", {}).get("exclude") or [])
         return with_links(index, kept, excluded) if parameters["properties"] == "connecting" else kept
     everything = np.flatnonzero(~stored.built_in)
-    return np.setdiff1d(everything, forgettable(stored, stored.with_iris(parameters["forget"])))
+    return everything[~np.isin(everything, forgettable(stored, stored.with_iris(parameters["forget"])))]
 
 
 def _hidden(stored: StoredOntology, present: Array) -> Array:
@@ -107,12 +108,15 @@ def _extend_record(folder: Path, terms: Terms, interpolant: Interpolant) -> None
 
 def _save_sources(folder: Path, interpolant: Interpolant, module: Array, stated: Array) -> None:
     """Every file keeps the source's order, so an axiom's place in the module is its id there."""
-    own = iter(stated.tolist())
-    sources = Ragged.of(
-        [
-            (interpolant.sources[axiom] or ()) if axiom in interpolant.sources else [next(own)]
-            for axiom in StoredOntology(folder / AXIOMS_FILE).axioms()
-        ]
-    )
+    fragment = StoredOntology(folder / AXIOMS_FILE)
+    names = fragment.signatures
+    foreign = ~np.isin(names.values, fragment.find_all(signature(list(interpolant.sources))))
+    ids = np.delete(np.arange(len(names)), names.rows()[foreign])
+    found = zip(ids.tolist(), fragment.axioms(ids), strict=True)
+    derived = {i: interpolant.sources[axiom] or () for i, axiom in found if axiom in interpolant.sources}
+    traced = Ragged.of(list(derived.values()))
+    places = np.array(list(derived), int)
+    rows = np.concatenate((np.delete(np.arange(len(names)), places), places[traced.rows()]))
+    sources = Ragged.grouped(rows, np.concatenate((stated, traced.values)), len(names))
     sources.values = module.searchsorted(sources.values).astype(np.int32)
     save_arrays(folder / SOURCES_FILE, sources.arrays("sources"), {})

@@ -11,13 +11,13 @@ from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import StoredOntology
 
 STANDS_FOR = AnnotationProperty("urn:ontocarve:standsFor")
-_NAMESPACE = "urn:ontocarve:helper:"
+NAMESPACE = "urn:ontocarve:helper:"
 Name = TypeVar("Name", bound=Entity)
 
 
 def helper_for(name: Name, taken: Container[Entity]) -> Name:
     """The same in every interpolant, so that two of one source can be merged soundly."""
-    helper = type(name)(f"{_NAMESPACE}{name.kind}-{sha256(name.iri.encode()).hexdigest()[:12]}")
+    helper = type(name)(f"{NAMESPACE}{name.kind}-{sha256(name.iri.encode()).hexdigest()[:12]}")
     return helper_for(helper, taken) if helper in taken else helper
 
 
@@ -29,7 +29,7 @@ def with_helpers(axiom: LogicalAxiom, helpers: Mapping[Entity, Entity]) -> Logic
 
 def meanings(fragment: StoredOntology) -> dict[Entity, Entity]:
     """Each helper of a stored interpolant, with the name that it stands for."""
-    helpers = {helper_id: fragment.entity(helper_id) for helper_id in fragment.iris.starting_with(_NAMESPACE)}
+    helpers = {helper_id: fragment.entity(helper_id) for helper_id in fragment.iris.starting_with(NAMESPACE)}
     return {
         helper: type(helper)(iri)
         for helper_id, helper in helpers.items()

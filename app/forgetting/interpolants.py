@@ -14,6 +14,7 @@ from ontocarve.extraction.modules import extract_module
 from ontocarve.extraction.traits import DIFFERENT, SAME
 from ontocarve.forgetting.budget import Budget
 from ontocarve.forgetting.focus import focus, forgettable
+from ontocarve.forgetting.helpers import NAMESPACE
 from ontocarve.forgetting.interpolation import Interpolant, Origins, eliminate
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -99,10 +100,10 @@ class _Interpolation:
         equalities = np.flatnonzero(index.locality.traits & (SAME | DIFFERENT))
         self._drops_equalities = not is_whole and not np.isin(equalities, self._module).all()
         """Which individuals are the same bears on the models, though on no consequence over the topic."""
-        forgotten = np.setdiff1d(forgettable(stored, mentioned), kept)
+        forgotten = forgettable(stored, mentioned[~np.isin(mentioned, kept)])
         places = focus(index, self._module, forgotten)
         self._touched = self._module if places is None else self._module[places]
-        self._rest = np.setdiff1d(self._module, self._touched)
+        self._rest = NO_IDS if places is None else np.delete(self._module, places)
         self._ids: dict[ax.LogicalAxiom, int] = {}
         """Of each axiom of the source that has been decoded."""
 
@@ -134,7 +135,9 @@ class _Interpolation:
             > self._steps
         ):
             return Interpolant({}, "approximate")
-        kept = {stored.entity(each) for each in self._signature.tolist()}
+        # A helper must not take the name of an earlier one.
+        names = distinct(stored.entities_of(ids), np.array(stored.iris.starting_with(NAMESPACE), np.int32))
+        kept = set(map(stored.entity, names[np.isin(names, self._signature)].tolist()))
         found = eliminate(
             self._decoded(ids),
             kept | {ex.TOP_OBJECT_PROPERTY} if self._options.keep_universal else kept,
@@ -154,8 +157,9 @@ class _Interpolation:
         plain, hidden = list(filter(is_plain_el, axioms)), []
         if not all(map(_is_about_properties, set(axioms).difference(plain))):
             # A long disjointness would only be said twice, and ELK reads one between unions.
-            facts = [axiom for axiom in self._described if not isinstance(axiom, ax.DisjointClasses)]
-            hidden = self._beyond(facts, plain, self._rest)
+            described = self._described_part() if len(self._rest) else self._described
+            facts = [axiom for axiom in described if not isinstance(axiom, ax.DisjointClasses)]
+            hidden = self._beyond(facts, plain, NO_IDS)
         new = [axiom for axiom in axioms if axiom not in self._ids]
         stated = [axiom for axiom in axioms if axiom in self._ids]
         if self._options.keep_stated or self._options.allow_helpers:
@@ -204,9 +208,20 @@ class _Interpolation:
         if not self._classification.consistent:
             return [ax.SubClassOf(ex.THING, ex.NOTHING)]
         completed = None if self._classification.complete else self._options.completed()
-        stated, derived = describe(completed or self._classification, self._signature, self._options.depth)
+        return self._description(completed or self._classification, self._signature, self._module)
+
+    def _described_part(self) -> list[ax.LogicalAxiom]:
+        """Only the axioms with a forgotten name were rewritten, so only what they say can be hidden."""
+        classification = classify(self._stored, self._touched)
+        names = np.intersect1d(self._stored.entities_of(self._touched), self._signature, assume_unique=True)
+        return self._description(classification, names, self._touched) if classification.consistent else []
+
+    def _description(
+        self, classification: Classification, names: Array, module: Array
+    ) -> list[ax.LogicalAxiom]:
+        stated, derived = describe(classification, names, self._options.depth)
         # What the module leaves out of the axioms over the signature are tautologies.
-        own = self._decoded(np.intersect1d(stated, self._module))
+        own = self._decoded(np.intersect1d(stated, module))
         return [*(axiom for axiom in derived if isinstance(axiom, ax.LogicalAxiom)), *own]
 
     def _beyond(

@@ -5,17 +5,24 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cache
 
+import numpy as np
 from msgspec.structs import replace
 
 from ontocarve.owl import axioms as ax
-from ontocarve.owl.arrays import Array
+from ontocarve.owl.arrays import Array, Strings
+from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT
 from ontocarve.owl.expressions import Entity, Literal
+from ontocarve.owl.merging import Share
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import Column
 from ontocarve.owl.terms import Terms
 from ontocarve.owl.vocabulary import LABEL_PROPERTIES, SYNONYM_PROPERTIES
 
 _IDENTIFIER = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"\[\](){},;|]+")
 _WORD = re.compile(r"\w+")
+_MOST_SOUGHT = 100
+"""With more names, searching the texts for each takes longer than decoding them all."""
+_WORDS_SOUGHT = 2
 
 
 class Redaction:
@@ -26,23 +33,69 @@ class Redaction:
     """
 
     def __init__(self, terms: Terms, forgotten: Array, *, prose: bool) -> None:
-        stored, ids = terms.ontology, forgotten.tolist()
+        stored = terms.ontology
         self._prefixes, self._prose = terms.prefixes, prose
-        self._iris = {stored.iris[each] for each in ids}
-        names = (*LABEL_PROPERTIES, *SYNONYM_PROPERTIES)
-        self._own_names = set(LABEL_PROPERTIES if prose else names)
-        labels = (
-            (label for each in ids for label in stored.values(each, LABEL_PROPERTIES))
-            if prose
-            else filter(None, map(stored.label, ids))
-        )
-        self._labels = {label.casefold() for label in labels}
+        self._iris = set(map(bytes.decode, stored.iris.encoded_at(forgotten)))
+        self._own_names = {*LABEL_PROPERTIES, *(() if prose else SYNONYM_PROPERTIES)}
+        rows = stored.assertions.take(stored.subjects[forgotten]).values
+        texts = rows[np.isin(rows[:, Column.PROPERTY], stored.property_ids(LABEL_PROPERTIES)), Column.TEXT]
+        texts = texts if prose else np.intersect1d(texts, stored.labels[forgotten])
+        labels = [*map(bytes.decode, stored.texts.encoded_at(texts))]
+        if stored.attached:
+            labels += filter(None, map(stored.label, forgotten.tolist()))
+        self._labels = set(map(str.casefold, labels))
         self._phrases: defaultdict[str, list[list[str]]] = defaultdict(list)
         for words in filter(None, map(_WORD.findall, self._labels if prose else ())):
             self._phrases[words[0]].append(words)
         self._is_identifier = cache(self._is_identifier_uncached)
 
-    def __call__(self, ontology: Ontology) -> Ontology:
+    def __call__(self, share: Share, more: Ontology) -> tuple[Share, Ontology]:
+        """Only what may hold a name is decoded. It leaves the share, and joins `more` once it is clean."""
+        stored = share.stored
+        entities = np.fromiter(map(self._iris.__contains__, stored.iris), np.bool_, stored.entity_count)
+        texts, code = self._suspect_texts(stored.texts), stored.annotation_sets
+        sets = np.zeros(len(code), np.bool_)
+        for sort, suspects in ((ENTITY, entities), (TEXT, texts)):
+            at = np.flatnonzero(code.values & SORT_MASK == sort)
+            sets[code.rows()[at[suspects[code.values[at] >> SORT_BITS]]]] = True
+        subject, property, _, text, notes, _ = stored.assertions.values.T
+        assertions = entities[subject] | entities[property] | texts[text] | sets[notes]
+        statements = sets[stored.statements.values[:, 1]]
+        axioms = [
+            *stored.assertion_axioms(stored.assertions.values[assertions]),
+            *stored.statement_axioms(stored.statements.values[statements]),
+            *(axiom for axiom, _ in stored.other_axioms()),
+            *more.axioms,
+        ]
+        clean = Share(
+            stored, ~entities, share.axioms, ~assertions, ~share.others, share.annotation_sets, ~statements
+        )
+        return clean, self._redacted(replace(more, axioms=axioms))
+
+    def _suspect_texts(self, texts: Strings) -> Array:
+        """A mask with every text that may name something forgotten."""
+        if len(self._iris) > _MOST_SOUGHT:
+            return np.ones(len(texts), np.bool_)
+        content, offsets = texts.encoded.values.tobytes().lower(), texts.encoded.offsets
+
+        def at(places: Array) -> Array:
+            return np.bincount(offsets.searchsorted(places, "right"), minlength=len(offsets))[1:] > 0
+
+        def having(part: str) -> Array:
+            # A match that runs from one text into the next may hide one there, so both count.
+            spans = [found.span() for found in re.finditer(re.escape(part.encode().lower()), content)]
+            return at((np.array(spans, int).reshape(-1, 2) - (0, 1)).ravel())
+
+        # Letter case is not so simple beyond ASCII.
+        found = at(np.flatnonzero(texts.encoded.values > 127)) | (np.diff(offsets) == 0)
+        for iri in self._iris:
+            found |= having(self._prefixes.shortest_local_part(iri) or ":")
+        for label in filter(None, self._labels):
+            longest = sorted(_WORD.findall(label) or [label], key=len)[-_WORDS_SOUGHT:]
+            found |= np.logical_and.reduce(list(map(having, longest)))
+        return found
+
+    def _redacted(self, ontology: Ontology) -> Ontology:
         return replace(
             ontology,
             annotations=tuple(self._annotations(ontology.annotations)),

@@ -203,13 +203,17 @@ def ranked_terms(selection: Selection, terms: Array, places: Array, explain: boo
         seeds = {seed: ontology.term(seed) for seed in distinct(nearest).tolist()}
         found = _reasons(selection, terms, nearest) if explain else {}
     columns = (column.tolist() for column in (terms, relevances, distances, nearest))
-    for term, relevance, distance, seed in zip(*columns, strict=True):
-        yield RankedTerm(
-            **ontology.terms.describe(term),
+    texts = (
+        ontology.terms.describe_all(terms),
+        ontology.stored.definitions(terms) if explain else [None] * len(terms),
+    )
+    for term, relevance, distance, seed, described, definition in zip(*columns, *texts, strict=True):
+        yield RankedTerm.unchecked(
+            described,
             relevance=relevance,
             distance=distance,
             nearest_seed=seeds.get(seed),
-            definition=ontology.stored.definition(term) if explain else None,
+            definition=definition,
             reason=None if term == seed else found.get(term),
         )
 
@@ -222,7 +226,7 @@ def _reasons(selection: Selection, terms: Array, nearest: Array) -> dict[int, Re
     axioms = _rendered(ontology.terms, sorted({axiom for reason in found for axiom in reason.axioms}))
     links = {link: ontology.term(link) for link in {link for reason in found for link in reason.links}}
     return {
-        term: Reason(
+        term: Reason.unchecked(
             summary=reason.summary,
             words=reason.words,
             axioms=[axioms[axiom] for axiom in reason.axioms],

@@ -1,6 +1,6 @@
 """What results are made of, and their JSON. A long list is made a batch at a time: any `limit` is allowed."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast, dataclass_transform, get_args
 
 import msgspec
@@ -36,6 +36,13 @@ class Row:
 
     def __init_subclass__(cls) -> None:
         dataclass(cls, frozen=True, kw_only=True, config=ConfigDict(defer_build=True))
+
+    @classmethod
+    def unchecked(cls, described: Mapping[str, object] = {}, /, **more: object) -> Self:
+        """From every field. Validation would take a third of the time of a long list."""
+        row = object.__new__(cls)
+        row.__dict__.update(described, **more)
+        return row
 
 
 class Result(BaseModel):

@@ -1,11 +1,15 @@
 """Searching an ontology's terms."""
 
+from collections.abc import Iterator
+
+import numpy as np
 from pydantic import Field
 
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import ENTITY_TYPE_OF, Kind, Paged
-from ontocarve.operations.results import Page, Term
+from ontocarve.operations.results import Page, Term, in_batches
+from ontocarve.owl.arrays import Array
 from ontocarve.owl.stored import LONGEST_LABEL
 
 
@@ -32,14 +36,18 @@ def search_terms(ontology: OpenOntology, request: SearchRequest) -> Page[FoundTe
     terms, stored = ontology.terms, ontology.stored
     kinds = [ENTITY_TYPE_OF[name] for name in request.kind] or None
     hits = terms.search(request.q, kinds) if request.q.strip() else terms.everything(kinds)
-    entities, names = request.part_of(hits.entities).tolist(), request.part_of(hits.names).tolist()
-    items = (
-        FoundTerm(
-            **terms.describe(entity),
-            definition=stored.definition(entity),
-            deprecated=bool(stored.deprecated[entity]),
-            matched=terms.name(name).text[:LONGEST_LABEL] if name >= 0 else None,
+
+    def found(batch: Array) -> Iterator[FoundTerm]:
+        ids, names = batch.T
+        columns = (
+            terms.describe_all(ids),
+            stored.definitions(ids),
+            stored.deprecated[ids].tolist(),
+            names.tolist(),
         )
-        for entity, name in zip(entities, names, strict=True)
-    )
-    return Page[FoundTerm].of(request, items, len(hits.entities))
+        for term, definition, deprecated, name in zip(*columns, strict=True):
+            matched = terms.name(name).text[:LONGEST_LABEL] if name >= 0 else None
+            yield FoundTerm.unchecked(term, definition=definition, deprecated=deprecated, matched=matched)
+
+    page = np.column_stack((request.part_of(hits.entities), request.part_of(hits.names)))
+    return Page[FoundTerm].of(request, in_batches(page, found), len(hits.entities))

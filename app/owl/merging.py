@@ -1,18 +1,21 @@
 """Joins parts of stored ontologies into one, without decoding their logic or annotation assertions."""
 
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, paired, unpaired
 from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering
 from ontocarve.owl.excerpt import numbers_in
-from ontocarve.owl.expressions import ENTITY_TYPES, AnonymousIndividual, Entity
-from ontocarve.owl.stored import IRI_FORM, KIND_CODES, UNDECLARED, Column, DocumentHeader, StoredOntology
+from ontocarve.owl.expressions import AnonymousIndividual
+from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
 from ontocarve.owl.storing import NO_OWNER, Tables, store_tables
+from ontocarve.owl.table import numbered
 from ontocarve.owl.vocabulary import XSD_STRING
 
 
@@ -27,11 +30,12 @@ class Share:
     others: Array
     annotation_sets: Array
     """An axiom whose set is not taken is taken without annotations."""
+    statements: Array
 
     @classmethod
     def whole(cls, stored: StoredOntology) -> "Share":
-        tables = (stored.kinds, stored.logic, stored.assertions.values, stored.others, stored.annotation_sets)
-        return cls(stored, *(np.ones(len(table), np.bool_) for table in tables))
+        tables = stored.kinds, stored.logic, stored.assertions.values, stored.others, stored.annotation_sets
+        return cls(stored, *(np.ones(len(each), np.bool_) for each in (*tables, stored.statements.values)))
 
 
 def store_merged(
@@ -52,23 +56,41 @@ def store_merged(
     )
 
 
+def store_amended(path: Path, share: Share, extra: StoredOntology) -> None:
+    """One document, under the header of `extra`, whose new logical axioms go in their sorted places."""
+    merged, origin, own = _Merged(), np.zeros(1, np.int32), np.flatnonzero(share.axioms).tolist()
+    merged.add(share, origin, "")
+    headers = merged.add(Share.whole(extra), origin, "")
+    tables = merged.tables()
+    statements, places = tables.statements, np.arange(len(tables.logic), dtype=float)
+    added = statements[len(statements) - len(extra.statements.values) :, 0][extra.statements.offsets[:-1]]
+    key = cache(lambda axiom_id: repr(share.stored.axioms([axiom_id])[0]))
+    for number, axiom in zip(added.tolist(), extra.axioms(), strict=True):
+        if number >= len(own):
+            places[number] = bisect_left(own, repr(axiom), key=key) - 0.5
+    order = places.argsort(kind="stable")
+    statements[:, 0] = order.argsort()[statements[:, 0]]
+    store_tables(path, replace(tables, logic=tables.logic.take(order)), headers)
+
+
 class _Merged:
     def __init__(self) -> None:
-        self._entities: defaultdict[Entity, int] = numbering()
+        self._entities: defaultdict[int, int] = numbering()
+        """By an IRI's number, `paired` with a kind."""
         self._texts: defaultdict[bytes, int] = numbering()
         self._iris: defaultdict[str, int] = numbering()
         self._forms: defaultdict[tuple[str, str], int] = numbering([IRI_FORM, (XSD_STRING, "")])
         self._logic: defaultdict[bytes, int] = numbering()
         self._sets: defaultdict[bytes, int] = numbering()
         self._others: dict[bytes, tuple[str, int]] = {}
-        self._declared: dict[int, int] = {}
+        self._declared: list[Array] = []
         self._statements: list[Array] = []
         self._assertions: list[Array] = []
 
     def add(self, share: Share, origins: Array, anonymous_prefix: str) -> list[DocumentHeader]:
         """Returns the headers of its documents."""
         stored = share.stored
-        statements = stored.statements.values[share.axioms[stored.statements.values[:, 0]]]
+        statements = stored.statements.values[share.statements & share.axioms[stored.statements.values[:, 0]]]
         assertions = stored.assertions.values[share.assertions]
         header_sets = np.array([header["annotations"] for header in stored.headers], np.int32)
         for notes in (statements[:, 1], assertions[:, Column.ANNOTATIONS]):
@@ -89,9 +111,16 @@ class _Merged:
         texts = distinct(
             assertions[:, Column.TEXT], *(numbers_in(c, s) for c in codes for s in (TEXT, NUMBER))
         )
-        kinds = stored.kinds.tolist()
-        new_entity = _table(entities, lambda i: self._entities[ENTITY_TYPES[kinds[i]](stored.iris[i])])
-        new_text = _table(texts, np.array([self._texts[t] for t in _rows(stored.texts.encoded, texts)]))
+        subjects = distinct(entities, assertions[:, Column.SUBJECT])
+        named, strays = np.split(subjects, [subjects.searchsorted(stored.entity_count)])
+        iris = [
+            *map(bytes.decode, _rows(stored.iris.encoded, named)),
+            *map(stored.subject_iri, strays.tolist()),
+        ]
+        new_subject = _table(subjects, numbered(self._iris, iris))
+        keys = paired(new_subject[entities], stored.kinds[entities])
+        new_entity = _table(entities, numbered(self._entities, keys.tolist()))
+        new_text = _table(texts, numbered(self._texts, _rows(stored.texts.encoded, texts)))
         for code in codes:
             names = np.flatnonzero(code.values == NODE_CODES[AnonymousIndividual]) - 1
             old = (code.values[names] >> SORT_BITS).tolist()
@@ -102,12 +131,9 @@ class _Merged:
             renamed = [self._texts[(anonymous_prefix + stored.texts[text]).encode()] for text in old]
             code.values[names] = np.array(renamed, np.int32) << SORT_BITS | TEXT
         logic, sets, others = (_rows(code, np.arange(len(code))) for code in codes)
-        new_axiom = _table(axiom_ids, np.array([self._logic[row] for row in logic]))
-        new_set = _table(set_ids, np.array([self._sets[row] for row in sets]))
+        new_axiom = _table(axiom_ids, numbered(self._logic, logic))
+        new_set = _table(set_ids, numbered(self._sets, sets))
 
-        new_subject = _table(
-            distinct(assertions[:, Column.SUBJECT]), lambda i: self._iris[stored.subject_iri(i)]
-        )
         new_form = np.array([self._forms[form] for form in stored.forms], np.int32)
         for rows, tables in (
             (statements, (new_axiom, new_set, origins)),
@@ -117,10 +143,7 @@ class _Merged:
                 rows[:, column] = table[rows[:, column]]
         self._statements.append(statements)
         self._assertions.append(assertions)
-        stated = dict(
-            zip(new_entity[declared].tolist(), origins[stored.declared[declared]].tolist(), strict=True)
-        )
-        self._declared = stated | self._declared
+        self._declared.append(np.column_stack((new_entity[declared], origins[stored.declared[declared]])))
         for row, other_id, owner in zip(
             others, other_ids.tolist(), stored.other_owners(other_ids), strict=True
         ):
@@ -128,14 +151,13 @@ class _Merged:
         return [header | {"annotations": int(new_set[header["annotations"]])} for header in stored.headers]
 
     def tables(self) -> Tables:
-        entities = [(self._iris[entity.iri], KIND_CODES[type(entity)]) for entity in self._entities]
         owners = [self._iris[owner] if owner else NO_OWNER for owner, _ in self._others.values()]
         return Tables(
             iris=list(self._iris),
-            entities=np.array(entities, np.int32).reshape(-1, 2),
+            entities=np.column_stack(unpaired(np.fromiter(self._entities, np.int64))),
             texts=Strings(_ragged(list(self._texts), np.uint8)),
             forms=list(self._forms),
-            declared=np.array(list(self._declared.items()), np.int32).reshape(-1, 2),
+            declared=np.concatenate(self._declared),
             logic=_ragged(list(self._logic), np.int32),
             annotation_sets=_ragged(list(self._sets), np.int32),
             others=_ragged(list(self._others), np.int32),
@@ -146,10 +168,10 @@ class _Merged:
         )
 
 
-def _table(ids: Array, numbers: Array | Callable[[int], int]) -> Array:
+def _table(ids: Array, numbers: Array) -> Array:
     """From each of the sorted ids to its new number."""
     table = np.zeros(ids[-1] + 1 if len(ids) else 0, np.int32)
-    table[ids] = list(map(numbers, ids.tolist())) if callable(numbers) else numbers
+    table[ids] = numbers
     return table
 
 

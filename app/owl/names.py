@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 from itertools import pairwise
 
 from ontocarve.owl.ontology import Ontology
@@ -75,7 +76,20 @@ class Prefixes(Namespaces):
         obo = _OBO_ID.fullmatch(iri)
         if obo and self._namespaces.get(obo[1], f"{OBO}{obo[1]}_") == f"{OBO}{obo[1]}_":
             return f"{obo[1]}:{obo[2]}"
-        return self.abbreviate(iri)
+        start = self._longest_namespace.match(iri)
+        return start and f"{self._names[start[0]]}:{iri[start.end() :]}"
+
+    @cached_property
+    def _longest_namespace(self) -> re.Pattern[str]:
+        """`abbreviate` would take three times as long."""
+        return re.compile(
+            f"(?:{'|'.join(map(re.escape, sorted(self._names, reverse=True)))})(?=.)", re.DOTALL
+        )
+
+    def shortest_local_part(self, iri: str) -> str:
+        """The end that it has in common with every CURIE that may stand for it."""
+        starts = (*self._namespaces.values(), DC, iri[: iri.rfind("_") + 1] * iri.startswith(OBO))
+        return min((iri.removeprefix(start) for start in starts), key=len)
 
     def iri(self, id: str) -> str:
         """The likeliest IRI of a CURIE, or an IRI itself."""

@@ -186,21 +186,32 @@ class StoredOntology:
         return [found for iri in iris if (found := self.find(AnnotationProperty(iri))) is not None]
 
     def label(self, entity_id: int) -> str | None:
-        text = self.labels[entity_id]
+        text = self.labels.item(entity_id)
         if text < 0:
             return self._attached_text(entity_id, LABEL_PROPERTIES, LONGEST_LABEL)
         return self.texts.cut(text, LONGEST_LABEL)
 
-    def definition(self, entity_id: int) -> str | None:
-        places = self._definition_places
-        found = [
-            (language_rank(self.forms[form][1]) == FOREIGN, places[property], text)
-            for _, property, form, text, _, _ in self.assertions[self.subjects[entity_id]].tolist()
-            if form and property in places
+    def definitions(self, entity_ids: ArrayLike) -> list[str | None]:
+        ids = np.asarray(entity_ids, np.int64)
+        stated, places = self.assertions.take(self.subjects[ids]), self._definition_places
+        at = np.flatnonzero(
+            (stated.values[:, [Column.PROPERTY]] == list(places)).any(axis=1)
+            & (stated.values[:, Column.FORM] > 0)
+        )
+        owners, (_, properties, forms, texts, _, _) = stated.rows()[at], stated.values[at].T
+        is_foreign = np.array([language_rank(language) == FOREIGN for _, language in self.forms])[forms]
+        order = np.lexsort((texts, [places[each] for each in properties.tolist()], is_foreign))[::-1]
+        # The best comes last, and so stays.
+        best = dict(zip(owners[order].tolist(), texts[order].tolist(), strict=True))
+        return [
+            self.texts.cut(best[place], LONGEST_DEFINITION)
+            if place in best
+            else self._attached_text(entity_id, DEFINITION_PROPERTIES, LONGEST_DEFINITION)
+            for place, entity_id in enumerate(ids.tolist())
         ]
-        if not found:
-            return self._attached_text(entity_id, DEFINITION_PROPERTIES, LONGEST_DEFINITION)
-        return self.texts.cut(min(found)[2], LONGEST_DEFINITION)
+
+    def definition(self, entity_id: int) -> str | None:
+        return self.definitions([entity_id])[0]
 
     @cached_property
     def attached(self) -> dict[str, list[AttachedText]]:
@@ -283,6 +294,8 @@ class StoredOntology:
         return {found: place for place, found in enumerate(self.property_ids(DEFINITION_PROPERTIES))}
 
     def _attached_text(self, entity_id: int, properties: Sequence[str], longest: int) -> str | None:
+        if not self.attached:
+            return None
         found = [
             (language_rank(text.language), properties.index(property), text.text)
             for property, text, _ in self.attached.get(self.iris[entity_id], ())

@@ -8,10 +8,10 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import NamedTuple, TypedDict
 
-from ontocarve.owl.arrays import NO_IDS
+from ontocarve.owl.arrays import NO_IDS, Array
 from ontocarve.owl.closure import closure
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.expressions import AnnotationProperty, Class, Entity
+from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, Entity
 from ontocarve.owl.name_index import Role
 from ontocarve.owl.search import Kinds, Name, TermSearch
 from ontocarve.owl.stored import LONGEST_LABEL
@@ -20,6 +20,7 @@ from ontocarve.owl.vocabulary import ALTERNATIVE_ID, OBSOLESCENCE_REASON, REPLAC
 MOST_TERMS = 750_000
 """In one list. That is half as many again as SNOMED CT has ever had."""
 
+_KINDS = [each.kind for each in ENTITY_TYPES]
 _NEAR_MATCHES = 5
 _MOST_MATCHES = 50
 _MOST_FAILURES = 1000
@@ -89,6 +90,14 @@ class Terms(TermSearch):
         return Description(
             iri=entity.iri, curie=self.prefixes.compress(entity.iri), label=label, kind=entity.kind
         )
+
+    def describe_all(self, ids: Array) -> list[Description]:
+        stored, compress = self.ontology, self.prefixes.compress
+        iris, kinds = map(bytes.decode, stored.iris.encoded_at(ids)), stored.kinds[ids].tolist()
+        return [
+            {"iri": iri, "curie": compress(iri), "label": label, "kind": _KINDS[kind]}
+            for iri, label, kind in zip(iris, map(stored.label, ids.tolist()), kinds, strict=True)
+        ]
 
     def title(self, entity_id: int) -> str:
         """The term as a sentence names it."""

@@ -7,15 +7,20 @@ import pytest
 
 from ontocarve.extraction.folder import OpenFragment
 from ontocarve.extraction.index import LocalityIndex
-from ontocarve.forgetting import focus, folder, interpolants
+from ontocarve.forgetting import focus, folder, interpolants, redaction
 from ontocarve.forgetting.helpers import meanings
 from ontocarve.forgetting.opaque import renamed
 from ontocarve.forgetting.provenance import Provenance
+from ontocarve.owl.axioms import Annotation, AnnotationAssertion, SubClassOf
+from ontocarve.owl.expressions import AnnotationProperty, Class, Literal
 from ontocarve.owl.name_index import store_name_index
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.terms import Terms
+from ontocarve.owl.vocabulary import COMMENT, LABEL, OBO
+from ontocarve.reasoning.el.profile import is_plain_el
+from ontocarve.reasoning.el.theory import entailed
 from tests.forgetting.finite_models import Interpretations, every
 from tests.forgetting.trials import BEYOND_TABLES, EXAMPLES, axioms_of, names_in, problem
 from tests.random_ontologies import PROFILES
@@ -86,3 +91,45 @@ def test_without_helpers_a_name_that_resists_leaves_the_whole_exact_to_a_depth(t
     result, fragment = forget(tmp_path / "out", axioms, EXAMPLES + "X", "forbid")
     assert (result["guarantee"], parts_left_out) == ("depth-exact", [1])
     assert set(axioms_of("SubClassOf(:A :B) SubClassOf(:Far :Away)")) < set(fragment.axioms())
+
+
+def test_a_part_states_in_el_what_its_rewriting_hides(tmp_path, parts_left_out):
+    axioms = axioms_of("""SubClassOf(:A ObjectSomeValuesFrom(:r :X)) SubClassOf(:X :B) SubClassOf(:C :X)
+        EquivalentClasses(:D ObjectIntersectionOf(:E ObjectSomeValuesFrom(:r :X))) SubClassOf(:A :E)
+        SubClassOf(:Far :Away)""")
+    result, fragment = forget(tmp_path / "out", axioms, EXAMPLES + "X", "forbid")
+    assert (result["guarantee"], parts_left_out) == ("model-exact", [1])
+    facts = axioms_of("SubClassOf(:A :D) SubClassOf(:D ObjectSomeValuesFrom(:r :B)) SubClassOf(:Far :Away)")
+    assert all(entailed(facts, filter(is_plain_el, fragment.axioms())))
+    assert fragment.axioms() == sorted(fragment.axioms(), key=repr)
+
+
+@pytest.mark.parametrize("most_sought", [0, 100])
+def test_searching_the_texts_finds_every_mention(tmp_path, monkeypatch, most_sought):
+    monkeypatch.setattr(redaction, "_MOST_SOUGHT", most_sought)
+    gone, kept = Class(OBO + "GO_0001"), Class(OBO + "GO_0002")
+    secrets = [
+        "see GO:0001.",
+        "obo:GO_0001",
+        gone.iri,
+        "A GROSSE, heart-valve",
+        "große heart valve",
+        "go:0001",
+    ]
+    harmless = ["grosse valve heart", "GO:00011", "", "große"]
+
+    def note(text):
+        return Annotation(AnnotationProperty(COMMENT), Literal(text))
+
+    axioms = [
+        SubClassOf(gone, kept),
+        AnnotationAssertion(AnnotationProperty(LABEL), gone.iri, Literal("grosse heart valve")),
+        SubClassOf(kept, Class(OBO + "GO_0003"), annotations=(note(secrets[0]), note(harmless[0]))),
+        *(AnnotationAssertion(AnnotationProperty(COMMENT), kept.iri, Literal(t)) for t in secrets + harmless),
+    ]
+    _, fragment = forget(tmp_path / "out", axioms, gone.iri)
+    assert sorted(fragment.values(fragment.find(kept), [COMMENT])) == sorted(harmless)
+    assert [each.annotations for each in fragment.load().axioms if isinstance(each, SubClassOf)] == [
+        (note(harmless[0]),)
+    ]
+    assert set(fragment.texts).isdisjoint(secrets)

@@ -36,6 +36,8 @@ class Header(TypedDict):
 class Classification:
     def __init__(self, stored: StoredOntology, arrays: Mapping[str, Array], header: Header) -> None:
         self.stored = stored
+        self.axiom_ids = arrays.get("axiom_ids")
+        """Those that were classified, if not all."""
         self.consistent = header["consistent"]
         """If not, everything is entailed, and the rest of this means nothing."""
         self.hierarchy_complete = header["hierarchy_complete"]

@@ -57,7 +57,7 @@ def classify(
         "literals": np.column_stack(
             (vertex[found.atoms[literals]], *(nodes.field(literals, place) for place in range(3)))
         ),
-    }
+    } | ({} if axiom_ids is None else {"axiom_ids": axiom_ids})
     consistent = not (empty[nodes.top] or empty[individuals].any())
     has_negation = bool(len(rules.groups) or rules.bottom in rules.told or is_filler[rules.bottom])
     header = Header(

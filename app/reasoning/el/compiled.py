@@ -8,7 +8,7 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core.caching import FunctionCache
-from numba.core.runtime import rtsys
+from numba.core.runtime.nrt import rtsys
 
 from ontocarve.owl.arrays import Array
 
@@ -23,7 +23,7 @@ class _Cache(FunctionCache):
         """Without the quarter of a second in which numba would ready its compiler. The runtime is enough."""
         target_context.refresh = partial(rtsys.initialize, target_context)
         try:
-            return super().load_overload(sig, target_context)
+            return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]
         finally:
             del target_context.refresh
 
@@ -33,7 +33,7 @@ def compiled(function: Function, **options: Any) -> Function:
     dispatcher = numba.njit(nogil=True, **options)(function)
     # This fails if neither place is writable.
     with suppress(RuntimeError):
-        dispatcher._cache = _Cache(function)
+        dispatcher._cache = _Cache(function)  # type: ignore[no-untyped-call]
     return cast(Function, dispatcher)
 
 

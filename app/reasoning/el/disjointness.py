@@ -23,7 +23,8 @@ def disjointness(projection: Projection) -> list[ax.Axiom]:
     if not projection.classification.has_negation or len(projection.classes) < 2:
         return []
     classes = [projection.entity(each) for each in projection.classes.tolist()]
-    apart = _most_general(_disjoint(Theory((), projection.stored, premises=classes), classes), projection)
+    theory = Theory((), projection.stored, projection.classification.axiom_ids, premises=classes)
+    apart = _most_general(_disjoint(theory, classes), projection)
     most = _PLAIN_AXIOMS_PER_CLASS * len(classes)
     cover = _cover({1 << a: row for a, row in enumerate(apart) if row}, most)
     if len(cover) > most:
