@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from ontocarve.library.ontology import Fragment, Ontology
     from ontocarve.library.refreshing import refresh
     from ontocarve.library.remote import Service, connect
-    from ontocarve.operations.intake import TermFile
+    from ontocarve.operations.term_files import TermFile
     from ontocarve.owl.errors import InputError, OntocarveWarning
 
 __version__ = "0.1.0"
@@ -32,7 +32,7 @@ _HOMES = {
     "connect": "library.remote",
     "refresh": "library.refreshing",
     "Service": "library.remote",
-    "TermFile": "operations.intake",
+    "TermFile": "operations.term_files",
     "InputError": "owl.errors",
     "OntocarveWarning": "owl.errors",
 }

@@ -18,13 +18,12 @@ from ontocarve.embedding.identifiers import UNORDERED, identifier_places
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.owl.arrays import NO_IDS
 from ontocarve.selection.cut import unfound_evidence
-from ontocarve.selection.evaluation import Trial, evaluate, summary
+from ontocarve.selection.evaluation import Trial, evaluate, markdown_table, summary
 from ontocarve.selection.evidence import Weights
 from ontocarve.selection.methods import CONTENDERS
 from ontocarve.selection.metrics import quality
 from ontocarve.selection.next_seeds import next_seeds
 from ontocarve.selection.ranker import Query, Ranker
-from ontocarve.selection.tables import markdown_table
 
 TOPICS = ("doid", "envo", "go", "chebi")
 SMALL_TOPICS = TOPICS[:2]

@@ -36,19 +36,19 @@ def run_job(
 ) -> None:
     crashes: list[str] = []
     claim = partial(Run.claim, store, resource_id, ticket)
-    while not stopping.is_set() and (run := _patiently(claim, stopping)):
+    while not stopping.is_set() and (run := _despite_outages(claim, stopping)):
         fields = {"resource": resource_id, "job": run.resource.job, "attempt": run.resource.attempts}
         log.info("job started", extra={"fields": fields})
         started = time.monotonic()
         try:
-            _refuse_hopeless(run, crashes)
+            _give_up_after_crashes(run, crashes)
             made = _attempt(run, Watch(run, stopping, memory, forks))
-            _patiently(
+            _despite_outages(
                 run.hand_back if made is None else partial(run.succeed, made.result, made.hashes), stopping
             )
             ending = "interrupted" if made is None else "done"
         except InputError as error:
-            _patiently(partial(run.fail, error), stopping)
+            _despite_outages(partial(run.fail, error), stopping)
             ending = error.code
         except Exception as error:
             is_childs = isinstance(error, Crashed)
@@ -62,7 +62,7 @@ def run_job(
         return
 
 
-def _refuse_hopeless(run: Run, crashes: list[str]) -> None:
+def _give_up_after_crashes(run: Run, crashes: list[str]) -> None:
     if len(crashes) >= MOST_CRASHES or run.resource.attempts > MOST_ATTEMPTS:
         cause = crashes[-1] if crashes else "its worker died"
         raise InputError(
@@ -88,7 +88,7 @@ def _attempt(run: Run, watch: Watch) -> Finished | None:
         raise DiskFull from error
 
 
-def _patiently(write: Callable[[], T], stopping: threading.Event) -> T:
+def _despite_outages(write: Callable[[], T], stopping: threading.Event) -> T:
     """Waits for a database that is away or full, so that an outage costs no work."""
     while True:
         try:

@@ -6,7 +6,7 @@ from importlib import import_module
 from pathlib import Path
 from typing import Any
 
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.owl.progress import Progress
 from ontocarve.store.ontologies import OpenUpload, open_ontology
 from ontocarve.store.resources import Resource
@@ -37,4 +37,4 @@ class Job:
         """The resource's result, as JSON values."""
         if self.resource.job in _OWN_JOBS:
             return import_module(module_of(self.resource.job)).run(self)
-        return Work(self.ontology, self.resource, self.folder, self.progress).run()
+        return Build(self.ontology, self.resource, self.folder, self.progress).run()

@@ -12,8 +12,8 @@ import msgspec
 
 from ontocarve.owl.errors import InputError
 from ontocarve.store.errors import OUTAGES
-from ontocarve.store.orders import TRAINING
 from ontocarve.store.runs import Run
+from ontocarve.store.submission import TRAINING
 from ontocarve.workers.forking import ForkServer
 from ontocarve.workers.memory import JobMemory
 from ontocarve.workers.messages import Failed, Finished, Message, Progressed

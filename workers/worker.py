@@ -9,13 +9,13 @@ from contextlib import suppress
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, WorkflowSerializationFormat
 
 from ontocarve.store.errors import OUTAGES, cause_of
-from ontocarve.store.orders import QUEUES
 from ontocarve.store.queue import APPLICATION, APPLICATION_VERSION, WORKFLOW
 from ontocarve.store.store import Store
+from ontocarve.store.submission import QUEUES
 from ontocarve.workers.attempt import run_job
 from ontocarve.workers.forking import ForkServer
+from ontocarve.workers.maintenance import SILENT_ROUNDS, Maintenance
 from ontocarve.workers.memory import JobMemory
-from ontocarve.workers.upkeep import SILENT_ROUNDS, Upkeep
 
 _LOOK_SECONDS = 0.03
 _POLL_SECONDS = 1
@@ -33,19 +33,19 @@ def work(store: Store, worker_id: str) -> None:
     _launch(store, worker_id, stopping, tickets)
     log.info("worker started", extra={"fields": {"worker": worker_id, "data_dir": store.files.root}})
 
-    upkeep = Upkeep(store, worker_id, tickets)
+    maintenance = Maintenance(store, worker_id, tickets)
     while not stopping.is_set():
         try:
-            upkeep.do_round()
+            maintenance.do_round()
         except OUTAGES as error:
             log.warning("database unavailable", extra={"fields": {"cause": cause_of(error)}})
         except Exception:
-            log.exception("upkeep failed")
+            log.exception("maintenance failed")
         stopping.wait(store.settings.worker_timeout_seconds / SILENT_ROUNDS)
 
     DBOS.destroy(workflow_completion_timeout_sec=_STOP_SECONDS)
     with suppress(*OUTAGES):
-        upkeep.leave()
+        maintenance.leave()
     log.info("worker stopped", extra={"fields": {"worker": worker_id}})
 
 

@@ -13,7 +13,7 @@ from pydantic import BaseModel
 from starlette.datastructures import UploadFile
 from starlette.types import Message
 
-from ontocarve.operations.intake import main_list
+from ontocarve.operations.term_files import main_list
 from ontocarve.owl.errors import InputError
 from ontocarve.settings import MEBIBYTE
 from ontocarve.store.errors import TooLarge

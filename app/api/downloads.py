@@ -18,9 +18,9 @@ from ontocarve.formats.writing import FORMATS, left_out_document, write
 from ontocarve.owl.ontology import Ontology
 from ontocarve.store.errors import DiskFull
 from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_order
-from ontocarve.store.orders import submit
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
+from ontocarve.store.submission import submit
 
 FormatName = Literal["ofn", "owl", "ttl", "owx", "omn", "obo", "json", "jsonld", "nt"]
 

@@ -22,7 +22,7 @@ from ontocarve.operations import modules, ranking
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.results import encoded
 from ontocarve.settings import Settings
-from ontocarve.store.ontologies import OpenUpload, open_ontology, place_order
+from ontocarve.store.ontologies import OpenUpload, open_ontology, start_plan
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 
@@ -109,7 +109,7 @@ def _serve(api: Connection) -> None:
 def _work(operation: Operation[..., Any], upload: OpenUpload, fields: object) -> bytes | Resource | None:
     result = operation(upload, operation.request.model_validate(fields))
     if operation.effect == "creation":
-        return place_order(result)
+        return start_plan(result)
     first, *more = islice(encoded(result), 2)
     return None if more else first
 

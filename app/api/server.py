@@ -15,7 +15,7 @@ from ontocarve import __version__
 from ontocarve.api import routes
 from ontocarve.api.access import AccessGuard
 from ontocarve.api.downloads import LEFT_OUT_HEADER
-from ontocarve.api.observation import Observer, new_registry
+from ontocarve.api.monitoring import RequestMonitor, new_registry
 from ontocarve.api.openapi import describe
 from ontocarve.api.problems import answer_with_problems
 from ontocarve.api.proxies import BehindProxy
@@ -47,7 +47,7 @@ def create_app(store: Store, example_id: str | None = None) -> FastAPI:
 
     # The last one added is the first to see a request.
     app.add_middleware(AccessGuard, settings=store.settings)
-    app.add_middleware(Observer, registry=app.state.metrics)
+    app.add_middleware(RequestMonitor, registry=app.state.metrics)
     app.add_middleware(BehindProxy, public_url=store.settings.public_url)
     if store.settings.cors_origins:
         app.add_middleware(

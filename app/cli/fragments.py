@@ -8,7 +8,7 @@ import typer
 
 from ontocarve.cli import options
 from ontocarve.cli.options import given, grouped
-from ontocarve.cli.outputs import Delivery, result_option
+from ontocarve.cli.outputs import Output, result_option
 from ontocarve.cli.robot import WithSwitches, read_sources
 from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import print_json, print_table
@@ -34,7 +34,7 @@ AnnotateWithSource = Annotated[
 def carve(
     source: Source,
     topic: Topic,
-    delivery: Delivery,
+    out: Output,
     copy_ontology_annotations: CopyAnnotations = False,
     annotate_with_source: AnnotateWithSource = False,
 ) -> None:
@@ -42,9 +42,9 @@ def carve(
     subontology = source.open().carve(
         copy_ontology_annotations=copy_ontology_annotations,
         annotate_with_source=annotate_with_source,
-        **topic.request([]) | delivery.request(topic, source),
+        **topic.request([]) | out.request(topic, source),
     )
-    delivery.deliver(subontology, source)
+    out.write(subontology, source)
 
 
 @commands.command(cls=WithSwitches)
@@ -52,7 +52,7 @@ def carve(
 def extract(
     source: Source,
     topic: Topic,
-    delivery: Delivery,
+    out: Output,
     method: Annotated[
         Literal["star", "bot", "top", "mireot", "subset"], _choice("--method", "-m", help="In any case.")
     ] = "star",
@@ -99,9 +99,9 @@ def extract(
         copy_ontology_annotations=copy_ontology_annotations,
         annotate_with_source=annotate_with_source,
         sources=dict(zip(topic.named(list(table)), table.values(), strict=True)),
-        **request | delivery.request(topic, source) | options.given(individuals=individuals),
+        **request | out.request(topic, source) | options.given(individuals=individuals),
     )
-    delivery.deliver(module, source)
+    out.write(module, source)
 
 
 @commands.command(cls=WithSwitches)
@@ -121,7 +121,7 @@ def sizes(source: Source, topic: Topic, as_json: options.AsJson = False) -> None
 def interpolate(
     source: Source,
     topic: Topic,
-    delivery: Delivery,
+    out: Output,
     helpers: Annotated[
         Literal["allow", "forbid"] | None, _choice(help="Whether it may use new names in order to be exact.")
     ] = None,
@@ -135,9 +135,9 @@ def interpolate(
     forget_files: Annotated[Files, file_option("--forget-file", help="A term file of those.")] = None,
 ) -> None:
     """Compute a uniform interpolant: what follows about some terms, in those terms alone."""
-    request = topic.request([], forget=topic.named(forget, forget_files)) | delivery.request(topic, source)
+    request = topic.request([], forget=topic.named(forget, forget_files)) | out.request(topic, source)
     request |= given(helpers=helpers, depth=depth, time_limit=time_limit)
     fragment = source.open().interpolant(**request)
     if exact and not fragment.exact:
         raise InputError("inexact", f"The result is not exact, and was not written. {fragment.preserves}")
-    delivery.deliver(fragment, source)
+    out.write(fragment, source)

@@ -28,7 +28,7 @@ result_option = partial(typer.Option, rich_help_panel="The result")
 
 
 @dataclass
-class Delivery:
+class Output:
     output: Annotated[
         list[Path] | None,
         result_option(
@@ -87,7 +87,7 @@ class Delivery:
             terms_from=[source.open_alone(file) for file in topic.terms_from or ()],
         )
 
-    def deliver(self, fragment: "Fragment", source: Source) -> None:
+    def write(self, fragment: "Fragment", source: Source) -> None:
         for path, format in self._formats.items():
             is_shortened = self.xml_entities and format == "owl"
             if path and (path.is_file() or not path.exists()) and not is_shortened:

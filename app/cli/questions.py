@@ -10,9 +10,9 @@ import typer
 from ontocarve import operations
 from ontocarve.cli import options
 from ontocarve.cli.options import AsJson, given, grouped
-from ontocarve.cli.sources import Sending, Source
+from ontocarve.cli.sources import Connection, Source
 from ontocarve.cli.terminal import counted, identifier, note, note_unresolved, print_json, print_table, say
-from ontocarve.cli.topics import Seeding
+from ontocarve.cli.topics import SeedOptions
 from ontocarve.selection.methods import DEFAULT_METHOD, Method
 
 if TYPE_CHECKING:
@@ -33,7 +33,7 @@ Kinds = Annotated[
 @commands.command()
 @grouped
 def upload(
-    source: Sending,
+    source: Connection,
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Plain, gzipped or zipped.")],
     name: Annotated[str | None, typer.Option(show_default="the file's name, without its suffix")] = None,
     embed: Annotated[str, typer.Option(help="true, false or a model. Only ranking needs it.")] = "true",
@@ -68,7 +68,7 @@ def search(
 @grouped
 def rank(
     source: Source,
-    seeding: Seeding,
+    seeds: SeedOptions,
     branch: Annotated[list[str] | None, options.term_option(help="Rank only what is below it.")] = None,
     relation: Annotated[list[str] | None, options.term_option(help="Go down by this property too.")] = None,
     method: Annotated[Method, typer.Option(help="nn-rank is the paper's.")] = DEFAULT_METHOD,
@@ -77,10 +77,10 @@ def rank(
     as_json: AsJson = False,
 ) -> None:
     """List terms by their relevance to some seeds."""
-    if not (request := seeding.ranking()):
+    if not (request := seeds.ranking()):
         raise typer.BadParameter("name at least one.", param_hint="--seed")
     request |= given(branches=branch, relations=relation, kinds=kinds)
-    page = source.open().rank(**request, method=method, limit=limit, force=seeding.force)
+    page = source.open().rank(**request, method=method, limit=limit, force=seeds.force)
     if as_json:
         return print_json(page)
     rows = (
@@ -95,7 +95,7 @@ def rank(
         for t in page
     )
     print_table(("term", "label", "relevance", "distance", "nearest seed", "reason"), rows)
-    if (seeding.accept or seeding.reject) and page.unfound is not None:
+    if (seeds.accept or seeds.reject) and page.unfound is not None:
         note(f"About {page.unfound:,} more terms belong to the topic.")
     note_unresolved(page.unresolved)
     return _note_rest(page)
@@ -134,7 +134,7 @@ def distance(
 
 
 @dataclass(frozen=True)
-class Comparing:
+class SimilarityOptions:
     measure: Annotated[str | None, typer.Option(help="lin, resnik, jaccard or embedding.")] = None
     combine: Annotated[str | None, typer.Option(help="average, one-way, pooled or maximum.")] = None
     relation: Annotated[
@@ -166,7 +166,7 @@ class Comparing:
 @grouped
 def similarity(
     source: Source,
-    comparing: Comparing,
+    similarity_options: SimilarityOptions,
     a: Annotated[str, typer.Argument(help="A class.")],
     b: Annotated[str, typer.Argument(help="Another.")],
     more_a: Annotated[list[str] | None, options.term_option("-a", help="A further class beside A.")] = None,
@@ -174,8 +174,8 @@ def similarity(
     as_json: AsJson = False,
 ) -> None:
     """Compare two classes, or two lists of them, by their common ancestors."""
-    fields = comparing.fields()
-    answer = comparing.open(source).similarity(
+    fields = similarity_options.fields()
+    answer = similarity_options.open(source).similarity(
         [a, *more_a] if more_a else a, [b, *more_b] if more_b else b, **fields
     )
     if as_json:
@@ -190,7 +190,7 @@ def similarity(
 @grouped
 def search_sets(
     source: Source,
-    comparing: Comparing,
+    similarity_options: SimilarityOptions,
     terms: Annotated[
         list[str] | None, typer.Argument(help="Classes, such as a patient's phenotypes.")
     ] = None,
@@ -199,9 +199,9 @@ def search_sets(
     as_json: AsJson = False,
 ) -> None:
     """List the term sets that are most like some classes."""
-    fields = comparing.fields()
+    fields = similarity_options.fields()
     named: list[Any] = [*(terms or ()), *(term_files or ())]
-    page = comparing.open(source).search_term_sets(named, limit=limit, **fields)
+    page = similarity_options.open(source).search_term_sets(named, limit=limit, **fields)
     if as_json:
         return print_json(page)
     _note_unresolved(page.unresolved)

@@ -51,8 +51,8 @@ def worker(
     if PARENT_VARIABLE in os.environ:
         die_with_parent()
     settings = _server_settings(data_dir=data_dir)
+    from ontocarve.store.identity import require_catalogue, reserved_id
     from ontocarve.store.migration import migrate
-    from ontocarve.store.pairing import require_catalogue, reserved_id
     from ontocarve.store.store import Store
     from ontocarve.workers.worker import work
 

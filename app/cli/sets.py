@@ -51,7 +51,7 @@ def create(
         terms=[*(terms or ()), *(files or ())], seeds=seeds, size=size, rule=rule, rejected=rejected
     )
     created = ontology.create_term_set(name=name, description=description, force=force, **fields)
-    _deliver(ontology, created, output, as_file=source.is_local)
+    _report(ontology, created, output, as_file=source.is_local)
 
 
 @commands.command("list")
@@ -86,7 +86,7 @@ def edit(
         found = ontology.apply_review(found, verdicts.read_bytes(), force=force)
     else:
         found = ontology.edit_term_set(found, force=force, **fields)
-    _deliver(ontology, found, Path(set) if is_set_file(set) else None, as_file=is_set_file(set))
+    _report(ontology, found, Path(set) if is_set_file(set) else None, as_file=is_set_file(set))
 
 
 @commands.command()
@@ -198,7 +198,7 @@ def _open(source: Source, set: str) -> tuple["ontocarve.Ontology", "TermSet"]:
     return ontology, ontology.term_set(ids[0])
 
 
-def _deliver(ontology: "ontocarve.Ontology", found: "TermSet", output: Path | None, *, as_file: bool) -> None:
+def _report(ontology: "ontocarve.Ontology", found: "TermSet", output: Path | None, *, as_file: bool) -> None:
     if as_file or output:
         _write(ontology.export_term_set(found, format="json").content, output)
     else:

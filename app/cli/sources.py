@@ -23,7 +23,7 @@ _file = partial(file_option, panel="The ontology")
 
 
 @dataclass
-class Sending:
+class Connection:
     url: Annotated[
         str | None,
         _option(
@@ -60,7 +60,7 @@ class Sending:
 
 
 @dataclass
-class Source(Sending):
+class Source(Connection):
     input: Annotated[
         list[Path] | None, _file("--input", "-i", help="A file. It needs no server. Several are read as one.")
     ] = None
@@ -107,10 +107,10 @@ class Source(Sending):
             and {expected, ontology.syntax} != {"ttl", "nt"}
         ):
             raise InputError("wrong_syntax", f"The file's syntax is {ontology.syntax}, not {expected}.")
-        doubts = [each for each in ontology.warnings if each.code not in _HARMLESS]
-        if self.strict and doubts:
+        serious = [each for each in ontology.warnings if each.code not in _HARMLESS]
+        if self.strict and serious:
             causes = " ".join(
-                f"{each.detail} ({', '.join(each.samples[:1]) or each.count})" for each in doubts
+                f"{each.detail} ({', '.join(each.samples[:1]) or each.count})" for each in serious
             )
             raise InputError("syntax_error", f"--strict refuses the file. {causes}")
         return ontology

@@ -28,7 +28,7 @@ _seed_option = partial(typer.Option, rich_help_panel=_SEEDS)
 
 
 @dataclass(frozen=True)
-class Seeding:
+class SeedOptions:
     seeds: Annotated[Names, _seed_term("--seed", help="A term of the topic.")] = None
     seed_files: Annotated[Files, options.file_option("--seed-file", help="A term file.", panel=_SEEDS)] = None
     phrases: Annotated[Names, _seed_option("--phrase", metavar="TEXT", help="Or some words for it.")] = None
@@ -49,14 +49,14 @@ class Seeding:
         seeds = options.given(seeds=self.named(self.seeds, self.seed_files), phrases=self.phrases)
         lists = {"accepted": self.accept, "rejected": self.reject, "part_whole": self.part_whole}
         steering = options.given(**cut, **{name: self.named(terms) for name, terms in lists.items()})
-        if steering and not (seeds or (self.term_set and type(self) is Seeding)):
+        if steering and not (seeds or (self.term_set and type(self) is SeedOptions)):
             raise InputError("usage", "The options that steer or cut a ranking need a --seed.")
-        return self._with_set(seeds | steering, "seeds") if type(self) is Seeding else seeds | steering
+        return self._with_set(seeds | steering, "seeds") if type(self) is SeedOptions else seeds | steering
 
     def _with_set(self, request: dict[str, Any], main: str) -> dict[str, Any]:
         if not (self.term_set and is_set_file(self.term_set)):
             return request | options.given(term_set=self.term_set)
-        from ontocarve.operations.sets import Curation
+        from ontocarve.operations.set_storage import Curation
 
         saved = read_set_file(Path(self.term_set))
         curation = Curation(saved.terms, saved.seeds, saved.rejected)
@@ -65,7 +65,7 @@ class Seeding:
 
 
 @dataclass(frozen=True)
-class Topic(Seeding):
+class Topic(SeedOptions):
     terms: Annotated[Names, term_option("--term", "-t", help="An IRI, CURIE or label.")] = None
     term_files: Annotated[Files, file_option("--term-file", "-T", help="A term a line, or a table.")] = None
     terms_from: Annotated[

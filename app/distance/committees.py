@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ontocarve.distance.drawing import MOST_FEATURES, balanced_weights, draw, telling
+from ontocarve.distance.default_committee import MOST_FEATURES, balanced_weights, discriminating, draw
 from ontocarve.distance.facts import Facts
 from ontocarve.distance.optimisation import Options, Search
 from ontocarve.distance.refinement import Refiner
@@ -67,7 +67,7 @@ class Projector:
 
     def drawn_table(self, features: Sequence[ClassExpression], same: Array, progress: Progress) -> Table:
         """Of the `drawn` features, those that turn out to tell individuals apart, with their weights."""
-        kept = [features[place] for place in telling(self.cells(features, progress))]
+        kept = [features[place] for place in discriminating(self.cells(features, progress))]
         table = self.table(kept, same)
         return replace(table, weights=balanced_weights(kept, table.cells))
 

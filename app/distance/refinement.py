@@ -32,8 +32,8 @@ class Refiner:
         distinct: dict[bytes, ClassExpression] = {}
         for feature, column in exact.items():
             distinct.setdefault(column.tobytes(), feature)
-        telling = [feature for feature in distinct.values() if np.ptp(exact[feature])]
-        self.atoms: Sequence[ClassExpression] = telling or list(exact)[:1]
+        discriminating = [feature for feature in distinct.values() if np.ptp(exact[feature])]
+        self.atoms: Sequence[ClassExpression] = discriminating or list(exact)[:1]
         self._estimate = lru_cache(_ESTIMATES_KEPT)(self._by_structure)
 
     def column(self, feature: ClassExpression) -> Array:

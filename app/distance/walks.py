@@ -18,8 +18,8 @@ class Tally(NamedTuple):
 def tally(graph: Ragged, rows: Ragged, weights: Array) -> Tally:
     """Walks from each row of vertices, and reaches those too."""
     reaching, totals = np.zeros(len(graph), np.int32), np.zeros(len(rows), np.int32)
-    books = np.zeros((2, len(graph)), np.int32)
-    _tally(*_flat(graph), *_flat(rows), ints(weights), books, reaching, totals)
+    workspace = np.zeros((2, len(graph)), np.int32)
+    _tally(*_flat(graph), *_flat(rows), ints(weights), workspace, reaching, totals)
     return Tally(reaching, totals)
 
 
@@ -41,11 +41,11 @@ def _tally(
     row_at: Array,
     starts: Array,
     weights: Array,
-    books: Array,
+    workspace: Array,
     reaching: Array,
     totals: Array,
 ) -> None:
-    seen, stack = books[0], books[1]
+    seen, stack = workspace[0], workspace[1]
     for row in range(len(totals)):
         height = 0
         for i in range(row_at[row], row_at[row + 1]):

@@ -41,8 +41,7 @@ def embed(
         parts.append(spectral(context.wording, graph, context.neighbours, ancestry, recipe.dimensions, step))
     if recipe.model in ("owl2vec", "fused"):
         # gensim takes a second to import.
-        from ontocarve.embedding.documents import Documents
-        from ontocarve.embedding.owl2vec import owl2vec
+        from ontocarve.embedding.owl2vec import Documents, owl2vec
 
         vectors = owl2vec(Documents(ontology, graph, lexicon), graph.size, recipe, scratch, rest)
         parts.append(unit(vectors) if parts else vectors)

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ontocarve.extraction.conditions import AtLeast, Condition
+from ontocarve.extraction.grammar import AtLeast, Condition
 from ontocarve.owl.arrays import Array, Ragged, offsets_of, paired, spans, unpaired
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.shapes import Shape, Shapes

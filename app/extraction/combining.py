@@ -7,6 +7,7 @@ from fnmatch import translate
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import cast
 
 import numpy as np
 from msgspec.structs import astuple
@@ -226,8 +227,8 @@ def _bridges(shares: Sequence[Share], excluded: set[str]) -> Iterator[ax.Axiom]:
         for child, parent in zip(
             children[~gone[children]].tolist(), parents[~gone[children]].tolist(), strict=True
         ):
-            heir = stored.entity(child)
-            yield from (subsumption(heir, node) for node in inherited(stored.entity(parent)) if node != heir)  # type: ignore[arg-type]
+            lower, uppers = stored.entity(child), cast(list[ex.Entity], inherited(stored.entity(parent)))
+            yield from (subsumption(lower, upper) for upper in uppers if upper != lower)
 
 
 def _starting_with(share: Share, entity_id: int) -> Array:

@@ -5,13 +5,56 @@ as empty (⊥-locality) or as universal (⊤-locality). Each rule here is the ne
 which can only turn true as Σ grows.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import NamedTuple
 
-from ontocarve.extraction.conditions import Condition, all_of, any_of, at_least
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.expressions import Property
+from ontocarve.owl.expressions import Entity, Property
 from ontocarve.owl.vocabulary import DATATYPE_MAP, INFINITE_DATATYPES
+
+
+class AtLeast(NamedTuple):
+    """A monotone condition on a signature Σ. An entity stands for "it is in Σ"."""
+
+    needed: int
+    operands: "tuple[Entity | AtLeast, ...]"
+
+
+Condition = bool | Entity | AtLeast
+
+
+def at_least(needed: int, conditions: Iterable[Condition]) -> Condition:
+    """The condition, with constants folded away and nested ANDs or ORs flattened."""
+    operands: list[Entity | AtLeast] = []
+    for condition in conditions:
+        if isinstance(condition, bool):
+            needed -= condition
+        else:
+            operands.append(condition)
+    if not 0 < needed <= len(operands):
+        return needed <= 0
+    if len(operands) == 1:
+        return operands[0]
+    flat: list[Entity | AtLeast] = []
+    disjunction, conjunction = needed == 1, needed == len(operands)
+    for operand in operands:
+        if isinstance(operand, AtLeast) and (
+            (disjunction and operand.needed == 1) or (conjunction and operand.needed == len(operand.operands))
+        ):
+            flat += operand.operands
+        else:
+            flat.append(operand)
+    return AtLeast(len(flat) if conjunction else needed, tuple(flat))
+
+
+def any_of(*conditions: Condition) -> Condition:
+    return at_least(1, conditions)
+
+
+def all_of(*conditions: Condition) -> Condition:
+    return at_least(len(conditions), conditions)
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ class Reasons:
         self._rounds = np.full(entities, _UNREACHED, np.int64)
         self._rounds[requested] = 0
         self._explained = np.zeros(axioms, np.bool_)
-        self._causes, self._bringers = np.full(axioms, NONE), np.full(entities, NONE)
+        self._causes, self._introduced_by = np.full(axioms, NONE), np.full(entities, NONE)
         # One more place, so that NONE is its own root.
         self._roots = np.full(entities + 1, NONE)
         self._roots[requested] = requested
@@ -68,26 +68,26 @@ class Reasons:
 
     def of_entity(self, entity_id: int) -> list[Link]:
         """Empty for a requested term, and for one that no chain of axioms reaches."""
-        return list(self._chain(int(self._bringers[entity_id])))
+        return list(self._chain(int(self._introduced_by[entity_id])))
 
     def contributions(self) -> list[Contribution]:
         """How much hangs on each requested term, most first. What several need counts for the nearest."""
         count = self._stored.entity_count
         axioms = np.bincount(self._roots[self._causes] + 1, minlength=count + 1)[1:]
-        brought = self._roots[:-1][(self._bringers != NONE) & ~self._stored.built_in]
+        brought = self._roots[:-1][(self._introduced_by != NONE) & ~self._stored.built_in]
         entities = np.bincount(brought + 1, minlength=count + 1)[1:]
         found = (Contribution(i, int(axioms[i]), int(entities[i])) for i in self._requested.tolist())
         return sorted(found, key=lambda contribution: -contribution.axioms)
 
-    def pull(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
+    def largest_causes(self) -> tuple[list[tuple[int, int]], list[tuple[int, int]]]:
         """The chains' first axioms, and the properties, each with how many terms it brought, most first."""
         stored, causes = self._stored, self._causes.tolist()
-        brought = np.flatnonzero((self._bringers != NONE) & ~stored.built_in)
+        brought = np.flatnonzero((self._introduced_by != NONE) & ~stored.built_in)
         brought = brought[np.argsort(self._rounds[brought], kind="stable")]
         first: dict[int, int] = {}
-        for entity, axiom in zip(brought.tolist(), self._bringers[brought].tolist(), strict=True):
+        for entity, axiom in zip(brought.tolist(), self._introduced_by[brought].tolist(), strict=True):
             first[entity] = first.get(causes[axiom], axiom)
-        mentioned = stored.signatures.take(self._bringers[brought]).values
+        mentioned = stored.signatures.take(self._introduced_by[brought]).values
         properties = mentioned[np.isin(mentioned, stored.ids_of(ObjectProperty))]
         return Counter(first.values()).most_common(), Counter(properties.tolist()).most_common()
 
@@ -102,7 +102,7 @@ class Reasons:
         while axiom_id != NONE:
             cause = int(self._causes[axiom_id])
             yield Link(axiom_id, cause)
-            axiom_id = NONE if cause == NONE else int(self._bringers[cause])
+            axiom_id = NONE if cause == NONE else int(self._introduced_by[cause])
 
     def _reached(self) -> Array:
         return np.flatnonzero(self._rounds != _UNREACHED).astype(np.int32)
@@ -144,9 +144,9 @@ class Reasons:
         signatures = self._stored.signatures.take(axiom_ids)
         entities, firsts = np.unique(signatures.values, return_index=True)
         new = self._rounds[entities] == _UNREACHED
-        entities, bringers = entities[new], axiom_ids[signatures.rows()[firsts[new]]]
+        entities, introducing = entities[new], axiom_ids[signatures.rows()[firsts[new]]]
         self._round += 1
         self._rounds[entities] = self._round
-        self._bringers[entities] = bringers
-        self._roots[entities] = self._roots[self._causes[bringers]]
+        self._introduced_by[entities] = introducing
+        self._roots[entities] = self._roots[self._causes[introducing]]
         return entities

@@ -44,10 +44,10 @@ def without_only_parents(axioms: Sequence[ax.Axiom], terms: Set[ex.Entity]) -> l
     children = Counter(sup for _, sup in named)
     dropped = {sub for sub, _ in named if children[sub] == 1} - terms
     inherited = [
-        ax.SubClassOf(heir, above)
-        for heir in superclasses
-        if heir not in dropped
-        for above in reachable(heir, superclasses, stop=lambda above: above not in dropped)
+        ax.SubClassOf(child, above)
+        for child in superclasses
+        if child not in dropped
+        for above in reachable(child, superclasses, stop=lambda above: above not in dropped)
     ]
     return [axiom for axiom in dict.fromkeys([*axioms, *inherited]) if dropped.isdisjoint(signature([axiom]))]
 

@@ -20,13 +20,13 @@ from ontocarve.library.ontology import Ontology
 from ontocarve.library.sources import FINDINGS_FILE, Cached, combine, local_settings, parse, parse_all
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.fragments import open_fragment
-from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product, Settings
+from ontocarve.operations.ontology import OpenOntology, Plan, Product, Settings, Subresource
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.parsed import BaseIris
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import File, OntologyRef, encoded
-from ontocarve.operations.sets import Draft, StoredSet, from_drafts
+from ontocarve.operations.set_storage import Draft, StoredSet, from_drafts
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import Watch, unwatched
 from ontocarve.store.files import digest_of, new_id
@@ -163,7 +163,9 @@ class LocalOntology(OpenOntology):
 
             def build(folder: Path) -> None:
                 with self._progress(f"Making the {wanted.kind}") as progress:
-                    (folder / FINDINGS_FILE).write_text(json.dumps(Work(self, draft, folder, progress).run()))
+                    (folder / FINDINGS_FILE).write_text(
+                        json.dumps(Build(self, draft, folder, progress).run())
+                    )
 
             if is_kept:
                 cache.kept(folder, build, self._progress)
@@ -182,8 +184,8 @@ class LocalOntology(OpenOntology):
         encoder = os.environ.get("ONTOCARVE_ENCODER") if plan.cached else None
         return digest_of([self.sha256, plan.kind, plan.parameters, encoder])[:20]
 
-    def _part(self, kind: str, id: str) -> Part:
-        return Part(
+    def _part(self, kind: str, id: str) -> Subresource:
+        return Subresource(
             self if kind == "term-set" else self.other(self.product(kind, id).ontology_id or ""), kind, id
         )
 

@@ -9,10 +9,10 @@ from types import MethodType
 from typing import Any, BinaryIO, Generic, ParamSpec, Protocol, TypeVar, get_type_hints
 
 from ontocarve.operations.errors import validated
-from ontocarve.operations.intake import TermFile
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import Page, Result, Term
+from ontocarve.operations.term_files import TermFile
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -188,7 +188,7 @@ class Ontology(_Document, Parsed):
 
     def _warn_of_reading(self, is_new: bool = True) -> None:
         for warning in self.warnings:
-            if is_new or warning.doubts_the_file:
+            if is_new or warning.suggests_damage:
                 warnings.warn(str(warning), OntocarveWarning, 3)
 
 

@@ -15,7 +15,7 @@ from typing import TypedDict, cast
 import msgspec
 import numpy as np
 
-from ontocarve.extraction.foreign import ForeignTerms, foreign_terms
+from ontocarve.extraction.foreign_terms import ForeignTerms, foreign_terms
 from ontocarve.formats.imports import listed, missing_import_error
 from ontocarve.formats.losses import WITHDRAWAL
 from ontocarve.formats.term_file import TermReader
@@ -26,7 +26,7 @@ from ontocarve.library.ontology import Ontology
 from ontocarve.library.project import DEFAULT_FILE, Import, read_project
 from ontocarve.library.sources import combine, parse_all, parse_file
 from ontocarve.operations.fragments import open_fragment
-from ontocarve.operations.ontology import Part
+from ontocarve.operations.ontology import Subresource
 from ontocarve.operations.parsed import AXIOMS_FILE
 from ontocarve.operations.results import Deprecation, Result, Row, Term
 from ontocarve.owl.errors import InputError, OntocarveWarning, naming
@@ -112,7 +112,7 @@ def refresh(
     for name, mirror in mirrors.items():
         for warning in mirror.parsed.warnings:
             # Another mirror may be the import. If none is, that is an error below.
-            if warning.doubts_the_file or (mirror.is_new and warning.code != "missing_import"):
+            if warning.suggests_damage or (mirror.is_new and warning.code != "missing_import"):
                 warnings.warn(f"{name}: {warning}", OntocarveWarning, 2)
     sources, usage = [], dict[tuple[str, ...], ForeignTerms]()
     for each in imports:
@@ -213,7 +213,7 @@ def _outcome(path: Path, wanted: Import, source: Ontology, request: _Request, pr
     if fragment.write(out, format) and WITHDRAWAL.encode() in out.getvalue():
         raise InputError("inexact", f"{format} cannot hold all its logic. Choose another syntax.")
     after = msgspec.structs.replace(
-        _summary(open_fragment(Part(_backend(source), "fragment", fragment.id)).stored),
+        _summary(open_fragment(Subresource(_backend(source), "fragment", fragment.id)).stored),
         version_iri=dated["version_iri"],
         made_from=made_from,
         guarantee=(fragment.guarantee, fragment.preserves),

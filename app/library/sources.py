@@ -80,7 +80,7 @@ def parse_all(
     sizes = {file: file.stat().st_size for file in files if file.is_file()}
     large = sorted((file for file in sizes if sizes[file] > _BYTES_WORTH_A_PROCESS), key=sizes.__getitem__)
     waiting = [file for file in large if not (cache.entry(cache.content_hash(file)) / "parsed").exists()]
-    with _helped(waiting[:-1] if (os.cpu_count() or 1) > 1 else [], catalog):
+    with _parsing_in_background(waiting[:-1] if (os.cpu_count() or 1) > 1 else [], catalog):
         found = {}
         for source in sorted(sources, key=lambda source: -sizes.get(Path(str(source)), 0)):
             with naming(str(source)):
@@ -120,7 +120,7 @@ def _kept(
 
 
 @contextmanager
-def _helped(files: Sequence[Path], catalog: str | os.PathLike[str] | None) -> Iterator[None]:
+def _parsing_in_background(files: Sequence[Path], catalog: str | os.PathLike[str] | None) -> Iterator[None]:
     """The helper's errors are not shown, since the caller meets them again."""
     if not files:
         yield

@@ -8,7 +8,15 @@ from pydantic import Field, model_validator
 from ontocarve.distance.matching import joined, match_concepts, shared_individuals
 from ontocarve.distance.objectives import discernibility, separation
 from ontocarve.distance.table import projections
-from ontocarve.operations.inquiry import (
+from ontocarve.operations.committee_tables import (
+    KIND,
+    committee_plan,
+    default_plan,
+    find_columns,
+    find_committee,
+    table_of,
+)
+from ontocarve.operations.distance_requests import (
     Answer,
     Question,
     ShownFeature,
@@ -21,14 +29,6 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Id, Paged, examples
 from ontocarve.operations.results import OntologyRef, Page, Row
-from ontocarve.operations.tables import (
-    KIND,
-    committee_plan,
-    default_plan,
-    find_columns,
-    find_committee,
-    table_of,
-)
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.reasoning.hermit.cells import Cell

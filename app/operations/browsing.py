@@ -10,7 +10,7 @@ from ontocarve.extraction.folder import OpenFragment
 from ontocarve.extraction.reasons import NONE
 from ontocarve.operations.axioms import ShownAxiom, require_axiom, shown
 from ontocarve.operations.fragments import Fragment, open_fragment
-from ontocarve.operations.ontology import Part
+from ontocarve.operations.ontology import Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import ENTITY_TYPE_OF, Fields, Kind, Paged
 from ontocarve.operations.results import Page, Result, Row, Term, in_batches
@@ -75,7 +75,7 @@ class Contribution(Term):
 
 
 @operation("lookup", "axioms", AxiomsRequest, on=Fragment.kind)
-def list_fragment_axioms(part: Part, request: AxiomsRequest) -> Page[NumberedAxiom]:
+def list_fragment_axioms(part: Subresource, request: AxiomsRequest) -> Page[NumberedAxiom]:
     """Its logical axioms in Manchester syntax with labels; with `term`, those that mention it.
 
     >>> "football SubClassOf 'team sport'" in [each.manchester for each in football.axioms(term="football")]
@@ -90,7 +90,7 @@ def list_fragment_axioms(part: Part, request: AxiomsRequest) -> Page[NumberedAxi
 
 
 @operation("lookup", "hierarchy", HierarchyRequest, on=Fragment.kind)
-def browse_fragment_hierarchy(part: Part, request: HierarchyRequest) -> Page[Branch]:
+def browse_fragment_hierarchy(part: Subresource, request: HierarchyRequest) -> Page[Branch]:
     """The told children of `parent` or, without one, the roots, in the order of their labels.
 
     >>> [branch.label for branch in football.hierarchy(parent="team sport")]
@@ -123,7 +123,7 @@ def browse_fragment_hierarchy(part: Part, request: HierarchyRequest) -> Page[Bra
 
 
 @operation("lookup", "why", WhyRequest, on=Fragment.kind)
-def explain_fragment(part: Part, request: WhyRequest) -> Explanation:
+def explain_fragment(part: Subresource, request: WhyRequest) -> Explanation:
     """Why a term or an axiom is here: the chain of axioms back to a requested term.
 
     >>> football.why("sport").requested.label
@@ -150,7 +150,7 @@ def explain_fragment(part: Part, request: WhyRequest) -> Explanation:
 
 
 @operation("lookup", "contributions", Paged, on=Fragment.kind)
-def list_fragment_contributions(part: Part, request: Paged) -> Page[Contribution]:
+def list_fragment_contributions(part: Subresource, request: Paged) -> Page[Contribution]:
     """The requested terms, those that bring in the most first.
 
     >>> [term.label for term in football.contributions()]
@@ -175,7 +175,7 @@ def _numbered(fragment: OpenFragment, axiom_ids: list[int]) -> list[NumberedAxio
     return [NumberedAxiom(**vars(shown(fragment, axiom)), id=axiom_id) for axiom_id, axiom in axioms]
 
 
-def _find(part: Part, term: str) -> Array:
+def _find(part: Subresource, term: str) -> Array:
     """The fragment's entities for a term. A helper has only its IRI; other names are the source's."""
     stored, source = open_fragment(part).stored, part.ontology
     ids = stored.with_iris([term])

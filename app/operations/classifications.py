@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ontocarve.operations.errors import NotYet
 from ontocarve.operations.ontology import OpenOntology, Plan
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.results import Findings
 from ontocarve.owl.arrays import NO_IDS
 from ontocarve.owl.errors import InputError
@@ -25,7 +25,7 @@ class ClassificationFindings(Findings):
     clash: list[str] = Field(description="Axioms that contradict each other, in Manchester syntax.")
 
 
-class Classified(Made, ClassificationFindings):
+class Classified(ProductResult, ClassificationFindings):
     kind = "classification"
 
 

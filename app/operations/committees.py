@@ -12,13 +12,19 @@ from ontocarve.distance.optimisation import Method, Options
 from ontocarve.distance.space import Space
 from ontocarve.distance.table import key_of
 from ontocarve.formats.concepts import read_concepts
-from ontocarve.operations.inquiry import MEMBERSHIPS, Membership, ShownFeature, shown_feature
-from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
+from ontocarve.operations.committee_tables import (
+    COLUMNS_KIND,
+    DEFAULT_TIME_LIMIT,
+    KIND,
+    committee_plan,
+    table_of,
+)
+from ontocarve.operations.distance_requests import MEMBERSHIPS, Membership, ShownFeature, shown_feature
+from ontocarve.operations.ontology import OpenOntology, Plan, Product, Subresource
 from ontocarve.operations.operation import creation, operation
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.requests import Fields, Force, Paged, Seconds, examples
 from ontocarve.operations.results import Findings, Page, Term, Unresolved
-from ontocarve.operations.tables import COLUMNS_KIND, DEFAULT_TIME_LIMIT, KIND, committee_plan, table_of
 from ontocarve.owl.expressions import NamedIndividual
 
 
@@ -87,7 +93,7 @@ class TableFindings(Findings):
     reused_columns: int = Field(description="Columns that other committees had already.")
 
 
-class CommitteeSummary(Made, TableFindings):
+class CommitteeSummary(ProductResult, TableFindings):
     kind = KIND
 
     unresolved: Unresolved = Field(default=[])
@@ -139,7 +145,7 @@ def create_committee(ontology: OpenOntology, request: CommitteeRequest) -> Plan:
 
 
 @operation("lookup", "memberships", Paged, on=KIND)
-def list_memberships(committee: Part, request: Paged) -> Page[Memberships]:
+def list_memberships(committee: Subresource, request: Paged) -> Page[Memberships]:
     """A committee's table, a row for each individual, by IRI.
 
     >>> len(leisure.memberships(leisure.committee(features=["Dish", "not Dish"]))[0].memberships)

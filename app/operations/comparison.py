@@ -12,13 +12,13 @@ from ontocarve.extraction.request import TERM_LISTS
 from ontocarve.operations.axioms import ShownAxiom, shown
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.fragments import Fragment, fragment_plan, open_fragment
-from ontocarve.operations.ontology import Part, Plan
+from ontocarve.operations.ontology import Plan, Subresource
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.products import NOTES
 from ontocarve.operations.releases import TermChanges, compare_releases, release_of, with_suggestions
 from ontocarve.operations.requests import Fields, Id, Paged, examples
 from ontocarve.operations.results import Noted, Page, Result, Row, in_batches
-from ontocarve.operations.sets import Curation
+from ontocarve.operations.set_storage import Curation
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.terms import warn
 
@@ -70,7 +70,7 @@ class ChangesRequest(Paged):
 
 
 @operation("lookup", "metrics", Fields, on=Fragment.kind)
-def measure_fragment(part: Part, request: Fields) -> Metrics:
+def measure_fragment(part: Subresource, request: Fields) -> Metrics:
     """Size, inherent richness, intra-distance and cohesion.
 
     >>> 0 < football.measure().cohesion < 1
@@ -80,7 +80,7 @@ def measure_fragment(part: Part, request: Fields) -> Metrics:
 
 
 @operation("lookup", "changes", ChangesRequest, on=Fragment.kind, derives=True)
-def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
+def compare_fragments(part: Subresource, request: ChangesRequest) -> Changes:
     """The terms, logical axioms and annotations that this fragment adds to another, or lacks.
 
     >>> more = leisure.module(terms=["football", "futsal"], type="bot")
@@ -90,7 +90,7 @@ def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
     fragment, since = open_fragment(part), request.since or part.product.parameters.get("previous")
     if since is None:
         raise InputError("nothing_to_compare", "This fragment is not a re-run. Name another in `since`.")
-    other = Part(part.ontology, Fragment.kind, since)
+    other = Subresource(part.ontology, Fragment.kind, since)
     earlier = open_fragment(other)
     groups = changes(earlier.listings, fragment.listings)
     starts = list(accumulate((len(group.places) for group in groups), initial=0))
@@ -112,7 +112,7 @@ def compare_fragments(part: Part, request: ChangesRequest) -> Changes:
     )
 
 
-def _term_changes(part: Part, earlier: Part) -> TermChanges | None:
+def _term_changes(part: Subresource, earlier: Subresource) -> TermChanges | None:
     if earlier.product.ontology_id == part.ontology.id:
         return None
     old, curation = part.ontology.other(earlier.product.ontology_id or ""), _curation(earlier)
@@ -123,7 +123,7 @@ def _term_changes(part: Part, earlier: Part) -> TermChanges | None:
     return with_suggestions(found, old, part.ontology, carried)
 
 
-def _curation(fragment: Part) -> Curation:
+def _curation(fragment: Subresource) -> Curation:
     parameters = fragment.product.parameters
     selection = parameters.get("selection", {})
     members = sorted({iri for name in ("terms", "branch_from") for iri in parameters.get(name) or ()})
@@ -131,7 +131,7 @@ def _curation(fragment: Part) -> Curation:
 
 
 @creation("rerun", RerunRequest, Fragment, on=Fragment.kind)
-def rerun_fragment(part: Part, request: RerunRequest) -> Plan:
+def rerun_fragment(part: Subresource, request: RerunRequest) -> Plan:
     """Makes it again from another ontology, for the same terms. Seeds are not ranked again.
 
     >>> football.rerun(ontology=leisure).changes().total

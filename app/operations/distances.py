@@ -11,13 +11,14 @@ from ontocarve.distance.measures import plausibility
 from ontocarve.distance.space import Linkage
 from ontocarve.distance.table import key_of, members
 from ontocarve.formats.concepts import read_concept, read_concepts, read_subjects, shown
-from ontocarve.operations.inquiry import (
+from ontocarve.operations.committee_tables import committee_plan, find_committee, table_of
+from ontocarve.operations.distance_requests import (
     MEMBERSHIPS,
     Answer,
     Concept,
+    DistanceQuery,
     GroupQuestion,
     IndividualOrConcept,
-    Inquiry,
     Membership,
     Question,
     ShownFeature,
@@ -27,7 +28,6 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Paged, examples
 from ontocarve.operations.results import Page, Row, Streamed, Term, lazily
-from ontocarve.operations.tables import committee_plan, find_committee, table_of
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Class, NamedIndividual
@@ -139,25 +139,25 @@ def measure_distance(ontology: OpenOntology, request: DistanceQuestion) -> Dista
     >>> "'vegetarian dish'" in [feature.expression for feature in curries.features]
     True
     """
-    subjects, inquiry = read_subjects(ontology.terms, request.a, request.b), Inquiry(ontology, request)
-    first, second = groups = inquiry.extensions(subjects)
-    a, b = places = inquiry.space.link(first, second, request.linkage)
+    subjects, query = read_subjects(ontology.terms, request.a, request.b), DistanceQuery(ontology, request)
+    first, second = groups = query.extensions(subjects)
+    a, b = places = query.space.link(first, second, request.linkage)
     concepts = [
         None if isinstance(each, NamedIndividual) else shown(ontology.terms, each) for each in subjects
     ]
     sides = [
-        Side(concept=concept, instances=len(group), individual=inquiry.term(place))
+        Side(concept=concept, instances=len(group), individual=query.term(place))
         for concept, group, place in zip(concepts, groups, places, strict=True)
     ]
     medoids = [side.individual if side.concept and request.linkage == "medoid" else None for side in sides]
     return Distance(
-        distance=inquiry.space.distance(a, b),
-        plausibility=inquiry.space.plausibility(a, b) if request.measure == "evidence" else None,
+        distance=query.space.distance(a, b),
+        plausibility=query.space.plausibility(a, b) if request.measure == "evidence" else None,
         a=sides[0],
         b=sides[1],
         medoids=Medoids(a=medoids[0], b=medoids[1]),
-        features=_differences(inquiry, a, b),
-        **vars(inquiry.echo(first, second)),
+        features=_differences(query, a, b),
+        **vars(query.echo(first, second)),
     )
 
 
@@ -168,13 +168,11 @@ def find_medoid(ontology: OpenOntology, request: MedoidQuestion) -> Medoid:
     >>> leisure.medoid(concept="Dish").medoid.kind
     'individual'
     """
-    inquiry = Inquiry(ontology, request)
-    group = inquiry.group(request)
-    medoid = inquiry.space.medoid(group)
-    mean = inquiry.space.distances(medoid, group).sum() / max(len(group) - 1, 1)
-    return Medoid(
-        medoid=inquiry.term(medoid), size=len(group), mean_distance=mean, **vars(inquiry.echo(group))
-    )
+    query = DistanceQuery(ontology, request)
+    group = query.group(request)
+    medoid = query.space.medoid(group)
+    mean = query.space.distances(medoid, group).sum() / max(len(group) - 1, 1)
+    return Medoid(medoid=query.term(medoid), size=len(group), mean_distance=mean, **vars(query.echo(group)))
 
 
 @operation("question", "neighbors", NeighborsQuestion, derives=True)
@@ -185,15 +183,15 @@ def find_neighbors(ontology: OpenOntology, request: NeighborsQuestion) -> Neighb
     >>> first.distance <= second.distance
     True
     """
-    (subject,), inquiry = read_subjects(ontology.terms, request.of), Inquiry(ontology, request)
+    (subject,), query = read_subjects(ontology.terms, request.of), DistanceQuery(ontology, request)
     if isinstance(subject, NamedIndividual):
-        column, (group,), own_key = None, inquiry.extensions([subject]), None
+        column, (group,), own_key = None, query.extensions([subject]), None
     else:
-        (column,), own_key = inquiry.columns([subject]), key_of(subject)
-        group = inquiry.instances(subject, column)
-    medoid = inquiry.term(inquiry.space.medoid(group)) if own_key and request.linkage == "medoid" else None
+        (column,), own_key = query.columns([subject]), key_of(subject)
+        group = query.instances(subject, column)
+    medoid = query.term(query.space.medoid(group)) if own_key and request.linkage == "medoid" else None
     if request.among == "classes":
-        near = _near_classes(inquiry, group, own_key, request.linkage)
+        near = _near_classes(query, group, own_key, request.linkage)
         ties = Counter(distance for distance, _ in near)
         return Neighbors.over(
             request,
@@ -202,13 +200,13 @@ def find_neighbors(ontology: OpenOntology, request: NeighborsQuestion) -> Neighb
                 **ontology.terms.describe(Class(pair[1])), distance=pair[0], tied=ties[pair[0]]
             ),
             medoid=medoid,
-            **vars(inquiry.echo()),
+            **vars(query.echo()),
         )
-    others = np.delete(inquiry.everyone, group) if column is None else inquiry.everyone
-    distances, _ = inquiry.space.to_group(others, group, request.linkage)
-    view = _neighbor(inquiry, others, distances, column)
+    others = np.delete(query.everyone, group) if column is None else query.everyone
+    distances, _ = query.space.to_group(others, group, request.linkage)
+    view = _neighbor(query, others, distances, column)
     return Neighbors.over(
-        request, distances.argsort(kind="stable"), view, medoid=medoid, **vars(inquiry.echo())
+        request, distances.argsort(kind="stable"), view, medoid=medoid, **vars(query.echo())
     )
 
 
@@ -219,14 +217,14 @@ def match_individuals(ontology: OpenOntology, request: MatchmakingQuestion) -> N
     >>> leisure.matchmaking(concept="VegetarianDish")[0].membership
     'in'
     """
-    concept, inquiry = read_concept(ontology.terms, request.concept), Inquiry(ontology, request)
-    (column,) = inquiry.columns([concept])
-    group, possible = inquiry.instances(concept, column), np.flatnonzero(column != Cell.OUT)
-    distances, _ = inquiry.space.to_group(possible, group, request.linkage)
+    concept, query = read_concept(ontology.terms, request.concept), DistanceQuery(ontology, request)
+    (column,) = query.columns([concept])
+    group, possible = query.instances(concept, column), np.flatnonzero(column != Cell.OUT)
+    distances, _ = query.space.to_group(possible, group, request.linkage)
     order = np.lexsort((distances, column[possible] != Cell.IN))
-    medoid = inquiry.term(inquiry.space.medoid(group)) if request.linkage == "medoid" else None
-    view = _neighbor(inquiry, possible, distances, column)
-    return Neighbors.over(request, order, view, medoid=medoid, **vars(inquiry.echo()))
+    medoid = query.term(query.space.medoid(group)) if request.linkage == "medoid" else None
+    view = _neighbor(query, possible, distances, column)
+    return Neighbors.over(request, order, view, medoid=medoid, **vars(query.echo()))
 
 
 @operation("question", "distance-matrix", MatrixQuestion, derives=True)
@@ -241,29 +239,29 @@ def distance_matrix(ontology: OpenOntology, request: MatrixQuestion) -> Matrix:
     concepts, unresolved = read_concepts(ontology.terms, request.concepts or (), request.force)
     if request.concepts and not concepts:
         raise InputError("no_terms", "The list names no concept.")
-    inquiry = Inquiry(ontology, request, unresolved=unresolved)
+    query = DistanceQuery(ontology, request, unresolved=unresolved)
     if concepts:
-        groups = inquiry.extensions(concepts)
-        places = np.array([inquiry.space.medoid(group) for group in groups])
+        groups = query.extensions(concepts)
+        places = np.array([query.space.medoid(group) for group in groups])
         names = [c.iri if isinstance(c, Class) else shown(ontology.terms, c) for c in concepts]
     else:
-        groups = [places := inquiry.group(request)]
+        groups = [places := query.group(request)]
         if len(places) > LARGEST_MATRIX:
             detail = f"The group has {len(places):,} individuals, and a matrix may have {LARGEST_MATRIX:,}."
             raise InputError("matrix_too_large", f"{detail} Narrow it with `concept` or `individuals`.")
-        names = [ontology.stored.iris[i] for i in inquiry.entity_ids[places].tolist()]
-    rows = lazily(row.tolist() for row in inquiry.space.matrix(places))
-    return Matrix(names=names, rows=rows, **vars(inquiry.echo(*groups)))
+        names = [ontology.stored.iris[i] for i in query.entity_ids[places].tolist()]
+    rows = lazily(row.tolist() for row in query.space.matrix(places))
+    return Matrix(names=names, rows=rows, **vars(query.echo(*groups)))
 
 
-def _differences(inquiry: Inquiry, a: int, b: int) -> list[FeatureDifference]:
-    space, cells = inquiry.space, inquiry.table.cells
+def _differences(query: DistanceQuery, a: int, b: int) -> list[FeatureDifference]:
+    space, cells = query.space, query.table.cells
     delta = space.by_feature(a, b, space.delta)
     upper = space.by_feature(a, b, plausibility(*space.masses))
     differing = np.flatnonzero((delta > 0) | (cells[:, a] != cells[:, b]))
     return [
         FeatureDifference(
-            **vars(shown_feature(inquiry.ontology, inquiry.table, place)),
+            **vars(shown_feature(query.ontology, query.table, place)),
             a=MEMBERSHIPS[cells[place, a]],
             b=MEMBERSHIPS[cells[place, b]],
             delta=delta[place],
@@ -275,11 +273,11 @@ def _differences(inquiry: Inquiry, a: int, b: int) -> list[FeatureDifference]:
 
 
 def _neighbor(
-    inquiry: Inquiry, places: Array, distances: Array, column: Array | None
+    query: DistanceQuery, places: Array, distances: Array, column: Array | None
 ) -> Callable[[int], Neighbor]:
     _, level_of, sizes = np.unique(distances, return_inverse=True, return_counts=True)
     return lambda i: Neighbor(
-        **vars(inquiry.term(places[i])),
+        **vars(query.term(places[i])),
         distance=distances[i],
         tied=sizes[level_of[i]],
         membership=None if column is None else MEMBERSHIPS[column[places[i]]],
@@ -287,13 +285,13 @@ def _neighbor(
 
 
 def _near_classes(
-    inquiry: Inquiry, group: Array, own_key: str | None, linkage: Linkage
+    query: DistanceQuery, group: Array, own_key: str | None, linkage: Linkage
 ) -> list[tuple[float, str]]:
-    space, table, ontology = inquiry.space, inquiry.table, inquiry.ontology
-    if "drawn" in inquiry.committee.parameters:
+    space, table, ontology = query.space, query.table, query.ontology
+    if "drawn" in query.committee.parameters:
         # A drawn committee lacks the classes that repeat another feature.
         table = table_of(
-            ontology, find_committee(ontology, committee_plan(ontology), inquiry.question.asked_at)
+            ontology, find_committee(ontology, committee_plan(ontology), query.question.asked_at)
         )
     if linkage == "medoid":
         group = np.array([space.medoid(group)])

@@ -6,9 +6,9 @@ from pydantic import Field, model_validator
 
 from ontocarve.embedding.export import numpy_archive, word2vec_text
 from ontocarve.embedding.models import DEFAULT_MODEL, FINE_TUNED, FINE_TUNING_EPOCHS, Model, Recipe
-from ontocarve.operations.ontology import OpenOntology, Part, Plan
+from ontocarve.operations.ontology import OpenOntology, Plan, Subresource
 from ontocarve.operations.operation import creation, operation
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.rankers import chosen_sets, find_embedding, open_embedding
 from ontocarve.operations.requests import Fields, Id, examples
 from ontocarve.operations.results import File, Findings, lazily
@@ -66,7 +66,7 @@ class EmbeddingFindings(Findings):
     encoder: str | None = Field(description="The sentence encoder that it was made with.")
 
 
-class Embedding(Made, EmbeddingFindings):
+class Embedding(ProductResult, EmbeddingFindings):
     kind = "embedding"
 
     model: str
@@ -93,7 +93,7 @@ def create_embedding(ontology: OpenOntology, request: EmbeddingRequest) -> Plan:
 
 
 @operation("lookup", "content", ExportRequest, on=Embedding.kind)
-def download_embedding(embedding: Part, request: ExportRequest) -> File:
+def download_embedding(embedding: Subresource, request: ExportRequest) -> File:
     """The vectors by IRI, as word2vec text or as a NumPy archive of `iris` and `vectors`.
 
     >>> leisure.export_embedding(leisure.embed(dimensions=8), format="npz").media_type

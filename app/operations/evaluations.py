@@ -5,9 +5,9 @@ from typing import Annotated, Self
 from pydantic import Field, model_validator
 
 from ontocarve.embedding.text import EMBEDDED_KINDS
-from ontocarve.operations.ontology import OpenOntology, Part, Plan
+from ontocarve.operations.ontology import OpenOntology, Plan, Subresource
 from ontocarve.operations.operation import creation, operation
-from ontocarve.operations.products import Made, read_report
+from ontocarve.operations.products import ProductResult, read_report
 from ontocarve.operations.rankers import chosen_sets, find_embedding
 from ontocarve.operations.requests import Fields, Id, Paged, RandomSeed, examples
 from ontocarve.operations.results import Findings, Page, Result, Row
@@ -86,7 +86,7 @@ class EvaluationReport(Result):
     term_sets: list[SetScores]
 
 
-class Evaluation(Made, EvaluationFindings):
+class Evaluation(ProductResult, EvaluationFindings):
     kind = "evaluation"
 
 
@@ -112,7 +112,7 @@ def create_evaluation(ontology: OpenOntology, request: EvaluationRequest) -> Pla
 
 
 @operation("lookup", "term-sets", Paged, on=Evaluation.kind)
-def list_evaluated_sets(evaluation: Part, request: Paged) -> Page[SetScores]:
+def list_evaluated_sets(evaluation: Subresource, request: Paged) -> Page[SetScores]:
     """An evaluation's figures for each set by itself.
 
     >>> games = leisure.create_term_set(name="games", terms=["football", "rugby", "tennis"])

@@ -7,12 +7,12 @@ import msgspec
 from pydantic import Field
 
 from ontocarve.extraction.folder import OpenFragment, map_record
-from ontocarve.extraction.foreign import foreign_terms
+from ontocarve.extraction.foreign_terms import foreign_terms
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.request import FragmentParameters, Selection, TermRequest, parameters_of
 from ontocarve.operations.errors import LINE_PATTERN
-from ontocarve.operations.ontology import OpenOntology, Part, Plan, Product
-from ontocarve.operations.products import Made
+from ontocarve.operations.ontology import OpenOntology, Plan, Product, Subresource
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.requests import Fields, Id
 from ontocarve.operations.results import Counts, Deprecation, Findings, Row, Streamed, Term, Unresolved
 from ontocarve.operations.seeds import SignatureFields
@@ -65,7 +65,7 @@ class FragmentFindings(Findings):
     metrics: BasicMetrics = Field(description="`/metrics` adds intra-distance and cohesion.", repr=False)
 
 
-class FragmentSummary(Made, FragmentFindings):
+class FragmentSummary(ProductResult, FragmentFindings):
     kind = "fragment"
 
     method: str = Field(description="`subontology`, `module` or `interpolant`.")
@@ -129,7 +129,7 @@ class Fragment(FragmentSummary):
         return super().of(ontology, product, parameters=product.parameters, **fields)
 
 
-def open_fragment(fragment: Part) -> OpenFragment:
+def open_fragment(fragment: Subresource) -> OpenFragment:
     return fragment.ontology.opened(OpenFragment, fragment.product.require_ready())
 
 

@@ -17,7 +17,7 @@ from ontocarve.operations.fragments import (
     fragment_plan,
     open_fragment,
 )
-from ontocarve.operations.ontology import OpenOntology, Part, Plan
+from ontocarve.operations.ontology import OpenOntology, Plan, Subresource
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.requests import Paged, Seconds, examples
 from ontocarve.operations.results import Page
@@ -123,7 +123,7 @@ def is_quick(ontology: OpenOntology, parameters: FragmentParameters) -> bool:
 
 
 @operation("lookup", "sources", SourcesRequest, on=Fragment.kind)
-def list_axiom_sources(part: Part, request: SourcesRequest) -> Sources:
+def list_axiom_sources(part: Subresource, request: SourcesRequest) -> Sources:
     """The source's axioms that one axiom of an interpolant follows from.
 
     >>> leisure.interpolant(forget=["team sport"]).sources(0).total > 0

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.operations.parsed import locality_index, open_terms
 from ontocarve.operations.results import OntologyRef, Term
-from ontocarve.operations.sets import SetStore
+from ontocarve.operations.set_storage import SetStore
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
@@ -160,7 +160,7 @@ class OpenOntology(ABC):
 
 
 @dataclass(frozen=True)
-class Part:
+class Subresource:
     """A fragment, a term set or the like, with the ontology that it belongs to."""
 
     ontology: OpenOntology

@@ -6,17 +6,17 @@ from functools import cached_property
 from inspect import get_annotations
 from typing import Any, Generic, Literal, ParamSpec, TypeVar
 
-from ontocarve.operations.intake import take_in, with_intake
-from ontocarve.operations.ontology import OpenOntology, Part, Plan
-from ontocarve.operations.products import NOTES, Made
+from ontocarve.operations.ontology import OpenOntology, Plan, Subresource
+from ontocarve.operations.products import NOTES, ProductResult
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import Noted, SkippedLine
+from ontocarve.operations.term_files import read_term_files, with_term_files
 from ontocarve.owl.terms import collected_warnings
 
 P = ParamSpec("P")
 Q = TypeVar("Q", bound=Fields)
 R = TypeVar("R")
-M = TypeVar("M", bound=Made)
+M = TypeVar("M", bound=ProductResult)
 
 Effect = Literal["lookup", "question", "addition", "edit", "removal", "creation"]
 """The first two change nothing, and a lookup's fields are short and flat. A creation gives a `Plan`."""
@@ -34,9 +34,9 @@ class Operation(Generic[P, R]):
     """The model that `run` takes."""
     result: Any
     run: Callable[[Any, Any], Any]
-    """Takes an `OpenOntology` or a `Part`, and the request. Its docstring ends with the library's example."""
+    """Takes an ontology or a `Subresource`, and the request. Its docstring ends with an example."""
     on: str
-    """`ontology`, or the kind of its `Part`."""
+    """`ontology`, or the kind of its `Subresource`."""
     derives: bool = False
     """It may first have to `obtain` derived data."""
 
@@ -44,18 +44,18 @@ class Operation(Generic[P, R]):
     def request(self) -> Any:
         """The fields that a caller may give."""
         return (
-            with_intake(self.fields, takes_set=self.on != "term-set")
+            with_term_files(self.fields, takes_set=self.on != "term-set")
             if self.effect != "lookup"
             else self.fields
         )
 
-    def __call__(self, subject: OpenOntology | Part, request: Fields) -> Any:
+    def __call__(self, subject: OpenOntology | Subresource, request: Fields) -> Any:
         """Every request passes through here, whichever door it came by."""
         skipped, warnings = list[SkippedLine](), list[str]()
         term_set = getattr(request, "term_set", None)
         if self.request is not self.fields:
-            ontology = subject.ontology if isinstance(subject, Part) else subject
-            request, skipped, warnings = take_in(ontology, request, self.fields)
+            ontology = subject.ontology if isinstance(subject, Subresource) else subject
+            request, skipped, warnings = read_term_files(ontology, request, self.fields)
         with collected_warnings() as more:
             result = self.run(subject, request)
         warnings += more

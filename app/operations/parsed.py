@@ -46,7 +46,7 @@ class UploadWarning(Row):
         return f"{self.detail} ({self.count:,}{sample})"
 
     @property
-    def doubts_the_file(self) -> bool:
+    def suggests_damage(self) -> bool:
         """It may be cut short or contradict itself, which is worth saying at every use."""
         return self.code in ("unfinished_line", "undefined_parent", "conflicting_rows")
 

@@ -12,7 +12,7 @@ from ontocarve.distance.simplification import Simplifier
 from ontocarve.distance.space import Space
 from ontocarve.distance.table import concepts_of, key_of
 from ontocarve.formats.concepts import read_concept, shown
-from ontocarve.operations.inquiry import Answer, Concept, GroupQuestion, Inquiry, Question
+from ontocarve.operations.distance_requests import Answer, Concept, DistanceQuery, GroupQuestion, Question
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Force, Id, Paged, TermList, examples
@@ -118,23 +118,23 @@ def suggest_memberships(ontology: OpenOntology, request: SuggestionQuestion) -> 
     >>> leisure.suggestions(concept="VegetarianDish").cross_validation.match > 0.5
     True
     """
-    inquiry = Inquiry(ontology, request)
+    query = DistanceQuery(ontology, request)
     if request.concept is None:
-        labels, without = _labels(inquiry, request), []
+        labels, without = _labels(query, request), []
         baseline = max(Cell.IN, Cell.OUT, key=lambda cell: np.count_nonzero(labels == cell))
     else:
         concept = read_concept(ontology.terms, request.concept)
-        (labels,), baseline = inquiry.columns([concept]), Cell.UNKNOWN
-        places = inquiry.table.places
+        (labels,), baseline = query.columns([concept]), Cell.UNKNOWN
+        places = query.table.places
         without = [places[key] for key in map(key_of, (concept, complement(concept))) if key in places]
-    vote = voting.vote(Space(inquiry.table, request.as_measure(), without), labels, request.neighbors)
+    vote = voting.vote(Space(query.table, request.as_measure(), without), labels, request.neighbors)
     answers, confidence = vote.answers, vote.shares.max(axis=1).round(9)
     news = np.flatnonzero(np.isin(labels, [Cell.UNKNOWN, voting.ABSTAINS]) & (answers != Cell.UNKNOWN))
     return Suggestions.over(
         request,
         news[np.argsort(-confidence[news], kind="stable")],
         lambda i: Suggestion(
-            **vars(inquiry.term(i)),
+            **vars(query.term(i)),
             suggested="in" if answers[i] == Cell.IN else "out",
             confidence=confidence[i],
         ),
@@ -142,7 +142,7 @@ def suggest_memberships(ontology: OpenOntology, request: SuggestionQuestion) -> 
         sampled=vote.sampled,
         cross_validation=Rates(**asdict(vote.cross_validation())),
         baseline=Rates(**asdict(vote.baseline(baseline))),
-        **vars(inquiry.echo()),
+        **vars(query.echo()),
     )
 
 
@@ -153,12 +153,12 @@ def find_clusters(ontology: OpenOntology, request: ClusterQuestion) -> Clusters:
     >>> len(leisure.clusters(clusters=3).clusters)
     3
     """
-    inquiry = Inquiry(ontology, request)
-    group = np.sort(inquiry.group(request))
-    found = clustering.cluster(inquiry.space, group, request.method, request.clusters)
-    clusters = [_shown_cluster(inquiry, group, each, request.members) for each in found.clusters]
+    query = DistanceQuery(ontology, request)
+    group = np.sort(query.group(request))
+    found = clustering.cluster(query.space, group, request.method, request.clusters)
+    clusters = [_shown_cluster(query, group, each, request.members) for each in found.clusters]
     return Clusters(
-        clusters=clusters, silhouette=found.silhouette, sampled=found.sampled, **vars(inquiry.echo(group))
+        clusters=clusters, silhouette=found.silhouette, sampled=found.sampled, **vars(query.echo(group))
     )
 
 
@@ -170,57 +170,57 @@ def find_novelty(ontology: OpenOntology, request: NoveltyQuestion) -> Novelty:
     >>> first.distance >= second.distance
     True
     """
-    older, inquiry = request.since and ontology.other(request.since), Inquiry(ontology, request)
-    known = candidates = group = np.sort(inquiry.group(request))
+    older, query = request.since and ontology.other(request.since), DistanceQuery(ontology, request)
+    known = candidates = group = np.sort(query.group(request))
     if older:
         old = np.isin(group, shared_individuals(ontology.stored, older.stored)[0])
         known, candidates = group[old], group[~old]
     if not len(known):
         detail = "The older upload has none of the group's individuals, so there is nothing to differ from."
         raise InputError("no_shared_individuals", detail)
-    distances, medoids = clustering.novelty(inquiry.space, known, candidates, request.clusters)
+    distances, medoids = clustering.novelty(query.space, known, candidates, request.clusters)
     return Novelty.over(
         request,
         np.argsort(-distances, kind="stable"),
         lambda i: Novel(
-            **vars(inquiry.term(candidates[i])),
+            **vars(query.term(candidates[i])),
             distance=distances[i],
-            nearest_medoid=inquiry.term(medoids[i]),
+            nearest_medoid=query.term(medoids[i]),
         ),
-        **vars(inquiry.echo(group)),
+        **vars(query.echo(group)),
     )
 
 
-def _labels(inquiry: Inquiry, request: SuggestionQuestion) -> Array:
+def _labels(query: DistanceQuery, request: SuggestionQuestion) -> Array:
     sides = request.positive or [], request.negative or []
     # One refusal names the faults of both lists.
-    inquiry.ontology.terms.resolve(sides[0] + sides[1], [NamedIndividual], force=request.force)
-    positive, negative = (inquiry.places(side, request.force) for side in sides)
+    query.ontology.terms.resolve(sides[0] + sides[1], [NamedIndividual], force=request.force)
+    positive, negative = (query.places(side, request.force) for side in sides)
     if len(both := np.intersect1d(positive, negative)):
-        detail = f"{inquiry.term(both[0]).iri} is both a positive and a negative example."
+        detail = f"{query.term(both[0]).iri} is both a positive and a negative example."
         raise InputError("contradictory_examples", detail)
-    labels = np.full(len(inquiry.everyone), voting.ABSTAINS, np.int8)
+    labels = np.full(len(query.everyone), voting.ABSTAINS, np.int8)
     labels[positive], labels[negative] = Cell.IN, Cell.OUT
     return labels
 
 
-def _shown_cluster(inquiry: Inquiry, group: Array, cluster: clustering.Cluster, listed: int) -> Cluster:
-    description = clustering.describe(inquiry.table, group, cluster)
-    features = concepts_of(inquiry.table.features[place].key for place, _ in description.conjuncts)
+def _shown_cluster(query: DistanceQuery, group: Array, cluster: clustering.Cluster, listed: int) -> Cluster:
+    description = clustering.describe(query.table, group, cluster)
+    features = concepts_of(query.table.features[place].key for place, _ in description.conjuncts)
     conjuncts = [
         f if holds else complement(f) for f, (_, holds) in zip(features, description.conjuncts, strict=True)
     ]
-    concept = Simplifier(inquiry.ontology.stored)(ObjectIntersectionOf((THING, THING, *conjuncts)))
-    distances = inquiry.space.distances(cluster.medoid, cluster.members)
+    concept = Simplifier(query.ontology.stored)(ObjectIntersectionOf((THING, THING, *conjuncts)))
+    distances = query.space.distances(cluster.medoid, cluster.members)
     order = np.lexsort((cluster.members != cluster.medoid, distances))[: 0 if cluster.children else listed]
-    expression = shown(inquiry.ontology.terms, concept)
+    expression = shown(query.ontology.terms, concept)
     return Cluster(
-        medoid=inquiry.term(cluster.medoid),
+        medoid=query.term(cluster.medoid),
         size=len(cluster.members),
         mean_distance=distances.sum() / max(len(distances) - 1, 1),
         description=Describing(
             expression=expression, precision=description.precision, recall=description.recall
         ),
-        members=[inquiry.term(place) for place in cluster.members[order].tolist()],
-        children=[_shown_cluster(inquiry, group, child, listed) for child in cluster.children],
+        members=[query.term(place) for place in cluster.members[order].tolist()],
+        children=[_shown_cluster(query, group, child, listed) for child in cluster.children],
     )

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Self
 import msgspec
 from pydantic_core import to_jsonable_python
 
-from ontocarve.operations.ontology import OpenOntology, Part, Product
+from ontocarve.operations.ontology import OpenOntology, Product, Subresource
 from ontocarve.operations.results import Noted, OntologyRef, Result
 from ontocarve.owl.progress import Progress
 
@@ -25,18 +25,18 @@ NOTES = "notes"
 """The parameter that keeps what the request's terms gave rise to, as the fields of `Noted`."""
 
 
-class Echo(Noted):
+class WithParameters(Noted):
     """What a result says of how it came about."""
 
     ontology: OntologyRef
     parameters: dict[str, object]
 
 
-class Made(Echo):
+class ProductResult(WithParameters):
     """A product as its caller sees it. Each kind is a subclass of this and of its `Findings`."""
 
     kind: ClassVar[str]
-    summary: ClassVar[type["Made"] | None] = None
+    summary: ClassVar[type["ProductResult"] | None] = None
     """A lighter model, for lists."""
     has_report: ClassVar[bool] = False
     """Its build calls `Work.report`."""
@@ -60,7 +60,7 @@ class Made(Echo):
 
 
 @dataclass(frozen=True)
-class Work:
+class Build:
     """A build may be killed at any point and run again, so it changes nothing but its folder."""
 
     ontology: OpenOntology
@@ -76,9 +76,9 @@ class Work:
         return self.product.parameters
 
     @property
-    def parent(self) -> Part:
+    def parent(self) -> Subresource:
         """The fragment that a verification or a quiz is about."""
-        return Part(self.ontology, "fragment", self.product.parent_id or "")
+        return Subresource(self.ontology, "fragment", self.product.parent_id or "")
 
     def reasoner(self) -> "Reasoner":
         from ontocarve.reasoning.hermit import Reasoner

@@ -11,7 +11,7 @@ from ontocarve.operations.axioms import WrittenAxiom
 from ontocarve.operations.classifications import classification_of, may_be_inconsistent
 from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import operation
-from ontocarve.operations.products import Echo, Made, read_report
+from ontocarve.operations.products import ProductResult, WithParameters, read_report
 from ontocarve.operations.requests import Fields, Paged, Seconds, examples
 from ontocarve.operations.results import Findings, Page, Result, Term, Verdict
 from ontocarve.owl import axioms as ax
@@ -46,7 +46,7 @@ class QueryRequest(Paged):
         return self
 
 
-class QueryAnswer(Page[Term], Echo):
+class QueryAnswer(Page[Term], WithParameters):
     complete: bool = Field(description="Every item is entailed. If this is false, some may be missing.")
     reasoner: Literal["el", "hermit"]
     unsatisfiable: bool = Field(description="The expression can have no member, so it is under every class.")
@@ -56,7 +56,7 @@ class HermitFindings(Findings):
     decided: bool = Field(description="Whether HermiT finished.")
 
 
-class HermitAnswer(Made, HermitFindings):
+class HermitAnswer(ProductResult, HermitFindings):
     kind = "answer"
 
 
@@ -83,11 +83,11 @@ class ExplanationFindings(Findings):
     minimal: bool = Field(description="Whether each of them was shown to be needed.")
 
 
-class StoredExplanation(Made, ExplanationFindings):
+class StoredExplanation(ProductResult, ExplanationFindings):
     kind = "explanation"
 
 
-class Justification(Echo, ExplanationFindings):
+class Justification(WithParameters, ExplanationFindings):
     pass
 
 

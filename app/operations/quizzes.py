@@ -5,9 +5,9 @@ from typing import Self
 from pydantic import Field, model_validator
 
 from ontocarve.operations.axioms import WrittenAxiom
-from ontocarve.operations.ontology import Part, Plan
+from ontocarve.operations.ontology import Plan, Subresource
 from ontocarve.operations.operation import creation
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.rankers import chosen_sets
 from ontocarve.operations.requests import Fields, Id, RandomSeed, Seconds, TermList, examples
 from ontocarve.operations.results import Findings, Row
@@ -51,7 +51,7 @@ class QuizReport(Findings):
     surplus: list[WrittenAxiom] = Field(default=[], description="Off-topic questions that it answers.")
 
 
-class QuizSummary(Made, QuizFindings):
+class QuizSummary(ProductResult, QuizFindings):
     kind = "quiz"
     fragment: str
 
@@ -61,7 +61,7 @@ class Quiz(QuizSummary, QuizReport):
 
 
 @creation("quizzes", QuizRequest, Quiz, on="fragment")
-def create_quiz(part: Part, request: QuizRequest) -> Plan:
+def create_quiz(part: Subresource, request: QuizRequest) -> Plan:
     """Generates questions from the source, on the topic and off it, and asks the fragment.
 
     >>> football.quiz(terms=["football", "sport"], questions=5).on_topic.undetermined

@@ -6,7 +6,7 @@ from functools import cache
 from ontocarve.embedding.index import Embedding
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.ontology import OpenOntology, Product
-from ontocarve.operations.sets import StoredSet
+from ontocarve.operations.set_storage import StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.selection.methods import LOGICAL_METHODS, Method
 from ontocarve.selection.ranker import Ranker

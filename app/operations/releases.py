@@ -5,11 +5,11 @@ from dataclasses import replace
 import numpy as np
 from pydantic import Field
 
-from ontocarve.operations.ontology import OpenOntology, Part
+from ontocarve.operations.ontology import OpenOntology, Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Id, TermList, examples
 from ontocarve.operations.results import Deprecation, Noted, OntologyRef, Result, Row, Term
-from ontocarve.operations.sets import Curation, Draft
+from ontocarve.operations.set_storage import Curation, Draft
 from ontocarve.operations.term_sets import KIND, Revision, Rule, TermSet, members_of, view
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.hierarchy import Hierarchy
@@ -71,7 +71,7 @@ class Acceptance(CarryRequest):
 
 
 @operation("question", "carry", CarryRequest, on=KIND, derives=True)
-def carry_term_set(part: Part, request: CarryRequest) -> Carry:
+def carry_term_set(part: Subresource, request: CarryRequest) -> Carry:
     """What would become of a term set in another release. Nothing changes.
 
     >>> games = leisure.create_term_set(name="games", rule="<< ball game")
@@ -91,7 +91,7 @@ def carry_term_set(part: Part, request: CarryRequest) -> Carry:
 
 
 @operation("addition", "carry/accept", Acceptance, on=KIND, derives=True)
-def accept_carry(part: Part, request: Acceptance) -> TermSet:
+def accept_carry(part: Subresource, request: Acceptance) -> TermSet:
     """Makes the carried set, as a new set of the other release. The earlier one stays as it is.
 
     >>> games = leisure.create_term_set(name="games", terms=["football"])
@@ -121,11 +121,13 @@ def compare_releases(
     )
     # The changes say all that a warning would.
     with collected_warnings():
-        heirs = {iri: _follow(old, new, iri, changes) for iri in curation.members}
-        unseen = changes.model_copy(update={name: [] for name in TermChanges.model_fields})
-        rejected = {heir for iri in curation.rejected for heir in _follow(old, new, iri, unseen)}
-    members = {heir for each in heirs.values() for heir in each}
-    seeds = {heir for iri in curation.seeds for heir in heirs.get(iri, ())}
+        successors = {iri: _follow(old, new, iri, changes) for iri in curation.members}
+        unreported = changes.model_copy(update={name: [] for name in TermChanges.model_fields})
+        rejected = {
+            successor for iri in curation.rejected for successor in _follow(old, new, iri, unreported)
+        }
+    members = {successor for each in successors.values() for successor in each}
+    seeds = {successor for iri in curation.seeds for successor in successors.get(iri, ())}
     carried = replace(
         curation, members=sorted(members), seeds=sorted(seeds), rejected=sorted(rejected - members)
     )
@@ -134,7 +136,7 @@ def compare_releases(
     from ontocarve.operations.set_rules import apply_rule, renamed
 
     before = apply_rule(old, curation.resolved_rule).iris if curation.resolved_rule else set()
-    followed = renamed(curation.resolved_rule or "", lambda iri: _follow(old, new, iri, unseen))
+    followed = renamed(curation.resolved_rule or "", lambda iri: _follow(old, new, iri, unreported))
     try:
         now = apply_rule(new, rule or followed)
     except InputError as error:

@@ -12,7 +12,7 @@ from ontocarve.formats.review_sheet import Entry
 from ontocarve.formats.tables import Skipped, refuse_rows
 from ontocarve.formats.term_cells import TermCells
 from ontocarve.operations.errors import Conflict
-from ontocarve.operations.ontology import OpenOntology, Part
+from ontocarve.operations.ontology import OpenOntology, Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.ranking import RankedTerm, ranked_terms
 from ontocarve.operations.requests import Fields
@@ -20,7 +20,7 @@ from ontocarve.operations.results import File
 from ontocarve.operations.seeds import RankingFields
 from ontocarve.operations.selection import Selection
 from ontocarve.operations.set_rules import apply_rule
-from ontocarve.operations.sets import Curation, StoredSet
+from ontocarve.operations.set_storage import Curation, StoredSet
 from ontocarve.operations.term_sets import KIND, TermSet, view
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
@@ -45,7 +45,7 @@ class Review(Fields):
 
 
 @operation("lookup", "review", SheetRequest, on=KIND, derives=True)
-def download_review_sheet(part: Part, request: SheetRequest) -> File:
+def download_review_sheet(part: Subresource, request: SheetRequest) -> File:
     """A term set's members, some suggestions and its rejections, with an empty column for verdicts.
 
     >>> games = leisure.create_term_set(name="games", seeds=["football"])
@@ -60,7 +60,7 @@ def download_review_sheet(part: Part, request: SheetRequest) -> File:
 
 
 @operation("edit", "review", Review, on=KIND)
-def apply_review(part: Part, request: Review) -> TermSet:
+def apply_review(part: Subresource, request: Review) -> TermSet:
     r"""Applies a review sheet's verdicts: all of them, or none. A row with no verdict changes nothing.
 
     >>> games = leisure.create_term_set(name="games", terms=["football", "rugby"])

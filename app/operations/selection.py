@@ -9,7 +9,7 @@ from pydantic import Field
 from ontocarve.embedding.text import EMBEDDED_KINDS
 from ontocarve.operations.errors import refuse_overlap
 from ontocarve.operations.ontology import OpenOntology
-from ontocarve.operations.products import Echo
+from ontocarve.operations.products import WithParameters
 from ontocarve.operations.rankers import open_ranker
 from ontocarve.operations.requests import ENTITY_TYPE_OF
 from ontocarve.operations.results import Row, Term, Unresolved
@@ -38,7 +38,7 @@ class PhraseTerms(Row):
     terms: list[Term] = Field(description="The seeds that it stood for.")
 
 
-class Selected(Echo):
+class Selected(WithParameters):
     """Its `parameters` are the request with its defaults, and IRIs for its terms."""
 
     embedding: EmbeddingRef | None

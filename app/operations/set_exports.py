@@ -8,7 +8,7 @@ from pydantic import Field
 
 from ontocarve.formats import fhir, set_files
 from ontocarve.operations.errors import SCTID_PATTERN
-from ontocarve.operations.ontology import Part
+from ontocarve.operations.ontology import Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields
 from ontocarve.operations.results import (
@@ -36,7 +36,7 @@ class TermSetExport(Fields):
 
 
 @operation("lookup", "content", TermSetExport, on=KIND)
-def download_term_set(part: Part, request: TermSetExport) -> File:
+def download_term_set(part: Subresource, request: TermSetExport) -> File:
     r"""A term set as a ROBOT term file, CSV, the JSON that makes it again, a FHIR ValueSet or an RF2 refset.
 
     >>> leisure.export_term_set(leisure.create_term_set(name="games", terms=["football"])).content

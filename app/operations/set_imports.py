@@ -13,7 +13,7 @@ from ontocarve.operations.results import (
     Page,
     Row,
 )
-from ontocarve.operations.sets import Draft, Source
+from ontocarve.operations.set_storage import Draft, Source
 from ontocarve.operations.term_sets import CreatedSets, add_sets, members_of
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.vocabulary import SNOMED

@@ -62,9 +62,9 @@ def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> RuleMatches
     return _clause(ontology, rule)
 
 
-def renamed(resolved_rule: str, heirs: Callable[[str], list[str]]) -> str:
+def renamed(resolved_rule: str, successors: Callable[[str], list[str]]) -> str:
     """With each IRI that has just one heir replaced by it."""
-    return _IRI.sub(lambda iri: found[0] if len(found := heirs(iri[0])) == 1 else iri[0], resolved_rule)
+    return _IRI.sub(lambda iri: found[0] if len(found := successors(iri[0])) == 1 else iri[0], resolved_rule)
 
 
 def _clause(ontology: OpenOntology, text: str) -> RuleMatches:

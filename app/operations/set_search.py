@@ -10,7 +10,7 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
 from ontocarve.operations.results import Page, Row, SkippedLine
-from ontocarve.operations.sets import Draft
+from ontocarve.operations.set_storage import Draft
 from ontocarve.operations.similarity import (
     INFORMATION,
     Basis,

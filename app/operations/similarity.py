@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Annotated, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from ontocarve import operations
 from ontocarve.distance.best_matches import (
     NO_ANCESTOR,
     AncestryMeasure,
@@ -22,10 +21,10 @@ from ontocarve.embedding.part_whole import part_whole_properties, with_subproper
 from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.operation import operation
-from ontocarve.operations.products import Echo
+from ontocarve.operations.products import WithParameters
 from ontocarve.operations.requests import Fields, Force, Id, examples
 from ontocarve.operations.results import Row, Term, Unresolved
-from ontocarve.operations.sets import StoredSet
+from ontocarve.operations.set_storage import StoredSet
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import THING, Class, ObjectProperty
@@ -36,6 +35,10 @@ if TYPE_CHECKING:
 MOST_TERMS = 2000
 _DIGITS = 12
 
+Classes = Annotated[
+    Annotated[str, Field(min_length=1, max_length=20_000)] | list[Annotated[str, Field(max_length=20_000)]],
+    Field(description="A named class, or a list of them."),
+]
 SimilarityMeasure = AncestryMeasure | Literal["embedding"]
 Information = Literal["hierarchy", "term-sets"]
 INFORMATION = "A class is informative if few classes, or few of the ontology's term sets, lie at or below it."
@@ -72,7 +75,7 @@ class BestMatch(Row):
     ancestor: Term | None = Field(description="Their most informative common ancestor.")
 
 
-class Basis(Echo):
+class Basis(WithParameters):
     measure: SimilarityMeasure
     relations: list[Term] = Field(description="The properties that were followed besides `is a`.")
     embedding: str | None
@@ -90,8 +93,10 @@ class _ClassSets:
 
     @classmethod
     def of(cls, ontology: OpenOntology) -> Self:
+        from ontocarve.operations.rankers import as_known_sets
+
         sets = ontology.sets.listed()[0]
-        members = operations.rankers.as_known_sets(ontology, sets).rows
+        members = as_known_sets(ontology, sets).rows
         kept = np.isin(members.values, ontology.stored.ids_of(Class))
         places, rows = np.unique(members.rows()[kept], return_inverse=True)
         headers = [replace(sets[place], members=[]) for place in places.tolist()]
@@ -158,11 +163,13 @@ class Comparison:
 
     @cached_property
     def _compare(self) -> Compare:
-        if self.request.measure == "embedding":
+        if self.request.measure != "embedding":
             return partial(
-                self._cosines, operations.rankers.open_embedding(self.ontology, self._embedding).units
+                self._ancestry.likeness, measure=self.request.measure, information=self._information
             )
-        return partial(self._ancestry.likeness, measure=self.request.measure, information=self._information)
+        from ontocarve.operations.rankers import open_embedding
+
+        return partial(self._cosines, open_embedding(self.ontology, self._embedding).units)
 
     @cached_property
     def _relations(self) -> Array:
@@ -194,7 +201,9 @@ class Comparison:
 
     @cached_property
     def _embedding(self) -> Product:
-        return operations.rankers.find_embedding(self.ontology, self.request.embedding)
+        from ontocarve.operations.rankers import find_embedding
+
+        return find_embedding(self.ontology, self.request.embedding)
 
     def _cosines(self, units: Array, one: int, others: Array) -> Likeness:
         if not units[one].any():
@@ -202,12 +211,6 @@ class Comparison:
             raise InputError("no_vector", detail)
         cosines = (units[others] @ units[one]).astype(float).clip(max=1).round(6)
         return Likeness(cosines, np.full(len(others), NO_ANCESTOR))
-
-
-Classes = Annotated[
-    Annotated[str, Field(min_length=1, max_length=20_000)] | list[Annotated[str, Field(max_length=20_000)]],
-    Field(description="A named class, or a list of them."),
-]
 
 
 class SimilarityQuestion(SimilarityFields):

@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from ontocarve.operations.errors import LINE_PATTERN, TEXT_PATTERN, refuse_overlap
-from ontocarve.operations.ontology import OpenOntology, Part
+from ontocarve.operations.ontology import OpenOntology, Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
 from ontocarve.operations.results import (
@@ -22,7 +22,7 @@ from ontocarve.operations.results import (
     lazily,
 )
 from ontocarve.operations.seeds import Seeds, SignatureFields
-from ontocarve.operations.sets import Curation, Draft, Source, StoredSet
+from ontocarve.operations.set_storage import Curation, Draft, Source, StoredSet
 from ontocarve.owl.terms import Description
 
 KIND = "term-set"
@@ -185,7 +185,7 @@ def page_of_sets(window: Paged, found: list[StoredSet], total: int) -> Page[Term
 
 
 @operation("lookup", "", Fields, on=KIND)
-def get_term_set(part: Part, request: Fields) -> TermSet:
+def get_term_set(part: Subresource, request: Fields) -> TermSet:
     """A term set with its members.
 
     >>> games = leisure.create_term_set(name="games", terms=["soccer"])
@@ -196,7 +196,7 @@ def get_term_set(part: Part, request: Fields) -> TermSet:
 
 
 @operation("edit", "", TermSetEdit, on=KIND, derives=True)
-def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
+def edit_term_set(part: Subresource, request: TermSetEdit) -> TermSet:
     """Changes only what is given. Additions and removals by several editors all count.
 
     >>> games = leisure.create_term_set(name="games", terms=["football", "rugby"])
@@ -236,7 +236,7 @@ def edit_term_set(part: Part, request: TermSetEdit) -> TermSet:
 
 
 @operation("removal", "", Removal, on=KIND)
-def delete_term_set(part: Part, request: Removal) -> None:
+def delete_term_set(part: Subresource, request: Removal) -> None:
     """Embeddings and evaluations that were made with it stay.
 
     >>> leisure.delete_term_set(leisure.create_term_set(name="games", terms=["football"]))

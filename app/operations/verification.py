@@ -6,9 +6,9 @@ from pydantic import Field
 
 from ontocarve.extraction.options import Properties
 from ontocarve.operations.axioms import WrittenAxiom
-from ontocarve.operations.ontology import OpenOntology, Part, Plan
+from ontocarve.operations.ontology import OpenOntology, Plan, Subresource
 from ontocarve.operations.operation import creation
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.requests import Fields, Force, Id, Seconds, TermList, examples
 from ontocarve.operations.results import Findings, OntologyRef, Row, Verdict
 from ontocarve.owl.errors import InputError
@@ -65,7 +65,7 @@ class VerificationReport(Findings):
     )
 
 
-class VerificationSummary(Made, VerificationFindings):
+class VerificationSummary(ProductResult, VerificationFindings):
     kind = "verification"
     fragment: str
 
@@ -96,7 +96,7 @@ class DifferenceReport(Findings):
     limitations: list[str] = Field(default=[])
 
 
-class DifferenceSummary(Made, DifferenceFindings):
+class DifferenceSummary(ProductResult, DifferenceFindings):
     kind = "difference"
 
     other: OntologyRef
@@ -107,7 +107,7 @@ class Difference(DifferenceSummary, DifferenceReport):
 
 
 @creation("verify", VerificationRequest, Verification, on="fragment")
-def verify_fragment(fragment: Part, request: VerificationRequest) -> Plan:
+def verify_fragment(fragment: Subresource, request: VerificationRequest) -> Plan:
     """Checks that the source entails the fragment, and what of the source the fragment has lost.
 
     >>> football.verify().verdict

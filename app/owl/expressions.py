@@ -122,18 +122,21 @@ class ObjectInverseOf(Node, frozen=True):
     property: ObjectProperty
 
 
-class DataIntersectionOf(Node, frozen=True):
-    operands: tuple[DataRange, ...]
+class Junction(Node, frozen=True):
+    """An intersection or a union."""
+
+    operands: tuple[Node, ...]
 
     def __post_init__(self) -> None:
         force_setattr(self, "operands", as_operands(self.operands))
 
 
-class DataUnionOf(Node, frozen=True):
+class DataIntersectionOf(Junction, frozen=True):
     operands: tuple[DataRange, ...]
 
-    def __post_init__(self) -> None:
-        force_setattr(self, "operands", as_operands(self.operands))
+
+class DataUnionOf(Junction, frozen=True):
+    operands: tuple[DataRange, ...]
 
 
 class DataComplementOf(Node, frozen=True):
@@ -160,18 +163,12 @@ class DatatypeRestriction(Node, frozen=True):
         force_setattr(self, "facets", as_set(self.facets))
 
 
-class ObjectIntersectionOf(Node, frozen=True):
+class ObjectIntersectionOf(Junction, frozen=True):
     operands: tuple[ClassExpression, ...]
 
-    def __post_init__(self) -> None:
-        force_setattr(self, "operands", as_operands(self.operands))
 
-
-class ObjectUnionOf(Node, frozen=True):
+class ObjectUnionOf(Junction, frozen=True):
     operands: tuple[ClassExpression, ...]
-
-    def __post_init__(self) -> None:
-        force_setattr(self, "operands", as_operands(self.operands))
 
 
 class ObjectComplementOf(Node, frozen=True):

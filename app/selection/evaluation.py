@@ -17,6 +17,7 @@ from ontocarve.selection.ranker import Query, Ranker
 from ontocarve.selection.voting import KnownSets
 
 _FOLDS = 10
+_MEASURES = ("NDCG", "AUC", "R-precision")
 
 
 class Trial(NamedTuple):
@@ -108,3 +109,23 @@ def _fine_tuned(ranker: Ranker, sets: KnownSets, scratch: Path | None) -> Ranker
     from ontocarve.embedding.fine_tuning import fine_tune
 
     return replace(ranker, vectors=fine_tune(ranker.embedding, sets.rows, scratch=scratch))
+
+
+def markdown_table(cells: Sequence[Cell]) -> str:
+    """A row for each method, and a column for each measure and K."""
+    counts = sorted({cell.seed_count for cell in cells})
+    texts = {
+        (cell.contender, cell.seed_count, measure): f"{mean:.1f} ± {deviation:.1f}"
+        for cell in cells
+        for measure, mean, deviation in zip(_MEASURES, cell.mean, cell.deviation, strict=True)
+    }
+    columns = [(count, measure) for measure in _MEASURES for count in counts]
+    rows = [
+        ["method", *(f"{measure}, K={count}" for count, measure in columns)],
+        ["---", *("---:" for _ in columns)],
+        *(
+            [contender, *(texts.get((contender, *column), "–") for column in columns)]
+            for contender in dict.fromkeys(cell.contender for cell in cells)
+        ),
+    ]
+    return "".join(f"| {' | '.join(row)} |\n" for row in rows)

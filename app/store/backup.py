@@ -14,14 +14,14 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile, is_zipfile
 from sqlalchemy import URL, Connection, insert, select
 from sqlalchemy.exc import DatabaseError
 
-from ontocarve.operations.sets import StoredSet
+from ontocarve.operations.set_storage import StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.store.database import SQLITE_FILE, Database
 from ontocarve.store.errors import MissingFile, cause_of
 from ontocarve.store.files import require_folder_of, seal, sha256_of, sync
+from ontocarve.store.identity import check_identity
 from ontocarve.store.lifecycle import requeue
 from ontocarve.store.migration import is_current, migrate, migrate_catalogue
-from ontocarve.store.pairing import pair
 from ontocarve.store.resources import Resource, change
 from ontocarve.store.store import Store
 from ontocarve.store.tables import resources, term_sets
@@ -54,7 +54,7 @@ def back_up(store: Store, archive: Path) -> int:
         raise InputError(
             "no_data", f"{store.files.root} is not a data directory that this release has served."
         )
-    pair(store)
+    check_identity(store)
     require_folder_of(archive)
     if archive.exists() and not _is_replaceable(archive):
         raise InputError("usage", f"{archive} exists, and is not a backup. Name another file.")

@@ -2,16 +2,16 @@
 
 from ontocarve import __version__
 from ontocarve.store.ontologies import find_ontology
-from ontocarve.store.orders import Order
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
+from ontocarve.store.submission import JobRequest
 
 CONTENT_FILE = "content"
 LEFT_OUT_FILE = "left-out.ofn"
 
 
-def export_order(store: Store, source: Resource, format: str, options: dict[str, bool]) -> Order:
+def export_order(store: Store, source: Resource, format: str, options: dict[str, bool]) -> JobRequest:
     # With the release among the parameters, a mended writer's output replaces the old.
     parameters = {"format": format, "options": options, "release": __version__}
     ontology = find_ontology(store, source.ontology_id or source.id)
-    return Order("export", "export", ontology, parameters, parent=source, shared=True)
+    return JobRequest("export", "export", ontology, parameters, parent=source, shared=True)

@@ -49,18 +49,18 @@ def retry(store: Store, resource: Resource, *, strict: bool = True) -> Resource:
 
 def remove(store: Store, resource: Resource, *, cascade: bool = False) -> None:
     """Deletes a resource with all that was derived from it. Users' data goes only with `cascade`."""
-    for folder in store.even_on_a_full_disk(lambda connection: _strike_out(connection, resource, cascade)):
+    for folder in store.even_on_a_full_disk(lambda connection: _delete_rows(connection, resource, cascade)):
         store.files.remove(folder)
     store.open_folders.forget_deleted()
 
 
-def _strike_out(connection: Connection, resource: Resource, cascade: bool) -> list[str]:
+def _delete_rows(connection: Connection, resource: Resource, cascade: bool) -> list[str]:
     """Returns the folders that the catalogue no longer names."""
     owned = or_(resources.c.ontology_id == resource.id, resources.c.parent_id == resource.id)
     # The lock also holds off anyone who is adding to it.
     current = _locked(connection, resource)
     if not cascade:
-        _refuse_to_lose(connection, current, owned)
+        _refuse_losing_users_data(connection, current, owned)
     if not current.ended:
         end(connection, current.id, "cancelled")
     named = select(resources.c.id, resources.c.folder).where(owned | (resources.c.id == resource.id))
@@ -111,11 +111,11 @@ def _locked(connection: Connection, resource: Resource) -> Resource:
     return current
 
 
-def _refuse_to_lose(connection: Connection, resource: Resource, owned: ColumnElement[bool]) -> None:
+def _refuse_losing_users_data(connection: Connection, resource: Resource, owned: ColumnElement[bool]) -> None:
     # The term sets that an embedding was fine-tuned on may have changed or gone since.
     is_fine_tuned = resources.c.parameters["model"].as_string() == FINE_TUNED
-    precious = resources.c.users_data | ((resources.c.kind == "embedding") & is_fine_tuned)
-    by_kind = select(resources.c.kind, func.count()).where(owned, precious).group_by(resources.c.kind)
+    irreplaceable = resources.c.users_data | ((resources.c.kind == "embedding") & is_fine_tuned)
+    by_kind = select(resources.c.kind, func.count()).where(owned, irreplaceable).group_by(resources.c.kind)
     counts = dict(connection.execute(by_kind).all())
     sets = select(func.count()).where(term_sets.c.ontology_id == resource.id)
     if set_count := connection.execute(sets).scalar_one():

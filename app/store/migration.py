@@ -13,7 +13,7 @@ from sqlalchemy.exc import DatabaseError
 from ontocarve import __version__, migrations
 from ontocarve.owl.errors import InputError
 from ontocarve.store.database import Database
-from ontocarve.store.pairing import pair
+from ontocarve.store.identity import check_identity
 from ontocarve.store.store import Store
 
 _MIGRATION_LOCK = 0x0C_A7_A1_06
@@ -26,7 +26,7 @@ def migrate(store: Store) -> None:
     store.files.root.mkdir(mode=0o700, parents=True, exist_ok=True)
     try:
         migrate_catalogue(store.database)
-        pair(store)
+        check_identity(store)
     except DatabaseError as error:
         raise InputError("no_database", f"Cannot open the catalogue: {error.orig}") from None
     finally:

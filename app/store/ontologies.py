@@ -11,7 +11,7 @@ from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.errors import Conflict
 from ontocarve.operations.ontology import OpenOntology, Plan, Product
 from ontocarve.operations.parsed import open_terms
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.results import OntologyRef
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.progress import unreported
@@ -20,10 +20,10 @@ from ontocarve.store.errors import NotFound
 from ontocarve.store.files import sha256_of, sync
 from ontocarve.store.imports import has_current_imports
 from ontocarve.store.lifecycle import retry
-from ontocarve.store.orders import Order, Pending, fulfil, submit
 from ontocarve.store.resources import Resource, change, read
 from ontocarve.store.runs import await_embedding
 from ontocarve.store.store import Store
+from ontocarve.store.submission import JobRequest, Pending, build_now, submit
 from ontocarve.store.term_sets import StoredSets
 
 KIND = "ontology"
@@ -61,7 +61,7 @@ class OpenUpload(OpenOntology):
         return [*self.store.catalogue.matching(kind, ontology_id=self.id, status="ready")]
 
     def obtain(self, wanted: Plan | Product) -> Resource:
-        resource = place_order(wanted) if isinstance(wanted, Plan) else cast(Resource, wanted)
+        resource = start_plan(wanted) if isinstance(wanted, Plan) else cast(Resource, wanted)
         if not resource.ended:
             raise Pending(resource)
         return resource.require_ready()
@@ -84,15 +84,15 @@ class OpenUpload(OpenOntology):
         )
 
 
-def place_order(plan: Plan) -> Resource:
+def start_plan(plan: Plan) -> Resource:
     """A ready resource if the plan is quick enough, and otherwise a job."""
     upload = cast(OpenUpload, plan.ontology)
     flags = {"heavy": not plan.quick, "users_data": plan.users_data, "shared": plan.shared}
-    order = Order(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
+    order = JobRequest(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
     with suppress(OverBudget):
         if plan.quick:
-            return fulfil(
-                upload.store, order, partial(Work, upload, progress=unreported, budget=upload.budget)
+            return build_now(
+                upload.store, order, partial(Build, upload, progress=unreported, budget=upload.budget)
             )
     return submit(upload.store, order)
 
@@ -115,7 +115,9 @@ def accept_upload(
     } | {option: value for option, value in options.items() if value}
     try:
         parameters |= _reading_of(store, name, parameters, folder)
-        resource = submit(store, Order(KIND, "ontology", None, parameters, name=name, shared=True), folder)
+        resource = submit(
+            store, JobRequest(KIND, "ontology", None, parameters, name=name, shared=True), folder
+        )
     finally:
         if store.catalogue.find(folder) is None:
             store.files.remove(folder)

@@ -12,9 +12,9 @@ from ontocarve.operations.classifications import PARAMETERS, Classified
 from ontocarve.owl.errors import InputError
 from ontocarve.store.files import new_id
 from ontocarve.store.lifecycle import end, requeue
-from ontocarve.store.orders import Order, enqueue
 from ontocarve.store.resources import Resource, change, current_run, read
 from ontocarve.store.store import Store
+from ontocarve.store.submission import JobRequest, enqueue
 from ontocarve.store.tables import resources
 
 OWN_SHARE = 0.4
@@ -23,7 +23,9 @@ OWN_SHARE = 0.4
 
 def await_embedding(store: Store, connection: Connection, ontology: Resource) -> None:
     """Queues the embedding that a parsed upload asked for. The upload's status then follows that job's."""
-    order = Order("embedding", "embedding", ontology, {"model": ontology.parameters["embed"]}, heavy=True)
+    order = JobRequest(
+        "embedding", "embedding", ontology, {"model": ontology.parameters["embed"]}, heavy=True
+    )
     awaited = enqueue(store, connection, order)
     waiting = {"status": "running", "progress": OWN_SHARE, "stage": f"waiting for its {awaited.kind}"}
     change(connection, ontology.id, **waiting, awaited_id=awaited.id, finished_at=None)
@@ -86,7 +88,9 @@ class Run:
                 # Nothing waits for this one. Without it, the first question that reasons would.
                 kind = Classified.kind
                 enqueue(
-                    self.store, connection, Order(kind, kind, parsed, PARAMETERS, heavy=True, shared=True)
+                    self.store,
+                    connection,
+                    JobRequest(kind, kind, parsed, PARAMETERS, heavy=True, shared=True),
                 )
             else:
                 end(connection, self.resource.id, "ready")

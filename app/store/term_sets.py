@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection, Select, bindparam, delete, func, insert, select, update
 
 from ontocarve.operations.errors import NotFound
-from ontocarve.operations.sets import Draft, StoredSet, from_drafts
+from ontocarve.operations.set_storage import Draft, StoredSet, from_drafts
 from ontocarve.store.resources import bounds, read
 from ontocarve.store.store import Store
 from ontocarve.store.tables import term_sets

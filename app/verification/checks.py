@@ -27,7 +27,7 @@ from ontocarve.reasoning.el.theory import entailed, is_too_wide
 from ontocarve.reasoning.hermit import Reasoner, Theory, Verdict
 
 AXIOMS_PER_MODULE = 200
-PATIENCE = (5, 60, float("inf"))
+SECONDS_BY_PASS = (5, 60, float("inf"))
 """Seconds for one question, in each pass over those that are still open."""
 
 
@@ -99,7 +99,7 @@ class Side:
         verdicts |= dict.fromkeys(self.stated(verdicts), Verdict.PROVED)
         if not self.reasoner.out_of_time:
             verdicts |= self._by_el([a for a, verdict in verdicts.items() if verdict is not Verdict.PROVED])
-        for seconds in PATIENCE if with_hermit else ():
+        for seconds in SECONDS_BY_PASS if with_hermit else ():
             pending = [axiom for axiom, verdict in verdicts.items() if verdict is Verdict.UNDETERMINED]
             if not pending or self.reasoner.out_of_time:
                 break

@@ -14,7 +14,7 @@ from ontocarve.reasoning.el.classification import is_queryable
 from ontocarve.reasoning.el.profile import is_plain_el
 from ontocarve.reasoning.el.theory import Theory, entailed
 from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner, Verdict
-from ontocarve.reasoning.shrinking import shrink
+from ontocarve.reasoning.minimisation import shrink
 
 CONTRADICTION = ax.SubClassOf(ex.THING, ex.NOTHING)
 _FIRST_TRY = 64

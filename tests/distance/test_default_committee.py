@@ -5,7 +5,7 @@ import pytest
 from ontocarve.distance.committees import Projector
 from ontocarve.distance.simplification import Simplifier
 from ontocarve.distance.table import concepts_of
-from ontocarve.operations import tables
+from ontocarve.operations import committee_tables
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError, OntocarveWarning
@@ -61,7 +61,7 @@ def random_data(random, schema):
 
 def default_table(ontology):
     backend = ontology._backend
-    return tables.table_of(backend, backend.product("committee", ontology.medoid().committee))
+    return committee_tables.table_of(backend, backend.product("committee", ontology.medoid().committee))
 
 
 def cells_of(ontology, feature):

@@ -6,15 +6,15 @@ from pathlib import Path
 import pytest
 
 import ontocarve
-from ontocarve.api.routes.offers import OPERATIONS
+from ontocarve.api.routes.operations import OPERATIONS
 from ontocarve.library.methods import Method
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 
 METHODS = {
     f"{owner.__name__}.{name}": getattr(owner, name)
     for owner in (ontocarve.Ontology, ontocarve.Fragment)
     for name in dir(owner)
-    if not name.startswith("_") and not hasattr(Made, name) and callable(getattr(owner, name))
+    if not name.startswith("_") and not hasattr(ProductResult, name) and callable(getattr(owner, name))
 }
 
 

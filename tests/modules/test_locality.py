@@ -3,8 +3,7 @@ from random import Random
 import numpy as np
 import pytest
 
-from ontocarve.extraction.conditions import AtLeast
-from ontocarve.extraction.grammar import BOTTOM, TOP
+from ontocarve.extraction.grammar import BOTTOM, TOP, AtLeast
 from ontocarve.extraction.index import LocalityIndex, store_locality_index
 from ontocarve.extraction.modules import extract_module
 from ontocarve.owl import axioms as ax

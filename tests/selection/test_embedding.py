@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from scipy.sparse import csr_array
 
 from ontocarve.embedding import projection
-from ontocarve.embedding.documents import Documents
 from ontocarve.embedding.export import numpy_archive, word2vec_text
 from ontocarve.embedding.fine_tuning import fine_tune
 from ontocarve.embedding.index import Embedding
+from ontocarve.embedding.owl2vec import Documents
 from ontocarve.embedding.spectral import _truncated_svd
 from ontocarve.embedding.text import passages, read_lexicon, words
 from ontocarve.owl.arrays import Ragged

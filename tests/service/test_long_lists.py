@@ -2,7 +2,7 @@
 
 import pytest
 
-from ontocarve.api.slow import served
+from ontocarve.api.resources import with_job_state
 from ontocarve.operations.browsing import Contribution, NumberedAxiom
 from ontocarve.operations.comparison import Changes
 from ontocarve.operations.fragments import Fragment
@@ -51,7 +51,7 @@ def test_terms_and_rankings(service, module):
 
 def test_a_fragments_lists(service, module):
     path, other = f"/v1/fragments/{module['id']}", service.create(f"{PATH}/modules", terms=["T:1"])["id"]
-    assert len(whole(served(Fragment), service.get(path))["signature"]) == CLASSES
+    assert len(whole(with_job_state(Fragment), service.get(path))["signature"]) == CLASSES
     assert_pages_agree(Page[NumberedAxiom], lambda **window: service.get(f"{path}/axioms", params=window))
     assert_pages_agree(
         Changes, lambda **window: service.get(f"{path}/changes", params=window | {"since": other})

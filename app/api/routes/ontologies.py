@@ -10,8 +10,8 @@ from starlette.concurrency import run_in_threadpool
 
 from ontocarve.api.downloads import DOWNLOAD, WantedFile, download
 from ontocarve.api.parameters import OntologyPath, TheOntology, TheStore, Wait
+from ontocarve.api.resources import ResourceKind, state_of, with_job_state
 from ontocarve.api.routing import Router
-from ontocarve.api.slow import SlowKind, served, state_of
 from ontocarve.api.uploads import receive_upload
 from ontocarve.embedding.models import DEFAULT_MODEL, MODELS
 from ontocarve.operations.errors import validated
@@ -89,7 +89,7 @@ class Ontology(Parsed):
 
 
 def _view(store: Store, resource: Resource) -> BaseModel:
-    return served(Ontology)(
+    return with_job_state(Ontology)(
         id=resource.id,
         parameters=resource.parameters,
         **vars(state_of(resource)),
@@ -101,7 +101,7 @@ def _view(store: Store, resource: Resource) -> BaseModel:
     )
 
 
-ontologies = SlowKind(KIND, served(Ontology), _view, retry=retry_upload)
+ontologies = ResourceKind(KIND, with_job_state(Ontology), _view, retry=retry_upload)
 
 
 @router.post("/v1/ontologies", **ontologies.creation, openapi_extra={"requestBody": _UPLOAD_BODY})

@@ -1,13 +1,13 @@
 """Asks HermiT what lies around a class expression."""
 
 from ontocarve.operations.builds.explanation import question_of
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.queries import HermitFindings, HermitReport
 from ontocarve.reasoning.hermit import Undetermined
 from ontocarve.verification.queries import ask_hermit
 
 
-def build(work: Work) -> HermitFindings:
+def build(work: Build) -> HermitFindings:
     parameters, index = work.parameters, work.ontology.index
     with work.reasoner() as reasoner:
         try:

@@ -8,7 +8,7 @@ from ontocarve.operations.classifications import (
     require_consistent,
 )
 from ontocarve.operations.ontology import OpenOntology
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.owl import axioms as ax
 from ontocarve.reasoning.el.classification import Classification
 from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner, Undetermined
@@ -16,7 +16,7 @@ from ontocarve.reasoning.hermit import SMALL_ENOUGH, Reasoner, Undetermined
 _SECONDS_FOR_A_CLASH, _SECONDS_TO_COMPLETE = 60, 30
 
 
-def build(work: Work) -> ClassificationFindings:
+def build(work: Build) -> ClassificationFindings:
     work.progress(0, "classifying")
     classification = _classified(work.ontology)
     classification.save(work.folder / FILE)

@@ -7,10 +7,16 @@ from ontocarve.distance.committees import Projector, named_classes
 from ontocarve.distance.objectives import discernibility, retention, separation
 from ontocarve.distance.optimisation import Options
 from ontocarve.distance.table import concepts_of, projections
+from ontocarve.operations.committee_tables import (
+    MOST_CELLS,
+    TABLE_FILE,
+    ready_tables,
+    stored_columns,
+    table_of,
+)
 from ontocarve.operations.committees import TableFindings
 from ontocarve.operations.errors import NotFound
-from ontocarve.operations.products import Work
-from ontocarve.operations.tables import MOST_CELLS, TABLE_FILE, ready_tables, stored_columns, table_of
+from ontocarve.operations.products import Build
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.progress import within
 from ontocarve.reasoning.hermit.cells import Cell
@@ -25,7 +31,7 @@ class CommitteeFindings(TableFindings):
     built_at: float
 
 
-def build(work: Work) -> CommitteeFindings:
+def build(work: Build) -> CommitteeFindings:
     ontology, parameters = work.ontology, work.parameters
     options, keys, is_drawn = parameters["optimize"], parameters["features"], "drawn" in parameters
     with work.reasoner() as reasoner:
@@ -62,7 +68,7 @@ def build(work: Work) -> CommitteeFindings:
     )
 
 
-def _stored_equals(work: Work) -> tuple[Array, bool] | None:
+def _stored_equals(work: Build) -> tuple[Array, bool] | None:
     for product in ready_tables(work.ontology):
         if product.result["equalities_determined"]:
             with suppress(NotFound):
@@ -70,7 +76,7 @@ def _stored_equals(work: Work) -> tuple[Array, bool] | None:
     return None
 
 
-def _limitations(work: Work, projector: Projector) -> list[str]:
+def _limitations(work: Build, projector: Projector) -> list[str]:
     earlier = ready_tables(work.ontology) if projector.reused else []
     inherited = [note for product in earlier for note in product.result["limitations"]]
     return list(dict.fromkeys((projector.theory.limitations() if projector.theory else []) + inherited))

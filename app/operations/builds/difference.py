@@ -4,7 +4,7 @@ from ontocarve.extraction.options import Properties
 from ontocarve.extraction.properties import with_properties
 from ontocarve.operations.axioms import written
 from ontocarve.operations.builds.verification import tally
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.verification import DifferenceFindings, DifferenceReport, Direction
 from ontocarve.owl.expressions import Class, DataProperty, Entity, NamedIndividual, ObjectProperty
 from ontocarve.owl.progress import within
@@ -15,7 +15,7 @@ from ontocarve.verification.difference import difference
 _FORGETTABLE = (Class, ObjectProperty, DataProperty)
 
 
-def build(work: Work) -> DifferenceFindings:
+def build(work: Build) -> DifferenceFindings:
     parameters = work.parameters
     ontologies, limit = [work.ontology, work.ontology.other(parameters["other"]["id"])], parameters["limit"]
     terms = _terms([each.stored for each in ontologies], parameters["terms"], parameters["properties"])

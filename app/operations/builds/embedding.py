@@ -4,12 +4,12 @@ from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.models import DEFAULT_ENCODER, FINE_TUNED, Recipe
 from ontocarve.embedding.training import embed
 from ontocarve.operations.embeddings import EmbeddingFindings
-from ontocarve.operations.products import Work, without_gc
+from ontocarve.operations.products import Build, without_gc
 from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedding, open_embedding
 
 
 @without_gc()
-def build(work: Work) -> EmbeddingFindings:
+def build(work: Build) -> EmbeddingFindings:
     embedding = _fine_tuned(work) if work.parameters["model"] == FINE_TUNED else _trained(work)
     embedding.save(work.folder)
     return EmbeddingFindings(
@@ -17,13 +17,13 @@ def build(work: Work) -> EmbeddingFindings:
     )
 
 
-def _trained(work: Work) -> Embedding:
+def _trained(work: Build) -> Embedding:
     encoder = work.ontology.settings.encoder or DEFAULT_ENCODER
     recipe = Recipe(**work.parameters)
     return embed(work.ontology.stored, recipe, encoder=encoder, scratch=work.folder, progress=work.progress)
 
 
-def _fine_tuned(work: Work) -> Embedding:
+def _fine_tuned(work: Build) -> Embedding:
     # Every upload waits for this module's imports, and none needs this.
     from ontocarve.embedding.fine_tuning import fine_tune
 

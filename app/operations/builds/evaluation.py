@@ -6,18 +6,25 @@ from collections.abc import Sequence
 import numpy as np
 
 from ontocarve.operations.evaluations import EvaluationFindings, EvaluationReport, Figure, Scores, SetScores
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedding, open_embedding
-from ontocarve.operations.sets import StoredSet
+from ontocarve.operations.set_storage import StoredSet
 from ontocarve.owl.errors import InputError
-from ontocarve.selection.evaluation import Cell, Outcome, Trial, evaluate, random_trials, summary
+from ontocarve.selection.evaluation import (
+    Cell,
+    Outcome,
+    Trial,
+    evaluate,
+    markdown_table,
+    random_trials,
+    summary,
+)
 from ontocarve.selection.filters import live
 from ontocarve.selection.ranker import Ranker
-from ontocarve.selection.tables import markdown_table
 from ontocarve.selection.voting import KnownSets
 
 
-def build(work: Work) -> EvaluationFindings:
+def build(work: Build) -> EvaluationFindings:
     ontology, parameters = work.ontology, work.parameters
     embedding = open_embedding(ontology, find_embedding(ontology, parameters["embedding"]))
     ranker = Ranker(ontology.stored, embedding, locality=ontology.index)
@@ -41,7 +48,7 @@ def build(work: Work) -> EvaluationFindings:
     )
 
 
-def _trials(ranker: Ranker, sets: KnownSets, chosen: Sequence[StoredSet], work: Work) -> list[Trial]:
+def _trials(ranker: Ranker, sets: KnownSets, chosen: Sequence[StoredSet], work: Build) -> list[Trial]:
     parameters = work.parameters
     if parameters["seeds"] is None:
         draws = (parameters[name] for name in ("seed_counts", "draws", "random_seed"))

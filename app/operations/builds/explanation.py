@@ -4,13 +4,13 @@ from typing import cast
 
 from ontocarve.formats import functional
 from ontocarve.operations.axioms import written
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.queries import ExplanationFindings
 from ontocarve.owl.axioms import SubClassOf
 from ontocarve.verification.explanation import explain
 
 
-def build(work: Work) -> ExplanationFindings:
+def build(work: Build) -> ExplanationFindings:
     ontology = work.ontology
     with work.reasoner() as reasoner:
         found = explain(ontology.index, question_of(work), reasoner)
@@ -18,5 +18,5 @@ def build(work: Work) -> ExplanationFindings:
     return ExplanationFindings(verdict=found.verdict.value, axioms=axioms, minimal=found.minimal)
 
 
-def question_of(work: Work) -> SubClassOf:
+def question_of(work: Build) -> SubClassOf:
     return cast(SubClassOf, functional.parse(f"Ontology({work.parameters['axiom']})").axioms[0])

@@ -5,12 +5,12 @@ from functools import partial
 from ontocarve.forgetting.folder import save_interpolant
 from ontocarve.operations.builds.classification import classification_for, completed_classification
 from ontocarve.operations.classifications import may_be_inconsistent
-from ontocarve.operations.products import Work, without_gc
+from ontocarve.operations.products import Build, without_gc
 
 
 # Forgetting keeps nearly all that it builds, so the collector would only walk it again and again.
 @without_gc()
-def build(work: Work) -> object:
+def build(work: Build) -> object:
     if may_be_inconsistent(work.ontology):
         # This refuses an inconsistent one.
         classification_for(work.ontology)

@@ -8,13 +8,13 @@ from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.operations.fragments import Oversize, PullingAxiom, PullingProperty
 from ontocarve.operations.ontology import OpenOntology
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 
 TIMES_THE_SIGNATURE = 10
 _MOST_NAMED = 3
 
 
-def build(work: Work) -> object:
+def build(work: Build) -> object:
     work.progress(0, "extracting")
     result = save_module(work.folder, work.ontology, work.ontology.index, work.parameters, work.budget)
     size = cast(dict[str, int], result["metrics"])["size"]
@@ -37,14 +37,14 @@ def oversize(
     from ontocarve.subontologies.carving import outline
 
     fragment = OpenFragment(folder)
-    gateways, carriers = (ranked[:_MOST_NAMED] for ranked in fragment.reasons.pull())
+    first_axioms, busiest = (ranked[:_MOST_NAMED] for ranked in fragment.reasons.largest_causes())
     axioms = [
         PullingAxiom(
             id=place, manchester=shown(fragment, *fragment.stored.axioms([place])).manchester, terms=count
         )
-        for place, count in gateways
+        for place, count in first_axioms
     ]
-    properties = [PullingProperty(**fragment.describe(place), terms=count) for place, count in carriers]
+    properties = [PullingProperty(**fragment.describe(place), terms=count) for place, count in busiest]
     _, entities = outline(stored, signature)
     classes = stored.counts(entities)["classes"]
     causes = [f"{each.manchester[:200]} ({each.terms:,} terms)" for each in axioms[:1]]

@@ -4,13 +4,13 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.operations.axioms import written
 from ontocarve.operations.builds.classification import classification_for
 from ontocarve.operations.fragments import open_fragment
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.quizzes import Answers, QuizFindings, QuizReport
 from ontocarve.selection.questions import generate_questions
 from ontocarve.verification.checks import Check, Side
 
 
-def build(work: Work) -> QuizFindings:
+def build(work: Build) -> QuizFindings:
     fragment = open_fragment(work.parent)
     source, parameters = work.ontology.stored, work.parameters
     named = parameters["terms"]

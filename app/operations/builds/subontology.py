@@ -8,7 +8,7 @@ from ontocarve.extraction.request import signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.operations.builds.classification import classification_for
 from ontocarve.operations.classifications import ready_classification
-from ontocarve.operations.products import Work, without_gc
+from ontocarve.operations.products import Build, without_gc
 from ontocarve.subontologies.carving import carve
 
 _WORK_PER_TERM = 20
@@ -16,7 +16,7 @@ _WORK_PER_TERM = 20
 
 
 @without_gc()
-def build(work: Work) -> object:
+def build(work: Build) -> object:
     ontology, parameters = work.ontology, work.parameters
     is_bounded = math.isfinite(work.budget)
     if is_bounded and (

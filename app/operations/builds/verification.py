@@ -9,7 +9,7 @@ from ontocarve.operations.axioms import written
 from ontocarve.operations.classifications import Classified, ready_classification
 from ontocarve.operations.fragments import open_fragment
 from ontocarve.operations.ontology import OpenOntology
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.operations.verification import Check, Tally, VerificationFindings, VerificationReport
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import NamedIndividual
@@ -28,7 +28,7 @@ def side_of(ontology: OpenOntology, reasoner: Reasoner) -> Side:
     return Side(ontology.index, reasoner, classification)
 
 
-def build(work: Work) -> VerificationFindings:
+def build(work: Build) -> VerificationFindings:
     part, limit = (
         work.parent,
         work.parameters["limit"],

@@ -13,9 +13,8 @@ from ontocarve.reasoning.el.graph import Direction
 from ontocarve.reasoning.el.indexing import index
 from ontocarve.reasoning.el.nodes import Nodes
 from ontocarve.reasoning.el.normal_form import NormalForm
-from ontocarve.reasoning.el.ordering import depth_first
 from ontocarve.reasoning.el.saturation import saturate
-from ontocarve.reasoning.el.taxonomy import ANONYMOUS, CLASS, EXISTENTIAL, NOMINAL, taxonomy
+from ontocarve.reasoning.el.taxonomy import ANONYMOUS, CLASS, EXISTENTIAL, NOMINAL, depth_first, taxonomy
 
 
 def classify(

@@ -154,9 +154,9 @@ def told_implications(rules: Rules) -> Implications:
 
 def saturate(rules: Rules, contexts: Array) -> Implications:
     """The told implications, with those of each existential that the contexts depend on."""
-    implied, books = told_implications(rules), np.zeros((6, len(rules.fillers)), np.int32)
+    implied, workspace = told_implications(rules), np.zeros((6, len(rules.fillers)), np.int32)
     return implied._replace(
-        atoms=_saturate(rules, implied, scratch_for(rules), contexts.astype(np.int32), books)
+        atoms=_saturate(rules, implied, scratch_for(rules), contexts.astype(np.int32), workspace)
     )
 
 
@@ -164,11 +164,11 @@ _UNSEEN, _OPENED, _CLOSED = range(3)
 
 
 @compiled
-def _saturate(rules: Rules, implied: Implications, scratch: Scratch, stack: Array, books: Array) -> Array:
+def _saturate(rules: Rules, implied: Implications, scratch: Scratch, stack: Array, workspace: Array) -> Array:
     """Closes each filler before the contexts that use it, then sweeps until the cycles have settled."""
     start, end, atoms = implied
-    status, order, closed_at, grown_at = books[0], books[1], books[2], books[3]
-    uses, uses_start, uses_end = np.empty(1, np.int32), books[4], books[5]
+    status, order, closed_at, grown_at = workspace[0], workspace[1], workspace[2], workspace[3]
+    uses, uses_start, uses_end = np.empty(1, np.int32), workspace[4], workspace[5]
     height, used = len(stack), len(atoms)
     closed = use_count = stamp = sweep = integer(0)
     while height:

@@ -102,12 +102,12 @@ def _neighbours(
 
 
 @compiled
-def _reduce(at: Array, parents: Array, top_down: Array, books: Array) -> Array:
+def _reduce(at: Array, parents: Array, top_down: Array, workspace: Array) -> Array:
     """Moves each atom's direct parents to the front of its row, which is sorted from the most specific.
 
     Returns where they end.
     """
-    end, seen, stack = books[0], books[1], books[2]
+    end, seen, stack = workspace[0], workspace[1], workspace[2]
     for atom in top_down:
         end[atom] = at[atom]
         for i in range(at[atom], at[atom + 1]):
@@ -125,3 +125,39 @@ def _reduce(at: Array, parents: Array, top_down: Array, books: Array) -> Array:
                         seen[parents[j]], stack[height] = atom + 1, parents[j]
                         height += 1
     return end
+
+
+def depth_first(rules: Rules) -> Array:
+    """Every atom, in an order in which neighbours share subsumers, so that those stay in the CPU cache.
+
+    It is the preorder of the tree in which an atom's parent is its filler, or the first atom that it implies.
+    """
+    parents = rules.fillers.copy()
+    has_told = np.flatnonzero(np.diff(rules.told_at))
+    parents[has_told] = rules.told[rules.told_at[has_told]]
+    return _preorder(parents, np.full((4, len(parents)), -1, np.int32))
+
+
+@compiled
+def _preorder(parents: Array, workspace: Array) -> Array:
+    first_child, sibling, stack, order = workspace[0], workspace[1], workspace[2], workspace[3]
+    for atom in range(len(parents)):
+        if parents[atom] >= 0:
+            sibling[atom], first_child[parents[atom]] = first_child[parents[atom]], atom
+    done = 0
+    # The roots first, then what hangs on a cycle. A parent of -2 marks an atom that has its place.
+    for start in range(2 * len(parents)):
+        root = start % len(parents)
+        if parents[root] == -2 or (parents[root] >= 0 and start == root):
+            continue
+        stack[0], parents[root], height = root, -2, 1
+        while height:
+            height -= 1
+            order[done], child = stack[height], first_child[stack[height]]
+            done += 1
+            while child >= 0:
+                if parents[child] != -2:
+                    stack[height], parents[child] = child, -2
+                    height += 1
+                child = sibling[child]
+    return order

@@ -7,7 +7,7 @@ from ontocarve.owl.axioms import Axiom, LogicalAxiom
 from ontocarve.owl.expressions import Individual
 from ontocarve.owl.signature import parts
 from ontocarve.reasoning.hermit.reasoner import Reasoner, Verdict
-from ontocarve.reasoning.shrinking import shrink
+from ontocarve.reasoning.minimisation import shrink
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ _ABANDONED_SECONDS = 3600
 log = logging.getLogger(__name__)
 
 
-class Upkeep:
+class Maintenance:
     def __init__(self, store: Store, worker: str, own_tickets: Container[str]) -> None:
         self._store = store
         self._worker = worker

@@ -12,24 +12,24 @@ from pydantic import BaseModel, create_model
 
 from ontocarve.api.bodies import bounded_body
 from ontocarve.api.downloads import attachment
-from ontocarve.api.forms import Forms
+from ontocarve.api.media_types import MediaTypes
 from ontocarve.api.parameters import LONGEST_WAIT, TheOntology, TheStore, Wait
 from ontocarve.api.problems import RETRY_AFTER, job_problem, problem_response
 from ontocarve.api.replicas import SHARED
+from ontocarve.api.resources import ResourceKind
 from ontocarve.api.routing import READ_ONLY, Router
-from ontocarve.api.slow import SlowKind
 from ontocarve.api.waiting import after, json_response
-from ontocarve.operations.ontology import Part, Status
+from ontocarve.operations.ontology import Status, Subresource
 from ontocarve.operations.operation import METHODS, Operation
 from ontocarve.operations.results import File
-from ontocarve.store.ontologies import OpenUpload, find_ontology, place_order
-from ontocarve.store.orders import Pending
+from ontocarve.store.ontologies import OpenUpload, find_ontology, start_plan
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
+from ontocarve.store.submission import Pending
 from ontocarve.store.term_sets import StoredSets
 
 DEFAULT_WAIT = 660.0
-_Deriving = Annotated[
+_DerivationWait = Annotated[
     float,
     Query(ge=0, allow_inf_nan=False, description="Seconds to wait if derived data must first be built."),
 ]
@@ -42,7 +42,7 @@ class Waiting(BaseModel):
     location: str
 
 
-def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
+def add_operation_route(router: Router, operation: Operation[..., Any], media_types: MediaTypes) -> None:
     def endpoint(
         http: Request, store: Store, subject: Any, request: Any = None, wait: float = 0, **file: Any
     ) -> Response:
@@ -52,14 +52,14 @@ def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
         def answer() -> Response:
             result = operation(subject, request)
             if operation.effect == "creation":
-                return SlowKind.of(operation.result).created(store, place_order(result), wait)
-            replies = (form(result, accept) for form in forms.values() if form)
+                return ResourceKind.of(operation.result).created(store, start_plan(result), wait)
+            replies = (render(result, accept) for render in media_types.values() if render)
             return next(filter(None, replies), None) or _reply(operation, result)
 
-        if operation in SHARED.values() and not accept.startswith(tuple(forms)):
+        if operation in SHARED.values() and not accept.startswith(tuple(media_types)):
             with http.app.state.replicas.asked(operation.name, subject, request) as done:
                 if isinstance(done, Resource):
-                    return SlowKind.of(operation.result).created(store, done, wait)
+                    return ResourceKind.of(operation.result).created(store, done, wait)
                 return (
                     Response(done, media_type="application/json") if done else _answered(store, wait, answer)
                 )
@@ -74,7 +74,7 @@ def offer(router: Router, operation: Operation[..., Any], forms: Forms) -> None:
         name=operation.run.__name__,
         description=(inspect.getdoc(operation.run) or "").partition(">>>")[0].strip(),
         openapi_extra={READ_ONLY: True} if operation.effect == "question" else _file_body(operation),
-        **_replies(operation, forms),
+        **_replies(operation, media_types),
     )
 
 
@@ -83,9 +83,9 @@ def part_of(kind: str) -> Any:
 
     def find(
         store: TheStore, id: Annotated[str, Path(description=f"The {kind.replace('-', ' ')}'s id.")]
-    ) -> Part:
+    ) -> Subresource:
         found = StoredSets(store).get(id) if kind == "term-set" else store.catalogue.get(kind, id)
-        return Part(OpenUpload(store, find_ontology(store, found.ontology_id or "")), kind, id)
+        return Subresource(OpenUpload(store, find_ontology(store, found.ontology_id or "")), kind, id)
 
     return Depends(find)
 
@@ -99,10 +99,16 @@ def _file_body(operation: Operation[..., Any]) -> dict[str, object] | None:
 
 
 def _signature(operation: Operation[..., Any]) -> inspect.Signature:
-    subject: Any = TheOntology if operation.on == "ontology" else Annotated[Part, part_of(operation.on)]
+    subject: Any = (
+        TheOntology if operation.on == "ontology" else Annotated[Subresource, part_of(operation.on)]
+    )
     parameters = {"http": Request, "store": TheStore, "subject": subject}
     waits = (
-        {"wait": Wait} if operation.effect == "creation" else {"wait": _Deriving} if operation.derives else {}
+        {"wait": Wait}
+        if operation.effect == "creation"
+        else {"wait": _DerivationWait}
+        if operation.derives
+        else {}
     )
     if _file_body(operation):
         parameters |= {"content": Annotated[bytes, Depends(bounded_body)], "force": bool}
@@ -111,7 +117,7 @@ def _signature(operation: Operation[..., Any]) -> inspect.Signature:
     elif operation.request.model_fields or waits:
         # FastAPI spreads a model over the query only if the route has no other query parameter.
         # A client may wait on any request, without knowing which ones take time.
-        extra: Any = {"wait": (_Deriving, DEFAULT_WAIT)}
+        extra: Any = {"wait": (_DerivationWait, DEFAULT_WAIT)}
         parameters["request"] = Annotated[
             create_model("Query", __base__=_built(operation.request), **extra), Query()
         ]
@@ -135,11 +141,11 @@ def _built(request: type[BaseModel]) -> Any:
     )
 
 
-def _replies(operation: Operation[..., Any], forms: Forms) -> Any:
+def _replies(operation: Operation[..., Any], media_types: MediaTypes) -> Any:
     """The options that document a route's replies."""
     if operation.effect == "creation":
-        return SlowKind.of(operation.result).creation
-    responses: Any = {200: {"content": {media_type: {} for media_type in forms}}} if forms else {}
+        return ResourceKind.of(operation.result).creation
+    responses: Any = {200: {"content": {media_type: {} for media_type in media_types}}} if media_types else {}
     if operation.derives:
         responses[202] = {
             "model": Waiting,

@@ -15,7 +15,7 @@ from ontocarve.api.parameters import OntologyPath, Paging, TheStore, Wait
 from ontocarve.api.problems import Problem, job_problem, problem_response
 from ontocarve.api.routing import Router
 from ontocarve.api.waiting import after, json_response
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 from ontocarve.operations.results import Findings, Page, Result
 from ontocarve.store import lifecycle
 from ontocarve.store.errors import NotFound
@@ -30,7 +30,7 @@ Cascade = Annotated[
 
 
 @dataclass(frozen=True)
-class SlowKind:
+class ResourceKind:
     kind: str
     model: type[BaseModel]
     view: Callable[[Store, Resource], BaseModel]
@@ -40,9 +40,9 @@ class SlowKind:
     retry: Callable[[Store, Resource], Resource] = lifecycle.retry
 
     @classmethod
-    def of(cls, made: type[Made]) -> "SlowKind":
-        summary = (served(made.summary), partial(_view, made.summary)) if made.summary else None
-        return cls(made.kind, served(made), partial(_view, made), summary)
+    def of(cls, made: type[ProductResult]) -> "ResourceKind":
+        summary = (with_job_state(made.summary), partial(_view, made.summary)) if made.summary else None
+        return cls(made.kind, with_job_state(made), partial(_view, made), summary)
 
     @property
     def plural(self) -> str:
@@ -134,12 +134,12 @@ class SlowKind:
             return listed(store, window, status=status, ontology_id=find_ontology(store, o).id)
 
 
-def _view(made: type[Made], store: Store, resource: Resource) -> BaseModel:
+def _view(made: type[ProductResult], store: Store, resource: Resource) -> BaseModel:
     upload = OpenUpload(store, find_ontology(store, resource.ontology_id or ""))
-    return served(made).of(upload, resource, **vars(state_of(resource)))
+    return with_job_state(made).of(upload, resource, **vars(state_of(resource)))
 
 
-class Slow(Result):
+class JobState(Result):
     """What every resource has that may take a while to make."""
 
     status: Status
@@ -150,8 +150,8 @@ class Slow(Result):
     finished_at: datetime | None
 
 
-def state_of(resource: Resource) -> Slow:
-    return Slow(
+def state_of(resource: Resource) -> JobState:
+    return JobState(
         status=resource.status,
         progress=resource.progress,
         stage=resource.stage,
@@ -162,13 +162,17 @@ def state_of(resource: Resource) -> Slow:
 
 
 @cache
-def served(model: type[BaseModel]) -> Any:
-    """The model with the fields of `Slow`, and with its findings null until they are there."""
-    parts = (base for base in model.__mro__[1:] if issubclass(base, Findings) and not issubclass(base, Made))
+def with_job_state(model: type[BaseModel]) -> Any:
+    """The model with the fields of `JobState`, and with its findings null until they are there."""
+    parts = (
+        base
+        for base in model.__mro__[1:]
+        if issubclass(base, Findings) and not issubclass(base, ProductResult)
+    )
     optional: Any = {
         name: (field.rebuild_annotation() | None, FieldInfo(default=None, description=field.description))
         for part in parts
         for name, field in part.model_fields.items()
         if field.is_required()
     }
-    return create_model(model.__name__, __base__=(model, Slow), **optional)
+    return create_model(model.__name__, __base__=(model, JobState), **optional)

@@ -13,11 +13,11 @@ from ontocarve.distance.measures import Measure, MeasureName, Weighting, masses_
 from ontocarve.distance.space import Space
 from ontocarve.distance.table import Table, key_of, members
 from ontocarve.formats.concepts import read_concept, shown
+from ontocarve.operations.committee_tables import default_plan, find_columns, find_committee, table_of
 from ontocarve.operations.ontology import OpenOntology, Product
-from ontocarve.operations.products import Echo
+from ontocarve.operations.products import WithParameters
 from ontocarve.operations.requests import Fields, Force, Id, TermList
 from ontocarve.operations.results import Row, Term, Unresolved
-from ontocarve.operations.tables import default_plan, find_columns, find_committee, table_of
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Class, ClassExpression, NamedIndividual
@@ -105,7 +105,7 @@ class GroupQuestion(Question):
         return self
 
 
-class Answer(Echo):
+class Answer(WithParameters):
     committee: str
     undetermined: int = Field(
         description="Cells behind this result that the reasoner left undecided. They count as unknown."
@@ -127,7 +127,7 @@ def shown_feature(ontology: OpenOntology, table: Table, place: int) -> ShownFeat
 
 
 @dataclass
-class Inquiry:
+class DistanceQuery:
     """One attempt at a question. The table and the columns are obtained on first use."""
 
     ontology: OpenOntology

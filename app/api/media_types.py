@@ -17,7 +17,7 @@ from ontocarve.operations.distances import Matrix
 from ontocarve.operations.ranking import ExtendedSignature
 from ontocarve.owl.terms import Description
 
-Forms = Mapping[str, Callable[[Any, str], Response | None] | None]
+MediaTypes = Mapping[str, Callable[[Any, str], Response | None] | None]
 """By media type. A function takes the result and `Accept`, and may decline. A `File` needs none."""
 
 
@@ -48,7 +48,7 @@ def _matrix(matrix: Matrix, accept: str) -> Response | None:
     return None if accept == "application/json" else StreamingResponse(lines(), 200, headers, "text/csv")
 
 
-FORMS: dict[str, Forms] = {
+MEDIA_TYPES: dict[str, MediaTypes] = {
     "extend_signature": {"text/plain": _term_file},
     "distance_matrix": {"text/csv": _matrix},
     "download_embedding": {media_type: None for _, media_type, _ in embeddings.EXPORTS.values()},

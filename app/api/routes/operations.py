@@ -5,12 +5,12 @@ from types import ModuleType
 from fastapi import APIRouter
 
 from ontocarve import operations
-from ontocarve.api.forms import FORMS
-from ontocarve.api.offering import offer
+from ontocarve.api.media_types import MEDIA_TYPES
+from ontocarve.api.operation_routes import add_operation_route
+from ontocarve.api.resources import ResourceKind
 from ontocarve.api.routing import Router
-from ontocarve.api.slow import SlowKind
 from ontocarve.operations.operation import Operation
-from ontocarve.operations.products import Made
+from ontocarve.operations.products import ProductResult
 
 _MODULES_BY_TAG = {
     "terms": ["search", "resolving", "term"],
@@ -33,21 +33,25 @@ router = APIRouter()
 OPERATIONS: list[Operation[..., object]] = []
 
 
-def _offer_all(section: Router, module: ModuleType) -> None:
+def _add_routes(section: Router, module: ModuleType) -> None:
     kinds = {}
     for value in vars(module).values():
         if isinstance(value, Operation) and value.run.__module__ == module.__name__:
             OPERATIONS.append(value)
-            offer(section, value, FORMS.get(value.run.__name__, {}))
-        elif isinstance(value, type) and issubclass(value, Made) and value.__module__ == module.__name__:
+            add_operation_route(section, value, MEDIA_TYPES.get(value.run.__name__, {}))
+        elif (
+            isinstance(value, type)
+            and issubclass(value, ProductResult)
+            and value.__module__ == module.__name__
+        ):
             # A kind's whole model follows its summary.
             kinds[value.kind] = value
     for made in kinds.values():
-        SlowKind.of(made).add_routes(section)
+        ResourceKind.of(made).add_routes(section)
 
 
 for tag, names in _MODULES_BY_TAG.items():
     section = Router(tag)
     for name in names:
-        _offer_all(section, getattr(operations, name))
+        _add_routes(section, getattr(operations, name))
     router.include_router(section)

@@ -16,7 +16,7 @@ from ontocarve.store.tables import identity, resources
 _MARK = ".catalogue-id"
 
 
-def pair(store: Store) -> None:
+def check_identity(store: Store) -> None:
     """Marks a new data directory with its catalogue's id, and refuses one that is another's."""
     root = store.files.root
     with store.database.reading() as connection:

@@ -11,7 +11,7 @@ from sqlalchemy.exc import DBAPIError, IntegrityError
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.operations.errors import NotYet
 from ontocarve.operations.ontology import Product
-from ontocarve.operations.products import Work
+from ontocarve.operations.products import Build
 from ontocarve.store.errors import NotFound, is_disk_full
 from ontocarve.store.files import digest_of, new_id, seal
 from ontocarve.store.lifecycle import require_room, retry
@@ -34,7 +34,7 @@ class Pending(NotYet):
 
 
 @dataclass(frozen=True)
-class Order:
+class JobRequest:
     kind: str
     job: str
     """`ontology`, `export`, or a module of `operations.builds`."""
@@ -65,7 +65,7 @@ class Order:
         return "small" if sum(self.ontology.result["counts"].values()) < _SMALL_ONTOLOGY else "long"
 
 
-def submit(store: Store, order: Order, resource_id: str | None = None) -> Resource:
+def submit(store: Store, order: JobRequest, resource_id: str | None = None) -> Resource:
     """Queues the order's job. Once this returns, the job survives any crash."""
 
     def queued() -> Resource:
@@ -76,7 +76,7 @@ def submit(store: Store, order: Order, resource_id: str | None = None) -> Resour
     return _once(store, order, queued)
 
 
-def fulfil(store: Store, order: Order, work: Callable[[Resource, Path], Work]) -> Resource:
+def build_now(store: Store, order: JobRequest, work: Callable[[Resource, Path], Build]) -> Resource:
     """Builds the resource in this process, without a worker, and stores it as ready."""
 
     def made() -> Resource:
@@ -100,14 +100,16 @@ def fulfil(store: Store, order: Order, work: Callable[[Resource, Path], Work]) -
     return _once(store, order, made)
 
 
-def enqueue(store: Store, connection: Connection, order: Order, resource_id: str | None = None) -> Resource:
+def enqueue(
+    store: Store, connection: Connection, order: JobRequest, resource_id: str | None = None
+) -> Resource:
     resource = replace(_queued(order, resource_id), ticket=(ticket := new_id()))
     connection.execute(insert(resources), vars(resource))
     store.queue.enqueue(connection, order.queue, resource.id, ticket)
     return resource
 
 
-def _once(store: Store, order: Order, create: Callable[[], Resource]) -> Resource:
+def _once(store: Store, order: JobRequest, create: Callable[[], Resource]) -> Resource:
     def existing() -> Resource | None:
         for found in store.catalogue.matching(order.kind, key=order.key) if order.shared else ():
             return retry(store, found, strict=False) if found.status in ("failed", "cancelled") else found
@@ -124,7 +126,7 @@ def _once(store: Store, order: Order, create: Callable[[], Resource]) -> Resourc
         return winner or create()
 
 
-def _queued(order: Order, resource_id: str | None) -> Resource:
+def _queued(order: JobRequest, resource_id: str | None) -> Resource:
     now = time.time()
     return Resource(
         id=resource_id or new_id(),

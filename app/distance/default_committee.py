@@ -42,7 +42,7 @@ class Candidates:
     @classmethod
     def of(cls, facts: Facts, features: Sequence[ClassExpression]) -> "Candidates":
         columns = [csc_array(facts.instances(feature)[:, None]) for feature in features]
-        return cls(_beside(columns, facts.size), [partial(_same, feature) for feature in features])
+        return cls(_beside(columns, facts.size), _constant(features))
 
     def only(self, wanted: Sequence[bool]) -> "Candidates":
         return Candidates(self.members[:, np.flatnonzero(wanted)], list(compress(self.makers, wanted)))
@@ -58,7 +58,7 @@ def draw(facts: Facts, signature: Iterable[ex.Entity], most: int) -> list[ClassE
     entities = sorted((each for each in signature if not each.built_in), key=lambda each: each.iri)
     roles: list[ex.ObjectPropertyExpression] = [r for r in entities if isinstance(r, ex.ObjectProperty)]
     roles = [r for r in (*roles, *map(ex.inverse, roles)) if facts.links(r).nnz]
-    classes = _widest(facts, [each for each in entities if isinstance(each, ex.Class)])
+    classes = _by_pairs_separated(facts, [each for each in entities if isinstance(each, ex.Class)])
     chosen = _Choice(facts)
     chosen.add_classes(classes, most * MOST_CLASSES // MOST_FEATURES + 1)
 
@@ -76,7 +76,7 @@ def draw(facts: Facts, signature: Iterable[ex.Entity], most: int) -> list[ClassE
     return chosen.features[:most] or [ex.THING]
 
 
-def telling(cells: Array) -> list[int]:
+def discriminating(cells: Array) -> list[int]:
     """The places of the columns that tell anyone apart, without repeats. An undetermined one may."""
     firsts: dict[Hashable, int] = {}
     for place, column in enumerate(cells):
@@ -186,7 +186,7 @@ def _column(members: csc_array, place: int) -> Array:
     return np.sort(members.indices[members.indptr[place] : members.indptr[place + 1]]).astype(np.int32)
 
 
-def _widest(facts: Facts, classes: Sequence[ex.Class]) -> list[ex.Class]:
+def _by_pairs_separated(facts: Facts, classes: Sequence[ex.Class]) -> list[ex.Class]:
     """By the pairs that they separate. Those with the members of an earlier one come after all the rest."""
     firsts: dict[bytes, ex.Class] = {}
     keys = {}
@@ -260,7 +260,7 @@ def _of_data(facts: Facts, property: ex.DataProperty) -> Candidates:
     picks = csc_array(
         (np.ones(len(fitting.values), bool), fitting.values, fitting.offsets), (len(uses), len(places))
     )
-    return Candidates(csc_array(stated.subjects @ picks), [partial(_same, feature) for feature in features])
+    return Candidates(csc_array(stated.subjects @ picks), _constant(features))
 
 
 def _beside(columns: Sequence[csc_array], height: int) -> csc_array:
@@ -271,5 +271,5 @@ def _restricted(role: ex.ObjectPropertyExpression, filler: Callable[[], ClassExp
     return ex.ObjectSomeValuesFrom(role, filler())
 
 
-def _same(feature: ClassExpression) -> ClassExpression:
-    return feature
+def _constant(features: Sequence[ClassExpression]) -> list[Callable[[], ClassExpression]]:
+    return [partial(features.__getitem__, place) for place in range(len(features))]

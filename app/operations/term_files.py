@@ -46,7 +46,7 @@ def term_lists(request: type[BaseModel]) -> list[str]:
     return [name for name, field in request.model_fields.items() if _takes_texts(field.annotation)]
 
 
-def with_intake(request: type[Q], *, takes_set: bool) -> type[Q]:
+def with_term_files(request: type[Q], *, takes_set: bool) -> type[Q]:
     """The request with `term_files` and `term_set`, if it has a list that they could fill."""
     main = main_list(request)
     if not main:
@@ -63,7 +63,7 @@ def with_intake(request: type[Q], *, takes_set: bool) -> type[Q]:
     return create_model(request.__name__, __base__=request, __doc__=request.__doc__, **fields)
 
 
-def take_in(
+def read_term_files(
     ontology: OpenOntology, request: BaseModel, plain: type[Q]
 ) -> tuple[Q, list[SkippedLine], list[str]]:
     """The request with only plain lists, the lines that its files left out, and warnings."""
@@ -83,10 +83,10 @@ def take_in(
     for file in fields.pop("term_files", ()):
         if (name := file.field or main or "terms") not in term_lists(plain):
             raise InputError("invalid_request", f"`{name}` is no list of terms, so it takes no file.")
-        terms, lines, doubts = _read(ontology, file, fields.get("force", False))
+        terms, lines, file_warnings = _read(ontology, file, fields.get("force", False))
         extend(name, terms)
         skipped += lines
-        warnings += doubts
+        warnings += file_warnings
     taken = validated(plain, fields)
     # A question keeps the time at which it was asked.
     object.__setattr__(taken, "__pydantic_private__", request.__pydantic_private__)
