@@ -19,8 +19,8 @@ from typing import NamedTuple
 
 from benchmarks.reporting import corpus, print_table
 from benchmarks.stages import MB, follow
-from ontocarve.formats.rdf import rdfxml
 from ontocarve.formats.reading import read_upload
+from ontocarve.formats.writing import write
 from ontocarve.owl.axioms import Declaration
 from ontocarve.owl.expressions import Class
 from tests.running import Service
@@ -174,7 +174,7 @@ def print_growth(copies, content):
 def main():
     if sys.argv[1:] == ["rdfxml"]:
         out = BytesIO()
-        rdfxml.write(read_upload(corpus() / GO).documents[0], out)
+        write(read_upload(corpus() / GO).documents[0], "owl", out)
         print_growth(rdfxml_copies, out.getvalue())
     elif sys.argv[1:] == ["obo"]:
         print_growth(obo_copies, gzip.decompress((corpus() / GO).read_bytes()))

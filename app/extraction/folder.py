@@ -20,6 +20,7 @@ from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration
+from ontocarve.owl.coded import coded_document
 from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, Entity, Literal
 from ontocarve.owl.names import Prefixes
 from ontocarve.owl.ontology import Ontology
@@ -76,7 +77,7 @@ class OpenFragment:
         """All of it, under a header that says how it was made."""
         record = self.record
         iris = (term["iri"] for term in record["signature"])
-        document = self.stored.load()
+        document = coded_document(self.stored)
         if "supporting" in record and record["options"].get("annotation_properties") is None:
             document.axioms.extend(_roles(record["signature"], record["supporting"]))
         return with_provenance(document, record["sha256"], iris, record["options"])

@@ -32,8 +32,7 @@ def read_document(stream: BinaryIO, name: str, library: Library, progress: Progr
         return set().union(*(document.entities for document in typed_by))
 
     context = Context(progress, imported_entities)
-    # N-Triples is Turtle, and a file that starts as the one may go on as the other.
-    reader = import_module(FORMATS["ttl" if syntax == "nt" else syntax].module)
+    reader = import_module(f"ontocarve.formats.{FORMATS[syntax].reader}")
     # XML names its own encoding.
     with _in_utf8(stream, "utf-8" if syntax in _XML_SYNTAXES else encoding_of(head)) as text:
         try:

@@ -180,11 +180,6 @@ def lacks_an_operand(axiom: ax.Axiom) -> bool:
     return type(axiom) is ax.DifferentIndividuals and len(axiom.operands) < 2
 
 
-def section_of(axiom: ax.Axiom) -> int:
-    """A written document has its declarations, then its annotations, then its logic."""
-    return 0 if type(axiom) is ax.Declaration else 2 if isinstance(axiom, ax.LogicalAxiom) else 1
-
-
 def cardinality(digits: str) -> int:
     # Python refuses to convert integers of thousands of digits.
     if not (digits.isascii() and digits.isdigit() and len(digits) < 100):

@@ -1,9 +1,11 @@
 """Prefixed names and the other tokens that functional and Manchester syntax share."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from urllib.parse import quote
 
+from ontocarve.formats.slots import spelling
 from ontocarve.owl.expressions import Literal
 from ontocarve.owl.names import Namespaces
 from ontocarve.owl.vocabulary import RDF, STANDARD_PREFIXES, XSD_STRING
@@ -22,7 +24,7 @@ def usable_prefixes(prefixes: Mapping[str, str]) -> dict[str, str]:
     return dict(sorted((own | STANDARD_PREFIXES).items()))
 
 
-class Abbreviations(dict[str, str]):
+class Abbreviations:
     """From an IRI to its prefixed name under the longest namespace that gives one, or else to <IRI>."""
 
     def __init__(self, prefixes: Mapping[str, str]) -> None:
@@ -30,32 +32,52 @@ class Abbreviations(dict[str, str]):
             prefixes.items(), key=lambda item: (item[0] in STANDARD_PREFIXES, item), reverse=True
         )
         self._namespaces = Namespaces({name: iri for name, iri in by_name if _PREFIX_NAME.fullmatch(name)})
+        self.prefixed = partial(self._namespaces.abbreviate, local=_LOCAL_NAME)
+        self.name = spelling(self._name) if prefixes else bracketed
 
-    def __missing__(self, iri: str) -> str:
-        return self.setdefault(iri, self._namespaces.abbreviate(iri, _LOCAL_NAME) or bracketed(iri))
+    def _name(self, iri: str) -> str:
+        return self.prefixed(iri) or bracketed(iri)
 
 
+@spelling
 def bracketed(iri: str) -> str:
     return f"<{_ENDS_AN_IRI.sub(lambda found: quote(found[0]), iri)}>"
 
 
+@spelling
 def node_id(name: str) -> str:
     """An anonymous individual's name in the letters that every syntax allows."""
     return re.sub(r"[^\w-]|^-|^$", lambda found: f"_{found[0].encode().hex()}_", name, flags=re.ASCII)
 
 
 def quoted(text: str, mark: str = '"') -> str:
-    return mark + text.replace("\\", "\\\\").replace(mark, "\\" + mark) + mark
+    return mark + _escaped(text, mark) + mark
+
+
+@spelling
+def _escaped(text: str, mark: str) -> str:
+    return text.replace("\\", "\\\\").replace(mark, "\\" + mark)
 
 
 def unescaped(text: str) -> str:
     return _ESCAPED.sub(r"\1", text) if "\\" in text else text
 
 
-def literal_text(literal: Literal, names: Mapping[str, str]) -> str:
-    if not literal.language:
-        text = quoted(literal.text)
-        return text if literal.datatype == XSD_STRING else f"{text}^^{names[literal.datatype]}"
-    if _LANGUAGE.fullmatch(literal.language):
-        return f"{quoted(literal.text)}@{literal.language}"
-    return f"{quoted(f'{literal.text}@{literal.language}')}^^{names[RDF + 'PlainLiteral']}"
+def with_valid_language(literal: Literal) -> Literal:
+    """A tag such as en_US, which XML lets through, moves into the text of an rdf:PlainLiteral."""
+    if literal.language and not _LANGUAGE.fullmatch(literal.language):
+        return Literal(_tagged(literal.text, literal.language), RDF + "PlainLiteral")
+    return literal
+
+
+@spelling
+def _tagged(text: str, language: str) -> str:
+    return f"{text}@{language}"
+
+
+def literal_text(literal: Literal, name: Callable[[str], str], quote: Callable[[str], str] = quoted) -> str:
+    literal = with_valid_language(literal)
+    text = quote(literal.text)
+    if literal.language:
+        return f"{text}@{literal.language}"
+    return text if literal.datatype == XSD_STRING else f"{text}^^{name(literal.datatype)}"

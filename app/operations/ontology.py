@@ -15,6 +15,7 @@ from ontocarve.extraction.index import LocalityIndex
 from ontocarve.operations.parsed import locality_index, open_terms
 from ontocarve.operations.results import OntologyRef, Term
 from ontocarve.operations.set_storage import SetStore
+from ontocarve.owl.coded import coded_document
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
@@ -156,7 +157,7 @@ class OpenOntology(ABC):
 
     def whole(self, missing_imports: list[str]) -> Ontology:
         """One document that holds its imports' axioms too."""
-        return replace(self.stored.load(), imports=tuple(missing_imports))
+        return replace(coded_document(self.stored), imports=tuple(missing_imports))
 
 
 @dataclass(frozen=True)

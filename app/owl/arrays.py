@@ -91,6 +91,12 @@ def components(count: int, firsts: Array, seconds: Array) -> Array:
     return leaders
 
 
+def order_within(groups: Array, *columns: Iterable[Any]) -> list[int]:
+    """The order that sorts each group by the columns. The groups are sorted already."""
+    keys = list(zip(groups.tolist(), *columns, strict=True))
+    return sorted(range(len(keys)), key=keys.__getitem__)
+
+
 def renumbered(keys: Array) -> tuple[Array, Array]:
     """The distinct keys in order, and each key's place among them. None may be negative."""
     if (size := int(keys.max(initial=0)) + 1) > 4 * len(keys):
@@ -149,6 +155,13 @@ class Ragged:
     def stored(cls, arrays: Mapping[str, Array], name: str) -> Ragged:
         return cls(arrays[f"{name}.offsets"], arrays[f"{name}.values"])
 
+    @classmethod
+    def stacked(cls, *tables: Ragged) -> Ragged:
+        """The rows of one table after those of the other."""
+        starts = offsets_of([len(table.values) for table in tables])
+        offsets = [table.offsets[1:] + start for table, start in zip(tables, starts, strict=False)]
+        return cls(np.concatenate([[0], *offsets]), np.concatenate([table.values for table in tables]))
+
     def arrays(self, name: str) -> dict[str, Array]:
         return {f"{name}.offsets": self.offsets, f"{name}.values": self.values}
 
@@ -198,7 +211,8 @@ class Strings:
         return str(self._bytes[self._offsets[index] : self._offsets[index + 1]], "utf-8")
 
     def __iter__(self) -> Iterator[str]:
-        return (str(self._bytes[start:end], "utf-8") for start, end in pairwise(self._offsets))
+        buffer = self._bytes.tobytes()
+        return (buffer[start:end].decode() for start, end in pairwise(self._offsets))
 
     def encoded_at(self, indexes: Array) -> list[bytes]:
         buffer, offsets = self._bytes, self.encoded.offsets

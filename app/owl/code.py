@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import count
+from itertools import count, pairwise
 from typing import Any, TypeVar
 
+import numpy as np
 from msgspec.structs import astuple
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
+from ontocarve.owl.arrays import Array, Ragged
 
 SORT_BITS = 3
 SORT_MASK = (1 << SORT_BITS) - 1
@@ -58,6 +60,17 @@ def numbering(first: Iterable[Key] = ()) -> defaultdict[Key, int]:
     for key in first:
         table[key]
     return table
+
+
+def numbered_rows(code: Ragged) -> Array:
+    """A number for each row, the same for equal rows."""
+    numbers: defaultdict[bytes, int] = numbering()
+    buffer, ends = code.values.tobytes(), (code.offsets * code.values.itemsize).tolist()
+    return np.array([numbers[buffer[start:end]] for start, end in pairwise(ends)], np.int64)
+
+
+def numbers_in(code: Ragged, sort: int) -> Array:
+    return code.values[code.values & SORT_MASK == sort] >> SORT_BITS
 
 
 class Encoder:

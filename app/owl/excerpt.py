@@ -21,6 +21,7 @@ from ontocarve.owl.code import (
     Encoder,
     decode,
     numbering,
+    numbers_in,
 )
 from ontocarve.owl.expressions import AnonymousIndividual, Entity
 from ontocarve.owl.stored import FORMAT_VERSION, UNDECLARED, Column, StoredOntology
@@ -191,10 +192,6 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
         "annotations": int(set_ids.searchsorted(excerpt.header_set)),
     }
     save_arrays(path, arrays, {"format": FORMAT_VERSION, "documents": [document], "forms": source.forms})
-
-
-def numbers_in(code: Ragged, sort: int) -> Array:
-    return code.values[code.values & SORT_MASK == sort] >> SORT_BITS
 
 
 def _anonymous_names(code: Ragged) -> Array:

@@ -10,8 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, paired, unpaired
-from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering
-from ontocarve.owl.excerpt import numbers_in
+from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering, numbers_in
 from ontocarve.owl.expressions import AnonymousIndividual
 from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
 from ontocarve.owl.storing import NO_OWNER, Tables, store_tables

@@ -9,6 +9,7 @@ from msgspec import Struct, field
 from ontocarve.owl.axioms import Annotation, Axiom
 
 if TYPE_CHECKING:
+    from ontocarve.owl.coded import CodedAxioms
     from ontocarve.owl.table import AxiomTable
 
 
@@ -17,7 +18,7 @@ class Ontology(Struct, frozen=True, kw_only=True):
     version_iri: str | None = None
     imports: tuple[str, ...] = ()
     annotations: tuple[Annotation, ...] = ()
-    axioms: list[Axiom] | AxiomTable = field(default_factory=list)
+    axioms: list[Axiom] | AxiomTable | CodedAxioms = field(default_factory=list)
     """May hold an axiom twice; the stored form does not."""
     prefixes: dict[str, str] = field(default_factory=dict)
     """Prefix name, without its colon, to namespace."""

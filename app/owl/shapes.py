@@ -5,9 +5,7 @@ A large ontology has few shapes, so whatever depends only on the shape is worked
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -15,7 +13,7 @@ import numpy as np
 from ontocarve.owl import axioms as ax
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.axioms import LogicalAxiom
-from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT, decode, numbering
+from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT, decode, numbered_rows
 from ontocarve.owl.expressions import Entity
 from ontocarve.owl.stored import StoredOntology
 
@@ -39,9 +37,7 @@ class Shapes:
         skeletons[named] = -1
         skeletons[sorts == TEXT] = TEXT
 
-        numbers: defaultdict[bytes, int] = numbering()
-        buffer, ends = skeletons.tobytes(), (logic.offsets * skeletons.itemsize).tolist()
-        self.of_axiom: Array = np.array([numbers[buffer[a:b]] for a, b in pairwise(ends)], np.int64)
+        self.of_axiom = numbered_rows(Ragged(logic.offsets, skeletons))
         _, examples = np.unique(self.of_axiom, return_index=True)
         self.distinct = [_shape(logic[example].tolist(), entity, text) for example in examples]
 

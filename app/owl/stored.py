@@ -96,7 +96,8 @@ class StoredOntology:
         """The (datatype, language) of an annotation's value. Form 0 is an IRI."""
         self.labels = arrays["labels"]
         """By entity id, its label's place in `texts`, or -1."""
-        self._strays = Strings(Ragged.stored(arrays, "strays"))
+        self.strays = Strings(Ragged.stored(arrays, "strays"))
+        """The IRIs that are annotated, but are no entity's."""
         self.annotation_sets = Ragged.stored(arrays, "annotation_sets")
         self.others = Ragged.stored(arrays, "others")
         self.others_by_subject = Ragged.stored(arrays, "others_by_subject")
@@ -221,7 +222,7 @@ class StoredOntology:
     def values(self, term: int | str, property_iris: Iterable[str]) -> list[str]:
         """The texts or IRIs that annotate an entity, or an IRI that is no entity's, with the properties."""
         if isinstance(term, str):
-            rows = self.assertions.take([self.entity_count + i for i in self._strays.equal_to(term)]).values
+            rows = self.assertions.take([self.entity_count + i for i in self.strays.equal_to(term)]).values
         else:
             rows = self.assertions[self.subjects[term]]
         wanted = np.isin(rows[:, Column.PROPERTY], self.property_ids(property_iris))
@@ -321,7 +322,7 @@ class StoredOntology:
 
     def subject_iri(self, subject: int) -> str:
         past = subject - self.entity_count
-        return self.iris[subject] if past < 0 else self._strays[past]
+        return self.iris[subject] if past < 0 else self.strays[past]
 
     def _sets(self, set_ids: Array) -> list[Any]:
         used, places = np.unique(set_ids, return_inverse=True)

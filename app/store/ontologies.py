@@ -13,6 +13,7 @@ from ontocarve.operations.ontology import OpenOntology, Plan, Product
 from ontocarve.operations.parsed import open_terms
 from ontocarve.operations.products import Build
 from ontocarve.operations.results import OntologyRef
+from ontocarve.owl.coded import coded_document
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.progress import unreported
 from ontocarve.settings import Settings
@@ -80,7 +81,7 @@ class OpenUpload(OpenOntology):
         return (
             self.whole(self.resource.result["missing_imports"])
             if with_imports or self.stored.root_count > 1
-            else self.stored.load(origin=0)
+            else coded_document(self.stored, origin=0)
         )
 
 

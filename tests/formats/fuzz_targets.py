@@ -19,7 +19,7 @@ from tests.formats.round_trip import read_bytes, written, zipped
 from tests.formats.vocabulary import terms_with
 from tests.random_ontologies import random_ontology
 
-MODULES = {syntax: import_module(format.module) for syntax, format in FORMATS.items()}
+MODULES = {syntax: import_module(f"ontocarve.formats.{format.reader}") for syntax, format in FORMATS.items()}
 ONTOLOGIES = [random_ontology(seed, size=4, classes=3, annotated=seed % 5 == 0) for seed in range(30)]
 
 

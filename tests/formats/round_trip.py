@@ -67,7 +67,7 @@ def written(ontology, syntax):
     """The file, and the axioms that it leaves out."""
     out = BytesIO()
     left_out = write(ontology, syntax, out)
-    return out.getvalue(), left_out
+    return out.getvalue(), list(left_out)
 
 
 def changes_on_rereading(ontology, syntax, content, left_out):

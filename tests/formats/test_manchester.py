@@ -130,7 +130,7 @@ def test_what_protege_cannot_read_is_reported():
     writable = in_functional("SubClassOf(ObjectSomeValuesFrom(:r :A) :B)")
     writable.axioms.extend(unwritable.axioms)
     content, left_out = written(writable, "omn")
-    assert left_out == unwritable.axioms
+    assert sorted(left_out, key=repr) == sorted(unwritable.axioms, key=repr)
     assert stated(read_bytes(content).documents[0]) == {writable.axioms[0]}
 
 

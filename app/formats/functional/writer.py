@@ -1,22 +1,25 @@
 """One axiom a line, sorted, and without comments, which HermiT's parser refuses."""
 
 from collections.abc import Mapping
-from itertools import filterfalse
 from types import MappingProxyType
 from typing import Any, BinaryIO
 
 from msgspec.structs import astuple
 
-from ontocarve.formats.grammar import arguments_of, lacks_an_operand, section_of
+from ontocarve.formats.grammar import arguments_of, lacks_an_operand
+from ontocarve.formats.lines import line_entry
 from ontocarve.formats.names import Abbreviations, bracketed, literal_text, node_id, usable_prefixes
+from ontocarve.formats.outline import Outline
+from ontocarve.formats.patterns import Patterns, Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
 
 _ENTITY_TYPES = frozenset(ex.ENTITY_TYPES)
 
 
-def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
+def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     prefixes = usable_prefixes(ontology.prefixes)
     renderer = _Renderer(Abbreviations(prefixes))
     iris = [ontology.iri, ontology.version_iri] if ontology.iri else []
@@ -29,10 +32,18 @@ def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
         "",
     ]
     out.writelines(f"{line}\n".encode() for line in header)
-    lines = sorted(set(map(renderer.line, filterfalse(lacks_an_operand, ontology.axioms))))
-    out.writelines(f"{name}({notes}{body})\n".encode() for _, name, body, notes in lines)
+    patterns = Patterns(Values(CodedAxioms.of(ontology.axioms)))
+    entries = (
+        [
+            line_entry(axiom, f"{renderer.text(axiom)}\n")
+            for axiom in pattern.stated
+            if not lacks_an_operand(axiom)
+        ]
+        for pattern in patterns
+    )
+    out.writelines(Outline(patterns, entries).chunks(lambda entry, frame: entry.item))
     out.write(b")\n")
-    return list(filter(lacks_an_operand, ontology.axioms))
+    return patterns.where(lacks_an_operand)
 
 
 def render(node: ex.Node, prefixes: Mapping[str, str] = MappingProxyType({})) -> str:
@@ -42,20 +53,16 @@ def render(node: ex.Node, prefixes: Mapping[str, str] = MappingProxyType({})) ->
 
 class _Renderer:
     def __init__(self, names: Abbreviations) -> None:
-        self._names = names
-
-    def line(self, axiom: ax.Axiom) -> tuple[int, str, str, str]:
-        """The parts of an axiom's line, in the order by which lines are sorted."""
-        return section_of(axiom), type(axiom).__name__, self._arguments(axiom), self._annotations(axiom)
+        self._name = names.name
 
     def text(self, value: Any) -> str:
         value_type = type(value)
         if value_type in _ENTITY_TYPES:
-            return self._names[value.iri]
-        if value_type is str:
-            return self._names[value]
+            return self._name(value.iri)
+        if isinstance(value, str):
+            return self._name(value)
         if value_type is ex.Literal:
-            return literal_text(value, self._names)
+            return literal_text(value, self._name)
         if value_type is tuple:
             return " ".join(map(self.text, value))
         if value_type is int:
@@ -66,11 +73,8 @@ class _Renderer:
             return self.text(astuple(value))
         if value_type is ax.ObjectPropertyChain and len(value.properties) == 1:
             return self.text(value.properties)
-        notes = self._annotations(value) if isinstance(value, ax.Annotated) else ""
+        notes = self.text(value.annotations) + " " if getattr(value, "annotations", ()) else ""
         return f"{value_type.__name__}({notes}{self._arguments(value)})"
-
-    def _annotations(self, node: ax.Annotated) -> str:
-        return self.text(node.annotations) + " " if node.annotations else ""
 
     def _arguments(self, node: ex.Node) -> str:
         text = self.text

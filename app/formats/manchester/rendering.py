@@ -63,10 +63,10 @@ NEGATIVE_FACTS = (ax.NegativeObjectPropertyAssertion, ax.NegativeDataPropertyAss
 
 def render(node: ex.Node, name: Callable[[ex.Entity], str]) -> str:
     """An axiom, without its annotations, or an expression. A name is put in quotes where it needs them."""
-    standard = Abbreviations(STANDARD_PREFIXES)
+    standard = Abbreviations(STANDARD_PREFIXES).name
 
     def shown(entity: ex.Entity) -> str:
-        text = standard[entity.iri] if is_reserved(entity.iri) else name(entity)
+        text = standard(entity.iri) if is_reserved(entity.iri) else name(entity)
         plain = (
             _NEEDS_NO_QUOTES.fullmatch(text) and text not in OPERATORS and not BARE_LITERAL.fullmatch(text)
         )

@@ -1,5 +1,7 @@
 """Equivalents of the axioms that would need a frame about an expression, which Protégé cannot read."""
 
+from collections.abc import Callable
+
 from msgspec.structs import replace
 
 from ontocarve.formats import functional
@@ -15,12 +17,15 @@ _MIRRORED: dict[type, type[ax.ObjectPropertyCharacteristic]] = {
 }
 
 
-def restated(axiom: ax.Axiom) -> ax.Axiom:
-    """The axiom itself, or an equivalent with a comment that says what it stands for."""
+def restated(axiom: ax.Axiom, as_text: Callable[[str], str] = str) -> ax.Axiom:
+    """The axiom itself, or an equivalent with a comment that says what it stands for.
+
+    For a pattern, `as_text` makes that comment a template.
+    """
     equivalent = _equivalent(axiom)
     if equivalent is None:
         return axiom
-    text = _STANDS_FOR + functional.render(ax.bare(axiom))
+    text = as_text(_STANDS_FOR + functional.render(ax.bare(axiom)))
     note = ax.Annotation(ex.AnnotationProperty(COMMENT), ex.Literal(text))
     return replace(equivalent, annotations=ex.as_set((*axiom.annotations, note)))
 
@@ -42,7 +47,7 @@ def _equivalent(axiom: ax.Axiom) -> ax.Axiom | None:
     match axiom:
         # C ⊑ D  ⟺  C ≡ C ⊓ D
         case ax.SubClassOf(sub, sup) if not isinstance(sub, ex.Class) and not isinstance(sup, ex.Class):
-            return ax.EquivalentClasses((sub, sub if sub == sup else ex.ObjectIntersectionOf((sub, sup))))
+            return ax.EquivalentClasses((sub, ex.ObjectIntersectionOf((sub, sup))))
         case ax.ObjectPropertyDomain(ex.ObjectInverseOf(named), domain):
             return ax.ObjectPropertyRange(named, domain)
         case ax.ObjectPropertyRange(ex.ObjectInverseOf(named), range_):
@@ -51,14 +56,10 @@ def _equivalent(axiom: ax.Axiom) -> ax.Axiom | None:
             return _MIRRORED.get(type(axiom), type(axiom))(named)
         # r ∘ s ⊑ t⁻  ⟺  s⁻ ∘ r⁻ ⊑ t
         case ax.SubObjectPropertyOf(ax.ObjectPropertyChain(links), ex.ObjectInverseOf(named)):
-            return ax.SubObjectPropertyOf(ax.ObjectPropertyChain(tuple(map(_inverse, links[::-1]))), named)
+            return ax.SubObjectPropertyOf(ax.ObjectPropertyChain(tuple(map(ex.inverse, links[::-1]))), named)
         # r⁻ ⊑ s⁻  ⟺  r ⊑ s
         case ax.SubObjectPropertyOf(ex.ObjectInverseOf(lower), ex.ObjectInverseOf(upper)):
             return ax.SubObjectPropertyOf(lower, upper)
         case ax.InverseObjectProperties([ex.ObjectInverseOf(first), ex.ObjectInverseOf(second)]):
             return ax.InverseObjectProperties((first, second))
     return None
-
-
-def _inverse(property: ex.ObjectPropertyExpression) -> ex.ObjectPropertyExpression:
-    return property.property if isinstance(property, ex.ObjectInverseOf) else ex.ObjectInverseOf(property)

@@ -1,7 +1,7 @@
 """One frame per entity. What Protégé's parser would refuse is left out, or it would lose the whole file."""
 
-from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 from typing import Any, BinaryIO, NamedTuple
 
 from msgspec.structs import astuple
@@ -12,11 +12,14 @@ from ontocarve.formats.manchester.keywords import FACETS, FRAMES
 from ontocarve.formats.manchester.rendering import CHARACTERISTIC_WORDS, INFIX, NARY, NEGATIVE_FACTS, Renderer
 from ontocarve.formats.manchester.restating import restated
 from ontocarve.formats.names import Abbreviations, bracketed, literal_text, usable_prefixes
+from ontocarve.formats.outline import Entry, Frame, Level, Outline
+from ontocarve.formats.patterns import Pattern, Patterns, Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.signature import parts
+from ontocarve.owl.signature import parts, signature
 from ontocarve.owl.vocabulary import XSD_STRING
 
 _FRAME_KEYWORDS: dict[type, str] = {kind: keyword for keyword, kind in FRAMES.items()} | {
@@ -32,18 +35,20 @@ _SINGLE_SECTIONS = ("DisjointUnionOf", "HasKey", "SubPropertyChain")
 Subject = ex.Entity | ex.AnonymousIndividual
 
 
-class _Entry(NamedTuple):
+class _Place(NamedTuple):
     subject: ex.Node | None
     """None for an axiom that stands outside the frames."""
     keyword: str
     text: str
 
 
-def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
+def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     prefixes = usable_prefixes(ontology.prefixes)
-    frames = _Frames(ontology, Abbreviations(prefixes))
-    left_out = [axiom for axiom in dict.fromkeys(ontology.axioms) if not frames.add(restated(axiom))]
-    lost = [axiom for axiom in left_out if not frames.holds(restated(ax.bare(axiom)))]
+    axioms = CodedAxioms.of(ontology.axioms).with_all_entities(signature(ontology.annotations))
+    patterns = Patterns(Values(axioms))
+    frames = _Frames(ontology, patterns, Abbreviations(prefixes).name)
+    left_out = patterns.where(lambda axiom: not frames.holds(axiom))
+    lost = patterns.where(lambda axiom: not frames.holds(ax.bare(axiom)))
     notes = with_losses_noted(ontology, left_out, lost).annotations
     iris = [ontology.iri, ontology.version_iri] if ontology.iri else []
     header = [
@@ -53,47 +58,60 @@ def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
         *(f"Import: {bracketed(iri)}" for iri in ontology.imports),
         *sorted(frames.annotations((annotation,)).strip(" ") for annotation in notes),
     ]
-    out.writelines(f"{line}\n".encode() for lines in (header, frames.lines()) for line in lines)
+    out.writelines(f"{line}\n".encode() for line in header)
+    out.writelines(Outline(patterns, map(frames.entries, patterns), frames.unstated()).chunks(frames.framed))
     return left_out
 
 
 class _Frames:
-    def __init__(self, ontology: Ontology, names: Abbreviations) -> None:
-        self._renderer = Renderer(lambda entity: names[entity.iri], lambda value: literal_text(value, names))
-        subjects, self._unwritable = set[Subject](), set[ex.Node]()
-        for part in parts(*ontology.annotations, *ontology.axioms):
-            if isinstance(part, Subject):
-                subjects.add(part)
-            elif isinstance(part, ex.Literal) and part.datatype != XSD_STRING:
-                subjects.add(ex.Datatype(part.datatype))
-            elif isinstance(part, ex.Facet) and part.iri not in FACETS.values():
-                self._unwritable.add(part)
-        for kind, rival in _RIVALS.items():
-            self._unwritable |= {
-                each for each in subjects if isinstance(each, kind) and rival(each.iri) in subjects
-            }
-        ordered = sorted(
-            subjects - self._unwritable, key=lambda each: (_FRAME_ORDER.index(type(each)), astuple(each))
+    def __init__(self, ontology: Ontology, patterns: Patterns, name: Callable[[str], str]) -> None:
+        self._renderer = Renderer(lambda entity: name(entity.iri), lambda value: literal_text(value, name))
+        self._patterns, self._placed = patterns, cache(self._place_of)
+        self._restated = cache(partial(restated, as_text=patterns.slots.template))
+        nodes = set(parts(*ontology.annotations, *(axiom for each in patterns for axiom in each.stated)))
+        datatypes = {node.datatype for node in nodes if isinstance(node, ex.Literal)} - {XSD_STRING}
+        self._undeclared: set[Subject] = {node for node in nodes if isinstance(node, ex.AnonymousIndividual)}
+        """What has a frame, though the document has no declaration for it."""
+        self._undeclared.update(
+            ex.Datatype(iri) for iri in datatypes if ex.Datatype not in patterns.kinds(iri)
         )
-        self._sections: dict[ex.Node | None, defaultdict[str, set[str]]] = {
-            subject: defaultdict(set) for subject in (*ordered, None)
+        named = (each.axiom.entity for each in patterns if isinstance(each.axiom, ax.Declaration))
+        self._unwritable: set[ex.Node] = {
+            *(node for node in nodes if isinstance(node, ex.Facet) and node.iri not in FACETS.values()),
+            *(
+                each
+                for each in (*named, *self._undeclared)
+                if isinstance(each, ex.Entity) and _RIVALS.get(type(each)) in patterns.kinds(each.iri)
+            ),
         }
-        self._by_iri = {subject.iri: subject for subject in ordered if isinstance(subject, ex.Entity)}
-
-    def add(self, axiom: ax.Axiom) -> bool:
-        """Whether the whole axiom could be written. It may be written without its annotations."""
-        if isinstance(axiom, ax.Declaration):
-            return not axiom.annotations and axiom.entity not in self._unwritable
-        entry = self._placed(axiom)
-        if entry is None:
-            return False
-        annotations = () if isinstance(axiom, _UNANNOTATED) else axiom.annotations
-        self._sections[entry.subject][entry.keyword].add(self.annotations(annotations) + entry.text)
-        return annotations == axiom.annotations
 
     def holds(self, axiom: ax.Axiom) -> bool:
-        """Whether a logical axiom has a place."""
-        return isinstance(axiom, ax.LogicalAxiom) and self._placed(axiom) is not None
+        """Whether all of it can be written. If not, it may still be written without its annotations."""
+        axiom = self._restated(axiom)
+        return bool(self._placed(axiom)) and not (isinstance(axiom, _UNANNOTATED) and axiom.annotations)
+
+    def entries(self, pattern: Pattern) -> Iterator[Entry[_Place]]:
+        versions = [pattern.axiom] if isinstance(pattern.axiom, _UNANNOTATED) else pattern.stated
+        for axiom in map(self._restated, versions):
+            if place := self._placed(axiom):
+                yield _entry(place._replace(text=self.annotations(axiom.annotations) + place.text))
+
+    def unstated(self) -> Iterator[Entry[_Place]]:
+        return (_entry(_Place(subject, "", "")) for subject in self._undeclared - self._unwritable)
+
+    def framed(self, entry: Entry[_Place], frame: Frame[_Place]) -> str:
+        subject, keyword, text = entry.item
+        if subject is None:
+            return f"\n{keyword}: {text}\n"
+        is_single = keyword in _SINGLE_SECTIONS
+        lines = []
+        if frame.opens >= Level.SUBJECT:
+            lines.append(f"\n{_FRAME_KEYWORDS[type(subject)]} {self._renderer.text(subject)}\n")
+        if keyword and (frame.opens or is_single):
+            lines.append(f"    {keyword}:\n")
+        if keyword:
+            lines.append(f"        {text}{'' if frame.closes or is_single else ','}\n")
+        return "".join(lines)
 
     def annotations(self, annotations: tuple[ax.Annotation, ...]) -> str:
         if not annotations:
@@ -101,58 +119,62 @@ class _Frames:
         items = [self.annotations(each.annotations) + self._renderer.text(each) for each in annotations]
         return f"Annotations: {', '.join(items)} "
 
-    def lines(self) -> Iterator[str]:
-        for subject, sections in self._sections.items():
-            if subject is None:
-                yield from (f"\n{key}: {item}" for key in sorted(sections) for item in sorted(sections[key]))
-                continue
-            yield f"\n{_FRAME_KEYWORDS[type(subject)]} {self._renderer.text(subject)}"
-            for keyword, items in sorted(sections.items()):
-                heading = f"    {keyword}:\n        "
-                separator = f"\n{heading}" if keyword in _SINGLE_SECTIONS else ",\n        "
-                yield heading + separator.join(sorted(items))
-
-    def _placed(self, axiom: ax.Axiom) -> _Entry | None:
+    def _place_of(self, axiom: ax.Axiom) -> _Place | None:
         if self._unwritable and not self._unwritable.isdisjoint(parts(axiom)):
             return None
-        entry = self._entry(axiom)
-        return entry if entry and entry.subject in self._sections else None
+        place = self._place(axiom)
+        return place if place and (place.subject is None or isinstance(place.subject, Subject)) else None
 
-    def _entry(self, axiom: Any) -> _Entry | None:
+    def _named(self, iri: str) -> Subject | None:
+        """The frame that gets the annotations of an IRI."""
+        subjects = {kind(iri) for kind in self._patterns.kinds(iri)} | {ex.Datatype(iri)} & self._undeclared
+        return max(subjects - self._unwritable, key=lambda each: _FRAME_ORDER.index(type(each)), default=None)
+
+    def _place(self, axiom: Any) -> _Place | None:
         """Where an axiom goes. The subject may turn out to be an expression, which has no frame."""
         kind, text, joined = type(axiom), self._renderer.text, self._renderer.joined
         match axiom:
+            case ax.Declaration(entity):
+                return _Place(entity, "", "")
             case ax.AnnotationAssertion(property, about, value):
-                subject = self._by_iri.get(about) if isinstance(about, str) else about
-                return _Entry(subject, "Annotations", joined((property, value), " ")) if subject else None
+                subject = self._named(about) if isinstance(about, str) else about
+                return _Place(subject, "Annotations", joined((property, value), " ")) if subject else None
             case ax.SubClassOf(sub, ex.Class() as sup) if not isinstance(sub, ex.Class):
-                return _Entry(sup, "SuperClassOf", text(sub))
+                return _Place(sup, "SuperClassOf", text(sub))
             case ax.SubObjectPropertyOf(ax.ObjectPropertyChain() | ex.ObjectInverseOf() as sub):
                 keyword = "SuperPropertyOf" if isinstance(sub, ex.ObjectInverseOf) else "SubPropertyChain"
-                return _Entry(axiom.sup, keyword, text(sub))
+                return _Place(axiom.sup, keyword, text(sub))
             case ax.ClassAssertion(expression, individual):
-                return _Entry(individual, "Types", text(expression))
+                return _Place(individual, "Types", text(expression))
             case ax.DLSafeRule():
-                return _Entry(None, "Rule", self._renderer.axiom(axiom)) if _is_writable(axiom) else None
+                return _Place(None, "Rule", self._renderer.axiom(axiom)) if _is_writable(axiom) else None
             case ax.NaryAxiom():
-                return self._nary_entry(axiom)
+                return self._nary_place(axiom)
         if kind in INFIX:
             first, *rest, _ = astuple(axiom)
             items = joined(filter(None, rest))
-            return _Entry(first, INFIX[kind], items) if items else None
+            return _Place(first, INFIX[kind], items) if items else None
         if kind in CHARACTERISTIC_WORDS:
-            return _Entry(axiom.property, "Characteristics", CHARACTERISTIC_WORDS[kind])
+            return _Place(axiom.property, "Characteristics", CHARACTERISTIC_WORDS[kind])
         negation = "not " if kind in NEGATIVE_FACTS else ""
-        return _Entry(axiom.subject, "Facts", negation + joined((axiom.property, axiom.value), " "))
+        return _Place(axiom.subject, "Facts", negation + joined((axiom.property, axiom.value), " "))
 
-    def _nary_entry(self, axiom: ax.NaryAxiom[Any]) -> _Entry | None:
+    def _nary_place(self, axiom: ax.NaryAxiom[Any]) -> _Place | None:
         infix, heading = NARY[type(axiom)]
         operands = arguments_of(axiom)
         if len(operands) == 2:
             for subject, other in (operands, operands[::-1]):
                 if isinstance(subject, Subject):
-                    return _Entry(subject, infix, self._renderer.text(other))
-        return _Entry(None, heading, self._renderer.joined(operands)) if heading else None
+                    return _Place(subject, infix, self._renderer.text(other))
+        return _Place(None, heading, self._renderer.joined(operands)) if heading else None
+
+
+def _entry(place: _Place) -> Entry[_Place]:
+    if place.subject is None:
+        return Entry(place, len(_FRAME_ORDER), group=place.keyword)
+    return Entry(
+        place, _FRAME_ORDER.index(type(place.subject)), astuple(place.subject)[0], group=place.keyword
+    )
 
 
 def _is_writable(rule: ax.DLSafeRule) -> bool:

@@ -1,14 +1,22 @@
 """The OBO clauses that come closest to an axiom. The writer reads each back before it trusts it."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from functools import cache
 
 from ontocarve.formats.obo.annotations import TRUE, Annotations
-from ontocarve.formats.obo.names import Names, is_portable
+from ontocarve.formats.obo.names import PREFIXED_ID, Names, is_portable
 from ontocarve.formats.obo.syntax import escaped, in_quotes
-from ontocarve.formats.obo.tags import CHARACTERISTICS, SCOPES, SUCCESSOR_TAGS, TAG_IRIS, tag_iri
+from ontocarve.formats.obo.tags import (
+    CHARACTERISTICS,
+    LOGICAL_QUALIFIERS,
+    SCOPES,
+    SUCCESSOR_TAGS,
+    TAG_IRIS,
+    tag_iri,
+)
+from ontocarve.formats.slots import example, spelling
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.vocabulary import LABEL, OBO_IN_OWL, XSD, XSD_STRING
@@ -39,10 +47,10 @@ class Unwritable(Exception):
 
 
 class Phrasing:
-    def __init__(self, names: Names) -> None:
-        self._names = names
-        self.chosen_ids: dict[str, str] = {}
-        """By IRI, the ids that the ontology itself records. They are set before `id` is first called."""
+    def __init__(self, names: Names, ids: Mapping[str, str]) -> None:
+        """`ids` are those that the ontology itself records, by IRI."""
+        self.id_of: Callable[[str], str] = lambda iri: ids.get(iri) or names.id(iri)
+        self._id_of = spelling(self.id_of)
         self.id = cache(self._id)
 
     def logical(self, axiom: ax.Axiom) -> tuple[ex.Entity, Clauses]:
@@ -61,7 +69,7 @@ class Phrasing:
                 tag = "union_of" if isinstance(definition, ex.ObjectUnionOf) else "intersection_of"
                 if tag == "union_of" and not all(isinstance(part, ex.Class) for part in definition.operands):
                     raise Unwritable
-                targets = map(self._target, definition.operands)
+                targets = sorted(map(self._target, definition.operands), key=_relation_in)
                 return subject, [(tag, target + _block([*bounds, *notes])) for target, bounds in targets]
             case ax.NaryAxiom([ex.Class() | ex.ObjectProperty() as subject, ex.Entity(other)]):
                 tag, value = _pair_tag(axiom), id(other)
@@ -104,7 +112,7 @@ class Phrasing:
     def _id(self, iri: str) -> str:
         if not is_portable(iri):
             raise Unwritable
-        return self.chosen_ids.get(iri) or self._names.id(iri)
+        return self._id_of(iri)
 
     def _term(self, expression: ex.ClassExpression) -> tuple[ex.Class, list[str]]:
         match expression:
@@ -148,8 +156,8 @@ class Phrasing:
         if tag == "xref":
             others = [note for note in notes if note.property.iri != LABEL]
             return tag, _xref(text, notes, listed=False) + _block(self._qualifiers(others))
-        dated = tag == "creation_date" and is_date(text)
-        if tag in _TEXT_TAGS or dated or (tag in _WORD_TAGS and _WORD.fullmatch(text)):
+        dated = tag == "creation_date" and is_date(example(text))
+        if tag in _TEXT_TAGS or dated or (tag in _WORD_TAGS and _WORD.fullmatch(example(text))):
             return tag, escaped(text, "!{") + _block(self._qualifiers(notes))
         return None
 
@@ -158,20 +166,25 @@ class Phrasing:
         for note in notes:
             if _TAGS.get(note.property.iri) != "xref":
                 others.append(note)
-            elif text := _text(note.value).strip():
+            elif (text := _text(note.value)).strip():
                 xrefs.append(_xref(text, note.annotations, listed=True))
         return f"[{', '.join(xrefs)}]{_block(self._qualifiers(others))}"
 
     def _qualifiers(self, notes: Iterable[ax.Annotation]) -> list[str]:
         return [
-            f"{self._key(note.property.iri)}={in_quotes(note.value.text)}"
+            f"{key}={in_quotes(note.value.text)}"
             for note in notes
             if isinstance(note.value, ex.Literal) and note.value.text
+            if (key := self._key(note.property.iri)) not in LOGICAL_QUALIFIERS
         ]
 
     def _key(self, iri: str) -> str:
         local = iri.removeprefix(OBO_IN_OWL)
         return _TAGS.get(iri) or (local if local.isidentifier() else self.id(iri))
+
+
+def _relation_in(target: tuple[str, list[str]]) -> str:
+    return target[0].rpartition(" ")[0]
 
 
 def _pair_tag(axiom: ax.Axiom) -> str:
@@ -192,13 +205,24 @@ def is_date(text: str) -> bool:
         return False
 
 
+TEXT_TESTS: dict[Callable[[str], object], tuple[str, ...]] = {
+    is_date: ("creation_date",),
+    _WORD.fullmatch: _WORD_TAGS,
+    PREFIXED_ID.fullmatch: SUCCESSOR_TAGS,
+}
+"""What decides how a text under those tags is phrased, or read back."""
+
+
 def _xref(text: str, notes: Annotations, listed: bool) -> str:
     labels = [in_quotes(_text(note.value)) for note in notes if note.property.iri == LABEL]
-    id = escaped(text, ' ",[]!{' if listed else ' "!{').replace("\t", "\\t")
+    return " ".join([_xref_id(text, ' ",[]!{' if listed else ' "!{'), *labels[:1]])
+
+
+@spelling
+def _xref_id(text: str, marks: str) -> str:
+    id = escaped(text := text.strip(), marks).replace("\t", "\\t")
     # fastobo holds whatever starts like a URL to that grammar, which has no escapes.
-    if "://" in text and (id != text or not is_portable(text)):
-        id = id.replace("://", "\\://", 1)
-    return " ".join([id, *labels[:1]])
+    return id.replace("://", "\\://", 1) if "://" in text and (id != text or not is_portable(text)) else id
 
 
 def _block(qualifiers: list[str]) -> str:

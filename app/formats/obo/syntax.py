@@ -3,6 +3,8 @@
 import re
 from typing import NamedTuple
 
+from ontocarve.formats.slots import spelling
+
 Qualifiers = tuple[tuple[str, str], ...]
 
 # Every repetition is possessive, so no line costs more than its length.
@@ -44,6 +46,7 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), text) if "\\" in text else text
 
 
+@spelling
 def escaped(text: str, marks: str) -> str:
     """The text on one line, with a backslash before each of the marks."""
     for mark in "\\" + marks:

@@ -10,12 +10,12 @@ from msgspec.structs import replace
 
 from ontocarve.formats import functional
 from ontocarve.formats.context import Context
-from ontocarve.formats.grammar import lacks_an_operand
 from ontocarve.formats.obo.annotations import AnnotationMapping
 from ontocarve.formats.obo.clauses import Phrasing, Unwritable
-from ontocarve.formats.obo.drafting import Draft, assertion
+from ontocarve.formats.obo.contents import Contents
+from ontocarve.formats.obo.drafting import patterns_of
 from ontocarve.formats.obo.header import Header
-from ontocarve.formats.obo.mapping import plain
+from ontocarve.formats.obo.inventory import Inventory, assertion, fact
 from ontocarve.formats.obo.names import Names, data_version_of, is_portable, ontology_id_of
 from ontocarve.formats.obo.reader import translate
 from ontocarve.formats.obo.stanzas import Document
@@ -30,12 +30,15 @@ from ontocarve.formats.obo.tags import (
     Implied,
     tag_iri,
 )
+from ontocarve.formats.patterns import Patterns
 from ontocarve.owl import axioms as ax
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.expressions import AnnotationProperty, Literal
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.vocabulary import XSD_STRING
 
 _TEXT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
+_DEFINING_TAGS = {tag_iri("subset"): "subsetdef", tag_iri("has_synonym_type"): "synonymtypedef"}
 _HEADER_TAGS = {
     tag_iri("date"): ("date", re.compile(r"\d\d:\d\d:\d{4} \d\d:\d\d", re.ASCII)),
     tag_iri("saved-by"): ("saved-by", _TEXT),
@@ -44,37 +47,41 @@ _HEADER_TAGS = {
 }
 
 
-def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
-    axioms = set(ontology.axioms)
+def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
+    patterns = patterns_of(CodedAxioms.of(ontology.axioms).with_all_entities())
     ontology_id = ontology_id_of(ontology.iri)
     names = Names(ontology_id, {})
-    draft = Draft(axioms, names)
-    version = _format_version(ontology)
+    contents = Contents(patterns, names)
+    inventory, version = contents.inventory, _format_version(ontology)
     header = [
         f"format-version: {version or '1.2'}",
         *_identity(ontology, ontology_id),
-        *sorted(_definitions(axioms, draft.phrasing)),
-        *sorted(_annotations(ontology, names, draft.phrasing)),
+        *sorted(_definitions(patterns, inventory, contents.phrasing)),
+        *sorted(_annotations(ontology, names, contents.phrasing)),
     ]
-    body = "".join(f"{line}\n" for line in draft.lines())
 
     # A format version that will not be read implies no label for its property either.
     unversioned = [] if version else [_not_implied([Implied.FORMAT_VERSION])]
-    stated, implied = translate(Document("\n".join([*header, *unversioned, body])), Context())
-    absent = {kind for kind, added in implied.items() if not axioms.issuperset(added)}
-    rest = axioms.difference(stated.axioms, *(added for kind, added in implied.items() if kind not in absent))
-    if copies := set(stated.axioms) - axioms:
+    stated, by_tags = translate(Document("\n".join([*header, *unversioned, contents.sample()])), Context())
+    implied = contents.implied | {
+        kind: inventory.statements(map(fact, by_tags[kind]))
+        for kind in (Implied.TAG_DECLARATIONS, Implied.TAG_LABELS)
+    }
+    absent = {kind for kind, statements in implied.items() if (statements < 0).any()}
+    defined = inventory.statements(map(fact, translate(Document("\n".join(header)), Context())[0].axioms))
+    contents.has_copies |= bool((defined < 0).any())
+    rest = contents.rest([defined, *(each for kind, each in implied.items() if kind not in absent)])
+    if contents.has_copies:
         absent.add(Implied.PLAIN_COPIES)
-        replaced = set(map(plain, copies | rest))
-        rest |= {axiom for axiom in axioms if plain(axiom) in replaced}
     if not version:
         absent.add(Implied.FORMAT_VERSION)
 
     if absent:
         header.append(_not_implied(absent))
-    header += _embedded(ontology, stated, rest)
-    out.write("\n".join([*header, body]).encode())
-    return list(filter(lacks_an_operand, rest))
+    out.write("".join(f"{line}\n" for line in header).encode())
+    left_out = _embed(ontology, stated, patterns.axioms.where(rest), out)
+    out.writelines(contents.chunks())
+    return left_out
 
 
 def _not_implied(kinds: Iterable[Implied]) -> str:
@@ -97,46 +104,44 @@ def _identity(ontology: Ontology, ontology_id: str | None) -> Iterator[str]:
     yield from (f"import: {iri}" for iri in ontology.imports if is_portable(iri) and "." in iri)
 
 
-def _definitions(axioms: set[ax.Axiom], phrasing: Phrasing) -> Iterator[str]:
+def _definitions(patterns: Patterns, inventory: Inventory, phrasing: Phrasing) -> Iterator[str]:
     """The subsets and synonym types."""
     kinds = {
         tag_iri(tag): (tag, text) for tag, text in (("subsetdef", "comment"), ("synonymtypedef", "name"))
     }
     defined = {
         (axiom.sub.iri, tag_iri(kinds[axiom.sup.iri][1])): kinds[axiom.sup.iri][0]
-        for axiom in axioms
+        for axiom in (pattern.axiom for pattern in patterns)
         if isinstance(axiom, ax.SubAnnotationPropertyOf) and axiom.sup.iri in kinds
     }
-    descriptions = {
-        (iri, property, axiom.value.text)
-        for axiom in axioms
-        if isinstance(axiom, ax.AnnotationAssertion)
-        and isinstance(iri := axiom.subject, str)
-        and (iri, property := axiom.property.iri) in defined
-        and isinstance(axiom.value, Literal)
-        and axiom.value.datatype == XSD_STRING
-    }
+
+    def described(axiom: ax.Axiom) -> Iterator[tuple[str, str, str]]:
+        match axiom:
+            case ax.AnnotationAssertion(property, str(iri), Literal(text, datatype)) if (
+                datatype == XSD_STRING
+            ):
+                yield from [(iri, property.iri, text)] * ((iri, property.iri) in defined)
+
+    descriptions = patterns.matches(described)[1]
     texts = {(iri, property): text for iri, property, text in sorted(descriptions)}
     for (iri, property), tag in defined.items():
         text = texts.get((iri, property), "")
-        scopes = [scope for scope in SCOPES if assertion("scope", iri, tag_iri(scope)) in axioms]
+        scopes = [scope for scope in SCOPES if inventory.has(assertion("scope", iri, tag_iri(scope)))]
         if is_portable(iri):
             words = [phrasing.id(iri), in_quotes(text), *(scopes[:1] if tag == "synonymtypedef" else ())]
             yield " ".join([f"{tag}:", *words, *(() if (iri, property) in texts else (UNDESCRIBED,))])
-    for tag, iri in _tags_in_use(axioms) - {(tag, iri) for (iri, _), tag in defined.items()}:
+    for tag, iri in set(patterns.matches(_tags_in_use)[1]) - {
+        (tag, iri) for (iri, _), tag in defined.items()
+    }:
         if is_portable(iri):
             yield f'{tag}: {phrasing.id(iri)} "" {UNDEFINED}'
 
 
-def _tags_in_use(axioms: set[ax.Axiom]) -> set[tuple[str, str]]:
-    kinds = {tag_iri("subset"): "subsetdef", tag_iri("has_synonym_type"): "synonymtypedef"}
-    return {
-        (kinds[stated.property.iri], stated.value)
-        for axiom in axioms
-        if isinstance(axiom, ax.AnnotationAssertion)
-        for stated in list[ax.AnnotationAssertion | ax.Annotation]((axiom, *axiom.annotations))
-        if stated.property.iri in kinds and isinstance(stated.value, str)
-    }
+def _tags_in_use(axiom: ax.Axiom) -> Iterator[tuple[str, str]]:
+    if isinstance(axiom, ax.AnnotationAssertion):
+        for stated in list[ax.AnnotationAssertion | ax.Annotation]((axiom, *axiom.annotations)):
+            if stated.property.iri in _DEFINING_TAGS and isinstance(stated.value, str):
+                yield _DEFINING_TAGS[stated.property.iri], stated.value
 
 
 def _annotations(ontology: Ontology, names: Names, phrasing: Phrasing) -> Iterator[str]:
@@ -160,17 +165,19 @@ def _header_clause(annotation: ax.Annotation, phrasing: Phrasing) -> tuple[str, 
     return as_property_value
 
 
-def _embedded(ontology: Ontology, stated: Ontology, axioms: Iterable[ax.Axiom]) -> list[str]:
+def _embed(ontology: Ontology, stated: Ontology, axioms: CodedAxioms, out: BinaryIO) -> CodedAxioms:
+    """Writes the `owl-axioms` clause, if there is any need, and returns what even that cannot hold."""
     rest = replace(
         ontology,
         imports=tuple(iri for iri in ontology.imports if iri not in stated.imports),
         annotations=tuple(set(ontology.annotations) - set(stated.annotations)),
-        axioms=list(axioms),
+        axioms=axioms,
     )
     if (rest.iri, rest.version_iri) == (stated.iri, stated.version_iri):
         rest = replace(rest, iri=None, version_iri=None)
     if not (rest.iri or rest.imports or rest.annotations or rest.axioms):
-        return []
+        return axioms
     document = io.BytesIO()
-    functional.write(rest, document)
-    return [f"owl-axioms: {escaped(document.getvalue().decode().rstrip(), '!{')}"]
+    left_out = functional.write(rest, document)
+    out.write(f"owl-axioms: {escaped(document.getvalue().decode().rstrip(), '!{')}\n".encode())
+    return left_out

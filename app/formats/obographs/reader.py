@@ -23,8 +23,8 @@ from ontocarve.owl.vocabulary import OBO_IN_OWL, OWL, RDF, RDFS
 
 _KEY = re.compile(rb'"([\w@$-]++)"\s*+:')
 _BYTE_OFFSET = re.compile(r"\(byte (\d+)\)")
-_WEB_ADDRESS = re.compile(r'https?://[^\s<>"{}|\\^`]+')
-_OBO_ID = re.compile(r"(?!(?:urn|mailto|tag|file|doi):)[A-Za-z][\w.-]*:[\w.-]+")
+WEB_ADDRESS = re.compile(r'https?://[^\s<>"{}|\\^`]+')
+OBO_ID = re.compile(r"(?!(?:urn|mailto|tag|file|doi):)[A-Za-z][\w.-]*:[\w.-]+")
 _KINDS = {spelling: kind for kind, spelling in schema.NODE_TYPES.items()}
 _PREDICATES = {
     RDFS + "subClassOf": "is_a",
@@ -82,7 +82,7 @@ class Mapping:
     def __init__(self, nodes: Sequence[schema.Node], context: Context) -> None:
         self._context = context
         names = Names(None, {})
-        self._iri = cache(lambda id: names.iri(id) if _OBO_ID.fullmatch(id) else id)
+        self._iri = cache(lambda id: names.iri(id) if OBO_ID.fullmatch(id) else id)
         self._class = cache(lambda id: ex.Class(self._iri(id)))
         self._relation = cache(lambda id: ex.ObjectProperty(self._iri(id)))
         self._property = cache(lambda id: ex.AnnotationProperty(self._iri(id)))
@@ -176,7 +176,7 @@ class Mapping:
             if not value.pred:
                 raise InputError("syntax_error", f"The property value {_text(value)[:60]!r} has no pred.")
             text = _text(value)
-            target = text if _WEB_ADDRESS.fullmatch(text) else ex.Literal(text)
+            target = text if WEB_ADDRESS.fullmatch(text) else ex.Literal(text)
             yield self._property(value.pred), target, self._about(value, depth)
 
     def _subset(self, subset: str) -> ax.AnnotationValue:

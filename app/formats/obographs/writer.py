@@ -1,200 +1,184 @@
-"""Writes what OBO Graphs can hold of an ontology, and finds the rest by reading that back."""
+"""Writes what OBO Graphs can hold of an ontology, and finds the rest by reading each pattern back."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from typing import BinaryIO
+from collections.abc import Iterator
+from functools import partial
+from typing import Any, BinaryIO, NamedTuple
 
-import msgspec
+import numpy as np
 
 from ontocarve.formats.context import Context
+from ontocarve.formats.json_text import INDENT, json_text
 from ontocarve.formats.losses import with_losses_noted
 from ontocarve.formats.obo.annotations import TRUE
-from ontocarve.formats.obo.drafting import english_first
-from ontocarve.formats.obo.tags import SCOPES, TAG_IRIS
 from ontocarve.formats.obographs import schema
-from ontocarve.formats.obographs.reader import Mapping, translate
+from ontocarve.formats.obographs.elements import BOUNDS, Field, add, graph_field, merged, meta_field, meta_of
+from ontocarve.formats.obographs.reader import OBO_ID, WEB_ADDRESS, Mapping
+from ontocarve.formats.outline import Entry, Frame, Level, Outline
+from ontocarve.formats.patterns import Pattern, Patterns, Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.vocabulary import OBO_IN_OWL
+from ontocarve.owl.signature import signature
+from ontocarve.owl.stored import language_rank
+from ontocarve.owl.vocabulary import LABEL
 
-_TAGS = {iri: tag for tag, iri in TAG_IRIS.items()}
-_Stated = ax.AnnotationAssertion | ax.Annotation
+_GRAPH_DEPTH = 3
+_SECTIONS = [name for name in schema.Graph.__struct_fields__ if name != "lbl"]
+_NODES = _SECTIONS.index("nodes")
+_META = schema.Meta.__struct_fields__
+_ONCE = ("lbl", "type", "definition", "deprecated")
+_SPELLINGS = {
+    name: spelling
+    for element in (schema.Graph, schema.Meta)
+    for name, spelling in zip(element.__struct_fields__, element.__struct_encode_fields__, strict=True)
+}
 
 
-def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
+class _Item(NamedTuple):
+    name: str
+    value: Any
+    is_exact: bool = False
+    has_logic: bool = False
+    """Whether its axiom comes back at least without annotations."""
+
+
+def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     """An axiom counts as left out even if its text is there without its language, datatype or annotations."""
-    axioms = dict.fromkeys(ontology.axioms)
-    graph = schema.Graph(id=ontology.iri, nodes=_nodes(axioms))
-    mapping = Mapping(graph.nodes, Context())
-    for axiom in sorted(
-        (axiom for axiom in axioms if not isinstance(axiom, ax.AnnotationAssertion)), key=repr
-    ):
-        edge = _edge(axiom)
-        if edge is None:
-            _add_structure(graph, axiom)
-        elif ax.bare(mapping.edge(edge)) == ax.bare(axiom):
-            edge.meta = _meta(axiom.annotations)
-            graph.edges.append(edge)
-    graph.domain_range_axioms = _merged(graph.domain_range_axioms)
-    document = schema.GraphDocument(graphs=[graph])
-    held = set(translate(document, Context()).axioms)
-    left_out = [axiom for axiom in axioms if axiom not in held]
-    logic = {ax.bare(axiom) for axiom in held if isinstance(axiom, ax.LogicalAxiom)}
-    lost = [axiom for axiom in left_out if ax.bare(axiom) not in logic]
-    graph.meta = _meta(with_losses_noted(ontology, left_out, lost).annotations) or schema.Meta()
-    graph.meta.version = ontology.version_iri
-    out.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+    axioms = CodedAxioms.of(ontology.axioms)
+    patterns = _patterns(axioms)
+    iris = {entity.iri for entity in signature(each.axiom for each in patterns.examples)}
+    nodes = [_node(iri, kinds[0]) for iri in iris if (kinds := _node_kinds(patterns.kinds(iri)))]
+    entries = list(map(partial(_entries, Mapping(nodes, Context())), patterns, patterns.examples))
+    # A property has one object for all its bounds, so those are put together here.
+    is_bound = patterns.mask(
+        [any(entry.item.name == BOUNDS for entry in listed)] * len(pattern.versions)
+        for pattern, listed in zip(patterns, entries, strict=True)
+    )
+    bounds = merged(found[1] for axiom in axioms.where(is_bound) if (found := graph_field(axiom)))
+    outline = Outline(
+        patterns, entries, (Entry(_Item(BOUNDS, each), _SECTIONS.index(BOUNDS)) for each in bounds)
+    )
+
+    is_left_out = ~outline.held(lambda entry: entry.item.is_exact)
+    kept = axioms.statements[outline.held(lambda entry: entry.item.has_logic), 0]
+    left_out, lost = axioms.where(is_left_out), axioms.where(~np.isin(axioms.statements[:, 0], kept))
+    outline.keep(outline.flags(lambda entry: entry.item.value is not None))
+    meta = meta_of(with_losses_noted(ontology, left_out, lost).annotations) or schema.Meta()
+    meta.version = ontology.version_iri
+    start, _, end = json_text(
+        schema.GraphDocument(graphs=[schema.Graph(id=ontology.iri, meta=meta)])
+    ).rpartition(_line(_GRAPH_DEPTH - 1, "}"))
+    out.write(start.encode())
+    out.writelines(outline.chunks(_framed))
+    out.write(f"{_line(_GRAPH_DEPTH - 1, '}')}{end}\n".encode())
     return left_out
 
 
-def _nodes(axioms: Iterable[ax.Axiom]) -> list[schema.Node]:
-    about: defaultdict[str, list[_Stated]] = defaultdict(list)
-    declared: set[ex.Entity] = set()
-    for axiom in axioms:
-        if isinstance(axiom, ax.AnnotationAssertion) and isinstance(axiom.subject, str):
-            about[axiom.subject].append(axiom)
-        elif isinstance(axiom, ax.Declaration) and type(axiom.entity) in schema.NODE_TYPES:
-            declared.add(axiom.entity)
-    # A node has one type, so a punned IRI keeps the first of its kinds.
-    types = {
-        entity.iri: spelling
-        for kind, spelling in reversed(schema.NODE_TYPES.items())
-        for entity in declared
-        if type(entity) is kind
-    }
-    nodes = []
-    for iri in sorted(about.keys() | types.keys()):
-        stated = sorted(about[iri], key=english_first)
-        labels = (found for found in stated if _TAGS.get(found.property.iri) == "name" and _text(found))
-        label = next(labels, None)
-        node_type, property_type = types.get(iri, (None, None))
-        meta = _meta([found for found in stated if found is not label or found.annotations])
-        text = None if label is None else _text(label)
-        nodes.append(schema.Node(id=iri, lbl=text, type=node_type, property_type=property_type, meta=meta))
-    return nodes
+def _patterns(axioms: CodedAxioms) -> Patterns:
+    """Values that fill one slot read back alike."""
+    values = Values(axioms)
+    values.require(lambda iri: not OBO_ID.fullmatch(iri) and iri[:1] not in '"', values.is_iri)
+    values.is_fixed |= (axioms.strings == "") | (axioms.strings == TRUE.text)
+    values.variants[values.failing(WEB_ADDRESS.fullmatch, values.is_iri | values.is_text)] = 1
+    return Patterns(values)
 
 
-def _text(stated: _Stated) -> str | None:
-    return stated.value.text if isinstance(stated.value, ex.Literal) else None
+def _entries(reader: Mapping, pattern: Pattern, example: Pattern) -> list[Entry[_Item]]:
+    entries = []
+    for version, (axiom, real) in enumerate(zip(pattern.stated, example.stated, strict=True)):
+        for ((name, value), is_spare), (field, _) in zip(_fields(axiom), _fields(real), strict=True):
+            read = list(reader.axioms(_graph(real, field)))
+            has_logic = ax.bare(real) in map(ax.bare, read)
+            if has_logic or name not in _SECTIONS:
+                item = _Item(name, None if name == BOUNDS else value, real in read, has_logic)
+                entries.append(
+                    _entry(axiom, item)._replace(version=version, single=name in _ONCE, spare=is_spare)
+                )
+    return entries
 
 
-def _meta(statements: Sequence[_Stated]) -> schema.Meta | None:
-    if not statements:
-        return None
-    meta = schema.Meta()
-    for stated in statements:
-        tag, text, notes = _TAGS.get(stated.property.iri), _text(stated), stated.annotations
-        if tag == "is_obsolete" and stated.value == TRUE:
-            meta.deprecated = True
-        elif tag == "subset" and isinstance(stated.value, str) and not notes:
-            meta.subsets.append(stated.value)
-        elif tag == "comment" and text is not None and not notes:
-            meta.comments.append(text)
-        elif tag == "def" and text is not None and meta.definition is None:
-            meta.definition = _sourced(text, notes)
-        elif tag in SCOPES and text is not None:
-            meta.synonyms.append(_sourced(text, notes, stated.property.iri.removeprefix(OBO_IN_OWL)))
-        elif tag == "xref" and text is not None:
-            meta.xrefs.append(schema.Value(val=text, meta=_meta(notes)))
-        elif not isinstance(stated.value, ex.AnonymousIndividual):
-            value = stated.value if isinstance(stated.value, str) else text
-            meta.basic_property_values.append(
-                schema.Value(pred=stated.property.iri, val=value, meta=_meta(notes))
-            )
-    return meta
+def _fields(axiom: ax.Axiom) -> Iterator[tuple[Field, bool]]:
+    """Where the axiom goes, and whether only if another has taken its first place."""
+    if isinstance(axiom, ax.Declaration):
+        yield from ((("type", kind), False) for kind in _node_kinds([type(axiom.entity)]))
+    elif not isinstance(axiom, ax.AnnotationAssertion):
+        yield from ((field, False) for field in [graph_field(axiom)] if field)
+    elif isinstance(axiom.subject, str) and (field := meta_field(axiom, has_definition=False)):
+        is_label = (
+            axiom.property.iri == LABEL and isinstance(axiom.value, ex.Literal) and bool(axiom.value.text)
+        )
+        if is_label:
+            yield ("lbl", field[1].val), False
+        yield field, is_label and not axiom.annotations
+        if field[0] == "definition" and (second := meta_field(axiom, has_definition=True)):
+            yield second, True
 
 
-def _sourced(text: str, notes: Iterable[ax.Annotation], scope: str | None = None) -> schema.Value:
-    value, others = schema.Value(pred=scope, val=text), []
-    for note in notes:
-        tag = None if note.annotations else _TAGS.get(note.property.iri)
-        if tag == "xref" and isinstance(note.value, ex.Literal):
-            value.xrefs.append(note.value.text)
-        elif tag == "has_synonym_type" and scope and isinstance(note.value, str) and not value.synonym_type:
-            value.synonym_type = note.value
-        else:
-            others.append(note)
-    value.meta = _meta(others)
-    return value
+def _entry(axiom: ax.Axiom, item: _Item) -> Entry[_Item]:
+    if isinstance(axiom, ax.Declaration):
+        # A node has one type, so a punned IRI keeps the first of its kinds.
+        return Entry(item, _NODES, axiom.entity.iri, 0, 1, list(schema.NODE_TYPES).index(item.value))
+    if not isinstance(axiom, ax.AnnotationAssertion):
+        return Entry(item, _SECTIONS.index(item.name))
+    rank = language_rank(axiom.value.language if isinstance(axiom.value, ex.Literal) else "")
+    part, group = (0, 0) if item.name == "lbl" else (1, _META.index(item.name))
+    return Entry(item, _NODES, axiom.subject, part, group, rank)  # type: ignore[arg-type]
 
 
-def _edge(axiom: ax.Axiom) -> schema.Edge | None:
-    match axiom:
-        case ax.SubClassOf(ex.Class(sub), ex.Class(obj)):
-            pred = "is_a"
-        case ax.SubClassOf(
-            ex.Class(sub), ex.ObjectSomeValuesFrom(ex.ObjectProperty(pred), ex.Class(obj))
-        ) | ax.ObjectPropertyAssertion(
-            ex.ObjectProperty(pred), ex.NamedIndividual(sub), ex.NamedIndividual(obj)
-        ):
-            pass
-        case (
-            ax.SubObjectPropertyOf(ex.ObjectProperty(sub), ex.ObjectProperty(obj))
-            | ax.SubDataPropertyOf(ex.DataProperty(sub), ex.DataProperty(obj))
-            | ax.SubAnnotationPropertyOf(ex.AnnotationProperty(sub), ex.AnnotationProperty(obj))
-        ):
-            pred = "subPropertyOf"
-        case ax.InverseObjectProperties([ex.ObjectProperty(sub), ex.ObjectProperty(obj)]):
-            pred = "inverseOf"
-        case ax.ClassAssertion(ex.Class(obj), ex.NamedIndividual(sub)):
-            pred = "type"
-        case _:
-            return None
-    return schema.Edge(sub=sub, pred=pred, obj=obj)
+def _graph(axiom: ax.Axiom, field: Field) -> schema.Graph:
+    """One that has nothing but the field."""
+    if isinstance(axiom, ax.Declaration):
+        return schema.Graph(nodes=[_node(axiom.entity.iri, field[1])])
+    if not isinstance(axiom, ax.AnnotationAssertion):
+        add(graph := schema.Graph(), field)
+        return graph
+    node = schema.Node(id=str(axiom.subject), meta=(meta := schema.Meta()))
+    add(node if field[0] == "lbl" else meta, field)
+    return schema.Graph(nodes=[node])
 
 
-def _add_structure(graph: schema.Graph, axiom: ax.Axiom) -> None:
-    meta, bounds = _meta(axiom.annotations), graph.domain_range_axioms
-    match axiom:
-        case ax.EquivalentClasses(operands) if ids := _iris(operands):
-            graph.equivalent_nodes_sets.append(schema.EquivalentNodesSet(node_ids=ids, meta=meta))
-        case ax.EquivalentClasses([ex.Class(defined), definition]):
-            if found := _definition(defined, definition):
-                found.meta = meta
-                graph.logical_definition_axioms.append(found)
-        case ax.SubObjectPropertyOf(ax.ObjectPropertyChain(links), ex.ObjectProperty(id)) if ids := _iris(
-            links
-        ):
-            graph.property_chain_axioms.append(
-                schema.PropertyChain(predicate_id=id, chain_predicate_ids=ids, meta=meta)
-            )
-        case ax.ObjectPropertyDomain(ex.ObjectProperty(id), ex.Class(domain)):
-            bounds.append(schema.DomainRange(predicate_id=id, domain_class_ids=[domain], meta=meta))
-        case ax.ObjectPropertyRange(ex.ObjectProperty(id), ex.Class(range_)):
-            bounds.append(schema.DomainRange(predicate_id=id, range_class_ids=[range_], meta=meta))
-        case ax.SubClassOf(ex.Class(sub), ex.ObjectAllValuesFrom(ex.ObjectProperty(id), ex.Class(obj))):
-            edge = schema.Edge(sub=sub, pred=id, obj=obj, meta=meta)
-            bounds.append(schema.DomainRange(predicate_id=id, all_values_from_edges=[edge]))
+def _node_kinds(kinds: list[type[ex.Entity]]) -> list[type[ex.Entity]]:
+    return [kind for kind in schema.NODE_TYPES if kind in kinds]
 
 
-def _iris(operands: Sequence[ex.Node]) -> list[str] | None:
-    """None unless every operand is a name."""
-    iris = [operand.iri for operand in operands if isinstance(operand, ex.Entity)]
-    return iris if len(iris) == len(operands) else None
+def _node(iri: str, kind: type[ex.Entity]) -> schema.Node:
+    node_type, property_type = schema.NODE_TYPES[kind]
+    return schema.Node(id=iri, type=node_type, property_type=property_type)
 
 
-def _definition(defined: str, expression: ex.ClassExpression) -> schema.LogicalDefinition | None:
-    parts = expression.operands if isinstance(expression, ex.ObjectIntersectionOf) else (expression,)
-    definition = schema.LogicalDefinition(defined_class_id=defined)
-    for part in parts:
-        match part:
-            case ex.Class(genus):
-                definition.genus_ids.append(genus)
-            case ex.ObjectSomeValuesFrom(ex.ObjectProperty(relation), ex.Class(filler)):
-                definition.restrictions.append(schema.Restriction(property_id=relation, filler_id=filler))
-            case _:
-                return None
-    return definition
+def _framed(entry: Entry[_Item], frame: Frame[_Item]) -> str:
+    depth, name = _GRAPH_DEPTH + 1, _SPELLINGS[_SECTIONS[entry.section]]
+    text = "," + _line(_GRAPH_DEPTH, f'"{name}": [') * (frame.opens >= Level.SECTION)
+    if entry.section != _NODES:
+        text += _line(depth, json_text(entry.item.value, depth))
+    else:
+        if frame.opens >= Level.SUBJECT:
+            text += _line(depth, "{") + _line(depth + 1, f'"id": {json_text(entry.subject)},')
+        text += (_in_meta if entry.part else _in_node)(entry.item, frame, depth + 1)
+        text += _line(depth, "}") * (frame.closes >= Level.SUBJECT)
+    return text + _line(_GRAPH_DEPTH, "]") * (frame.closes >= Level.SECTION)
 
 
-def _merged(entries: Iterable[schema.DomainRange]) -> list[schema.DomainRange]:
-    """One entry for each property, as ROBOT writes them, unless their annotations differ."""
-    merged: dict[tuple[str, str], schema.DomainRange] = {}
-    for entry in entries:
-        first = merged.setdefault((entry.predicate_id, repr(entry.meta)), entry)
-        if first is not entry:
-            first.domain_class_ids += entry.domain_class_ids
-            first.range_class_ids += entry.range_class_ids
-            first.all_values_from_edges += entry.all_values_from_edges
-    return list(merged.values())
+def _in_node(item: _Item, frame: Frame[_Item], depth: int) -> str:
+    fields = (
+        [item[:2]]
+        if item.name == "lbl"
+        else zip(("type", "propertyType"), schema.NODE_TYPES[item.value], strict=True)
+    )
+    return ",".join(_line(depth, f'"{name}": {json_text(value)}') for name, value in fields if value)
+
+
+def _in_meta(item: _Item, frame: Frame[_Item], depth: int) -> str:
+    text, name = _line(depth, '"meta": {') * (frame.opens >= Level.PART), _SPELLINGS[item.name]
+    if item.name in _ONCE:
+        text += _line(depth + 1, f'"{name}": {json_text(item.value, depth + 1)}')
+    else:
+        text += _line(depth + 1, f'"{name}": [') * (frame.opens >= Level.GROUP)
+        text += _line(depth + 2, json_text(item.value, depth + 2))
+        text += _line(depth + 1, "]") * (frame.closes >= Level.GROUP)
+    return text + _line(depth, "}") * (frame.closes >= Level.PART)
+
+
+def _line(depth: int, text: str) -> str:
+    return f"\n{depth * INDENT}{text}"

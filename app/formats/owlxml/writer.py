@@ -1,36 +1,30 @@
 """One axiom a line, sorted, with every IRI in full."""
 
+from functools import cache
 from typing import Any, BinaryIO
 from urllib.parse import quote
 
-from ontocarve.formats.grammar import arguments_of, section_of
-from ontocarve.formats.losses import with_losses_noted
+from ontocarve.formats.grammar import arguments_of
+from ontocarve.formats.lines import line_entry
+from ontocarve.formats.losses import Writable
 from ontocarve.formats.names import node_id, usable_prefixes
-from ontocarve.formats.xml import NOT_XML, escape_attribute, escape_text
+from ontocarve.formats.outline import Outline
+from ontocarve.formats.patterns import Patterns, Values
+from ontocarve.formats.xml import NOT_XML, escape_attribute, escape_text, is_xml
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.vocabulary import OWL, XSD_STRING
 
 
-def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
+def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     """Leaves out what holds a character that XML forbids, such as a control character in a literal."""
-    left_out, lost, lines = [], [], set()
-    for axiom in ontology.axioms:
-        line = _element(axiom)
-        if NOT_XML.search(line):
-            left_out.append(axiom)
-            # A stray character in a comment must not cost the axiom that it is on.
-            line = _element(ax.bare(axiom))
-        if NOT_XML.search(line):
-            lost.append(axiom)
-        else:
-            lines.add((section_of(axiom), line))
-    unwritable = [note for note in ontology.annotations if NOT_XML.search(_element(note))]
-    left_out += [ax.AnnotationAssertion(note.property, ontology.iri or "", note.value) for note in unwritable]
-    notes = with_losses_noted(ontology, left_out, lost).annotations
-    lines.update((-1, _element(note)) for note in notes if note not in unwritable)
+    values = Values(CodedAxioms.of(ontology.axioms))
+    values.require(is_xml, values.is_iri | values.is_text)
+    patterns, element = Patterns(values), cache(_element)
+    writable = Writable(ontology, patterns, lambda node: is_xml(element(node)))
     names = (("ontologyIRI", ontology.iri), ("versionIRI", ontology.iri and ontology.version_iri))
     header = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -42,9 +36,14 @@ def write(ontology: Ontology, out: BinaryIO) -> list[ax.Axiom]:
         *(f"  <Import>{escape_text(iri)}</Import>" for iri in ontology.imports),
     ]
     out.writelines(f"{NOT_XML.sub(lambda found: quote(found[0]), line)}\n".encode() for line in header)
-    out.writelines(f"  {line}\n".encode() for _, line in sorted(lines))
+    out.writelines(sorted(f"  {_element(note)}\n".encode() for note in writable.header.annotations))
+    entries = (
+        [line_entry(axiom, element(axiom)) for axiom in each.stated] if each else []
+        for each in writable.patterns
+    )
+    out.writelines(Outline(patterns, entries).chunks(lambda entry, frame: f"  {entry.item}\n"))
     out.write(b"</Ontology>\n")
-    return left_out
+    return writable.left_out
 
 
 def _attribute(name: str, value: str) -> str:

@@ -62,8 +62,8 @@ class Graph:
 
 def shown(*terms: Term) -> str:
     """Terms as Turtle, for a warning."""
-    names = Abbreviations(STANDARD_PREFIXES)
+    name = Abbreviations(STANDARD_PREFIXES).name
     return " ".join(
-        "[]" if isinstance(term, int) else names[term] if isinstance(term, str) else literal_text(term, names)
+        "[]" if isinstance(term, int) else name(term) if isinstance(term, str) else literal_text(term, name)
         for term in terms
     )

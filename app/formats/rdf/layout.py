@@ -1,20 +1,24 @@
 """An ontology as descriptions of nodes, grouped and ordered as in the files that Protégé saves."""
 
-from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from itertools import count, filterfalse, groupby
-from typing import Any
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator
+from itertools import count
+from typing import Any, NamedTuple
 
-from msgspec.structs import astuple, replace
+from msgspec.structs import astuple
 from pyoxigraph import NamedNode
 
-from ontocarve.formats.losses import with_losses_noted
+from ontocarve.formats.losses import Writable
 from ontocarve.formats.names import node_id, usable_prefixes
+from ontocarve.formats.outline import Entry, Frame, Outline
+from ontocarve.formats.patterns import Pattern, Patterns, Values
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
 from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
+from ontocarve.formats.slots import ROW
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.rules import Variable
 from ontocarve.owl.signature import signature
@@ -42,10 +46,21 @@ _FAMILIAR_PREFIXES = {
 }
 _ASSERTIONS = (ax.AnnotationAssertion, ax.ObjectPropertyAssertion, ax.DataPropertyAssertion, ax.Annotation)
 
-Name = ex.Entity | ex.AnonymousIndividual | Variable
 Annotations = tuple[ax.Annotation, ...]
-Versions = dict[MainTriple, set[Annotations]]
+Versions = dict[MainTriple, Collection[Annotations]]
 """The ways in which each triple is annotated."""
+
+
+class Item(NamedTuple):
+    """One triple of a subject's block or, without a predicate, a whole description."""
+
+    subject: Any
+    predicate: str
+    value: Value
+    is_unstated: bool = False
+    """Whether it declares an entity that the ontology only mentions."""
+    text: str = ""
+    """As the syntax has spelled it."""
 
 
 class Layout:
@@ -54,74 +69,79 @@ class Layout:
     def __init__(
         self,
         ontology: Ontology,
-        holds_text: Callable[[str], bool] = lambda text: True,
+        holds_text: Callable[[str], bool] | None = None,
         holds_predicate: Callable[[str], bool] = lambda iri: True,
     ) -> None:
-        self.left_out: list[ax.Axiom] = []
         self.predicates: set[str] = set()
         """Those that the mapping's own vocabulary may not have."""
-        self.iris = {iri for iri in (ontology.iri, ontology.version_iri, *ontology.imports) if iri}
-        self._holds_text = holds_text
-        self._holds_predicate = holds_predicate
-        self._names: set[Name] = set()
-        header = replace(ontology, annotations=tuple(self._header_annotations(ontology)))
-        self._axioms = list(self._writable(dict.fromkeys(ontology.axioms)))
-        lost = [axiom for axiom in self.left_out if not self._admit(ax.bare(axiom))]
-        self._ontology = with_losses_noted(header, self.left_out, lost)
-        for note in self._ontology.annotations:
+        self._holds_text, self._holds_predicate = holds_text, holds_predicate
+        self._parts: set[Any] = set()
+        """What is written of the patterns, other than entities: IRIs, variables and anonymous individuals."""
+        axioms = CodedAxioms.of(ontology.axioms).with_all_entities(signature(ontology.annotations))
+        values = Values(axioms)
+        if holds_text:
+            values.require(holds_text, values.is_iri | values.is_text)
+        self._patterns = Patterns(values)
+        self._writable = Writable(ontology, self._patterns, self._admit)
+        self.left_out = self._writable.left_out
+        for note in self._writable.header.annotations:
             self._admit(note)
-        self.iris.update(name.iri for name in self._names if not isinstance(name, ex.AnonymousIndividual))
-        self.prefixes = _prefixes(ontology.prefixes, self.iris | self.predicates, self._axioms)
-        taken = {blank_label(name) for name in self._names if isinstance(name, ex.AnonymousIndividual)}
-        self._labels = (label for number in count(1) if (label := f"genid{number}") not in taken)
+        named = (iri for iri in (ontology.iri, ontology.version_iri, *ontology.imports) if iri)
+        fixed = (part for part in self._parts if type(part) is str)
+        self.iris = sorted([*axioms.strings[values.is_iri].tolist(), *named, *fixed])
+        has_rules = any(isinstance(each.axiom, ax.DLSafeRule) for each in self._patterns)
+        self.prefixes = _prefixes(ontology.prefixes, self.iris, has_rules)
+        taken = [blank_label(part) for part in self._parts if isinstance(part, ex.AnonymousIndividual)]
+        stems = ("genid" + "_" * length for length in count())
+        stem = next(stem for stem in stems if not any(label.startswith(stem) for label in taken))
+        self._blank, self._blanks = stem + self._patterns.slots.slot(ROW), count(1)
 
-    def sections(self) -> Iterator[tuple[str, Iterable[Description]]]:
-        """Each section's title and descriptions, which are made as they are asked for."""
-        by_subject, general, nodes = self._grouped()
-        yield "Ontology", self._header()
-        subjects = sorted(by_subject, key=lambda name: (_RANKS[type(name)], _name(name)))
-        for subject_type, group in groupby(subjects, type):
-            blocks = (self._block(subject, by_subject.pop(subject)) for subject in group)
-            yield _SECTIONS[subject_type], (description for block in blocks for description in block)
-        if general or nodes:
-            yield "General axioms", self._general(general, nodes)
+    def chunks(
+        self, spell: Callable[[Item], str], framed: Callable[[Item, Frame[Item], str], str]
+    ) -> Iterator[bytes]:
+        """`framed` gives an item's text in its place, and is told the title of its section."""
 
-    def _header_annotations(self, ontology: Ontology) -> Iterator[ax.Annotation]:
-        for note in ontology.annotations:
-            if self._admit(note):
-                yield note
-            else:
-                lost = ax.AnnotationAssertion(note.property, ontology.iri or "", note.value)
-                self.left_out.append(replace(lost, annotations=note.annotations))
+        def spelled(entries: Iterable[Entry[Item]]) -> list[Entry[Item]]:
+            self._blanks = count(1)
+            return [each._replace(item=each.item._replace(text=spell(each.item))) for each in entries]
 
-    def _writable(self, axioms: Iterable[ax.Axiom]) -> Iterator[ax.Axiom]:
-        for axiom in axioms:
-            if self._admit(axiom):
-                yield axiom
-                continue
-            self.left_out.append(axiom)
-            # A stray character in a comment must not cost the axiom that it is on.
-            if axiom.annotations and self._admit(ax.bare(axiom)):
-                yield ax.bare(axiom)
+        writable = self._writable
+        misleading = _incidental_annotation_properties(
+            writable.header.annotations, writable.patterns, self._patterns
+        )
+        entries = (spelled(self._entries(each, misleading) if each else ()) for each in writable.patterns)
+        titles = [*_SECTIONS.values(), "General axioms", "Ontology"]
+        outline = Outline(self._patterns, entries, spelled(self._loose_entries()))
+        if self.left_out:
+            # An entity that only those mention needs no declaration.
+            mentioned = {iri for (iri,) in self._patterns.matches(self._written_iris)[1]}
+            mentioned.update(entity.iri for entity in signature(writable.header.annotations))
+            outline.keep(outline.flags(lambda entry: not entry.item.is_unstated) | outline.about(mentioned))
+        return outline.chunks(lambda entry, frame: framed(entry.item, frame, titles[entry.section]))
+
+    def new_blank(self) -> ex.AnonymousIndividual:
+        """Its label has the number of the axiom, so each axiom of a pattern gets its own."""
+        number = next(self._blanks)
+        label = self._blank if number == 1 else f"{self._blank}_{number}"
+        return ex.AnonymousIndividual(self._patterns.slots.template(label))
 
     def _admit(self, node: ax.Annotated) -> bool:
-        """Whether the node can be written. If so, its names are noted."""
-        names: list[Name] = []
-        iris, predicates, texts = [], [], []
+        """Whether the node can be written. If so, its parts are noted."""
+        found, predicates, texts = list[Any](), [], []
         pending: list[Any] = [node]
         for part in pending:
-            if isinstance(part, ex.Entity | Variable):
-                names.append(part)
+            if isinstance(part, ex.Entity):
                 texts.append(part.iri)
             elif isinstance(part, ex.Literal):
-                iris.append(part.datatype)
-                texts += part.text, part.language
+                found.append(part.datatype)
+                texts += part.text, part.language, part.datatype
             elif isinstance(part, str):
-                iris.append(part)
+                found.append(part)
+                texts.append(part)
             elif isinstance(part, tuple):
                 pending += part
             elif isinstance(part, ex.AnonymousIndividual):
-                names.append(part)
+                found.append(part)
             elif not isinstance(part, int):
                 if isinstance(part, _ASSERTIONS):
                     predicates.append(ex.named_property(part.property).iri)  # type: ignore[arg-type]
@@ -129,72 +149,67 @@ class Layout:
                         return False
                 elif isinstance(part, ex.Facet):
                     predicates.append(part.iri)
+                elif isinstance(part, Variable):
+                    found.append(part)
                 pending += astuple(part)
-        if _reads_as_another(node) or not self._holds_text("".join(texts + iris)):
+        if _reads_as_another(node) or (self._holds_text and not self._holds_text("".join(texts))):
             return False
         if not all(map(self._holds_predicate, predicates)):
             return False
-        self._names.update(names)
-        self.iris.update(iris)
+        self._parts.update(found)
         self.predicates.update(predicates)
         return True
 
-    def _grouped(self) -> tuple[dict[Any, list[tuple[MainTriple, Annotations]]], Versions, list[ax.Axiom]]:
-        """Main triples by named subject, those about expressions, and the axioms with nodes of their own."""
-        by_subject: defaultdict[Any, list[tuple[MainTriple, Annotations]]] = defaultdict(list)
-        general: Versions = {}
-        nodes = []
-        entities = sorted((n for n in self._names if isinstance(n, ex.Entity)), key=lambda n: _RANKS[type(n)])
-        homes = {entity.iri: entity for entity in entities}
-        declared = {axiom.entity for axiom in self._axioms if isinstance(axiom, ax.Declaration)}
-        missing = [
-            ax.Declaration(name) for name in entities if name not in declared and _needs_declaring(name)
-        ]
-        misleading = set(
-            map(
-                ax.Declaration,
-                _incidental_annotation_properties(self._ontology.annotations, self._axioms, entities),
-            )
+    def _written_iris(self, axiom: ax.Axiom) -> list[tuple[str]]:
+        written = next(filter(self._writable.holds, (axiom, ax.bare(axiom))), None)
+        return [(entity.iri,) for entity in signature([written] if written else [])]
+
+    def _loose_entries(self) -> Iterator[Entry[Item]]:
+        yield from (Entry(Item(None, "", description), -1) for description in self._header())
+        for part in self._parts:
+            if isinstance(part, Variable):
+                yield Entry(Item(part.iri, rdf.type, swrl.Variable), _RANKS[Variable], part.iri)
+
+    def _entries(self, pattern: Pattern, misleading: set[ex.Entity]) -> Iterator[Entry[Item]]:
+        axiom, versions, _ = pattern
+        if isinstance(axiom, ax.Declaration):
+            versions = versions or [()] * _needs_declaring(axiom.entity)
+            versions = [notes for notes in versions if notes or axiom.entity not in misleading]
+        triples = main_triples(axiom) if versions else []
+        general = (
+            [] if triples else [each for notes in versions for each in self._annotated(_node(axiom), notes)]
         )
-        for axiom in filterfalse(misleading.__contains__, (*self._axioms, *missing)):
-            triples = main_triples(axiom)
-            if not triples:
-                nodes.append(axiom)
-            for triple in triples:
-                subject = triple[0]
-                if type(subject) in _SECTIONS:
-                    by_subject[homes.get(subject, subject)].append((triple, axiom.annotations))
-                else:
-                    general.setdefault(triple, set()).add(axiom.annotations)
-        for name in self._names:
-            if isinstance(name, Variable):
-                by_subject[name].append(((name, rdf.type, swrl.Variable), ()))
-        return by_subject, general, nodes
+        for triple in triples:
+            subject, predicate, _ = triple
+            if not isinstance(subject, tuple(_SECTIONS)):
+                general += self._described(_node(subject), {triple: versions}, owl.Axiom)
+                continue
+            name = value_of(subject)
+            block, *following = self._described(Description(name, ()), {triple: versions}, owl.Axiom)  # type: ignore[arg-type]
+            # An IRI's annotations go with the last kind of entity that it names.
+            kinds: list[Any] = (
+                (self._patterns.kinds(subject) or [str]) if isinstance(subject, str) else [type(subject)]
+            )
+            place = max(map(_RANKS.__getitem__, kinds)), _name(subject)
+            *group, order = _order(triple)[:-1]
+            yield Entry(
+                Item(name, predicate, block.pairs[0][1], not pattern.versions), *place, 0, tuple(group), order
+            )
+            yield from (Entry(Item(None, "", each), *place, 1, tuple(group), order) for each in following)
+        yield from (Entry(Item(None, "", each), len(_SECTIONS), part=not triples) for each in general)
 
     def _header(self) -> list[Description]:
-        ontology = self._ontology
+        ontology = self._writable.header
         pairs = [(rdf.type, owl.Ontology)]
         if ontology.iri and ontology.version_iri:
             pairs.append((owl.versionIRI, ontology.version_iri))
         pairs += [(owl.imports, iri) for iri in ontology.imports]
         return self._annotated(Description(ontology.iri or None, tuple(pairs)), ontology.annotations)
 
-    def _block(self, subject: Any, triples: list[tuple[MainTriple, Annotations]]) -> list[Description]:
-        versions: Versions = {}
-        for (_, predicate, value), annotations in triples:
-            versions.setdefault((subject, predicate, value), set()).add(annotations)
-        return self._described(Description(value_of(subject), ()), versions, owl.Axiom)  # type: ignore[arg-type]
-
-    def _general(self, versions: Versions, nodes: list[ax.Axiom]) -> Iterator[Description]:
-        for triple in sorted(versions, key=repr):
-            yield from self._described(_node(triple[0]), {triple: versions[triple]}, owl.Axiom)
-        for axiom in sorted(nodes, key=repr):
-            yield from self._annotated(_node(axiom), axiom.annotations)
-
     def _annotated(self, node: Description, annotations: Annotations) -> list[Description]:
-        versions: Versions = {}
+        versions: dict[MainTriple, Any] = {}
         for note in annotations:
-            versions.setdefault((None, note.property.iri, note.value), set()).add(note.annotations)
+            versions.setdefault((None, note.property.iri, note.value), {})[note.annotations] = None
         return self._described(node, versions, owl.Annotation)
 
     def _described(self, node: Description, versions: Versions, reifier_type: str) -> list[Description]:
@@ -214,13 +229,10 @@ class Layout:
                 reified = zip(v.REIFYING, (subject, predicate, value), strict=True)
                 reifier = Description(None, ((rdf.type, reifier_type), *reified))
                 # Beside an annotated version, only a reifier without annotations can show the plain one.
-                for annotations in sorted(versions[triple], key=repr):
+                for annotations in versions[triple]:
                     following += self._annotated(reifier, annotations)
             pairs.append((predicate, value))
         return [Description(subject, tuple(pairs)), *following]
-
-    def new_blank(self) -> ex.AnonymousIndividual:
-        return ex.AnonymousIndividual(next(self._labels))
 
 
 def blank_label(node: ex.AnonymousIndividual) -> str:
@@ -243,35 +255,43 @@ def _first_cell(members: tuple[Value, ...]) -> Description:
     return Description(None, ((rdf.first, members[0]), (rdf.rest, members[1:])))
 
 
-def _order(triple: MainTriple) -> tuple[bool, bool, str, bool, str]:
-    """The declaration, other types, logic, and then assertions."""
+def _order(triple: MainTriple) -> tuple[bool, bool, str, bool, bool, str]:
+    """The declaration, other types, logic, and then assertions. JSON-LD has named types apart."""
     _, predicate, value = triple
     is_assertion = predicate not in v.AXIOM_PREDICATES
-    return predicate != rdf.type, is_assertion, predicate, value not in v.DECLARATIONS, repr(value)
+    is_expression = predicate == rdf.type and not isinstance(value, str | ex.Entity)
+    return (
+        predicate != rdf.type,
+        is_assertion,
+        predicate,
+        is_expression,
+        value not in v.DECLARATIONS,
+        repr(value),
+    )
 
 
 def _incidental_annotation_properties(
-    header: Annotations, axioms: list[ax.Axiom], entities: list[ex.Entity]
+    header: Annotations, written: list[Pattern | None], patterns: Patterns
 ) -> set[ex.Entity]:
     """The logical properties that also annotate, but only where a reader can take them for nothing else.
 
     OWL API gives the domain and range of a name that is declared twice to the annotation property.
     """
-    names = set(entities)
+    entities = (each.axiom.entity for each in patterns if isinstance(each.axiom, ax.Declaration))
     punned: set[ex.Entity] = {
         name
         for name in entities
         if type(name) is ex.AnnotationProperty
-        and {ex.ObjectProperty(name.iri), ex.DataProperty(name.iri)} & names
+        and {ex.ObjectProperty, ex.DataProperty} & {*patterns.kinds(name.iri)}
     }
     if not punned:
         return punned
     used, needed = signature(header), set[ex.Entity]()
-    for axiom in axioms:
+    for axiom in (axiom for each in written if each for axiom in each.stated):
         used |= signature(axiom.annotations)
         if isinstance(axiom, ax.AnnotationAssertion):
             logical = ex.DataProperty if isinstance(axiom.value, ex.Literal) else ex.ObjectProperty
-            (needed if logical(axiom.property.iri) in names else used).add(axiom.property)
+            (needed if logical in patterns.kinds(axiom.property.iri) else used).add(axiom.property)
         elif not isinstance(axiom, ax.Declaration | ax.LogicalAxiom):
             needed |= signature([ax.bare(axiom)])
     return punned & used - needed
@@ -294,14 +314,17 @@ def _reads_as_another(axiom: ax.Annotated) -> bool:
     return isinstance(axiom, ax.NaryAxiom) and len(axiom.operands) == 1 and not main_triples(axiom)
 
 
-def _prefixes(own: dict[str, str], iris: set[str], axioms: list[ax.Axiom]) -> dict[str, str]:
-    """The ontology's own, and familiar ones for namespaces that it uses."""
-    if any(isinstance(axiom, ax.DLSafeRule) for axiom in axioms):
-        iris = iris | {SWRL}
+def _prefixes(own: dict[str, str], iris: list[str], has_rules: bool) -> dict[str, str]:
+    """The ontology's own, and familiar ones for namespaces that the sorted IRIs use."""
+
+    def is_used(namespace: str) -> bool:
+        place = bisect_left(iris, namespace)
+        return "".join(iris[place : place + 1]).startswith(namespace) or (namespace == SWRL and has_rules)
+
     familiar = {
         name: namespace
         for name, namespace in _FAMILIAR_PREFIXES.items()
-        if namespace not in own.values() and any(iri.startswith(namespace) for iri in iris)
+        if namespace not in own.values() and is_used(namespace)
     }
     return usable_prefixes(familiar | {name: iri for name, iri in own.items() if _is_valid(iri)})
 

@@ -1,49 +1,47 @@
 """Terms as Turtle and N-Triples spell them."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
-from ontocarve.formats.names import Abbreviations
+from ontocarve.formats.names import Abbreviations, literal_text
 from ontocarve.formats.rdf.layout import blank_label
-from ontocarve.formats.rdf.vocabulary import rdf
+from ontocarve.formats.slots import spelling
 from ontocarve.owl.expressions import AnonymousIndividual, Literal
-from ontocarve.owl.vocabulary import XSD_STRING
 
-_LANGUAGE = re.compile(r"[a-z]+(?:-[a-z0-9]+)*")
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
 _NOT_IN_STRING = re.compile(r'[\x00-\x1f"\\]')
 _NOT_IN_LONG_STRING = re.compile(r'[\x00-\x08\x0b\x0c\x0e-\x1f"\\]')
-_SPACING = re.compile(r"[\t\n\r]")
 _ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 class Spelling:
     def __init__(self, prefixes: Mapping[str, str], *, long_strings: bool) -> None:
-        self._long_strings = long_strings
-        self._names = Abbreviations(prefixes)
+        prefixed = Abbreviations(prefixes).prefixed
+        self._name: Callable[[str], str] = spelling(
+            lambda iri: prefixed(iri) or f"<{_NOT_IN_IRI.sub(_code_point, iri)}>"
+        )
+        self._quoted = _long_if_spaced if long_strings else _quoted
 
     def term(self, term: str | AnonymousIndividual | Literal) -> str:
         if isinstance(term, str):
-            name = self._names[term]
-            return f"<{_NOT_IN_IRI.sub(_code_point, term)}>" if name.startswith("<") else name
+            return self._name(term)
         if isinstance(term, AnonymousIndividual):
             return f"_:{blank_label(term)}"
-        term = with_valid_language(term)
-        # OWL API's Turtle parser reads the escape \n as the letter n, so line ends and tabs stay as they are.
-        if self._long_strings and _SPACING.search(term.text):
-            text = f'"""{_NOT_IN_LONG_STRING.sub(_escape, term.text)}"""'
-        else:
-            text = f'"{_NOT_IN_STRING.sub(_escape, term.text)}"'
-        if term.language:
-            return f"{text}@{term.language}"
-        return text if term.datatype == XSD_STRING else f"{text}^^{self.term(term.datatype)}"
+        return literal_text(term, self._name, self._quoted)
 
 
-def with_valid_language(literal: Literal) -> Literal:
-    """A tag such as en_US, which XML lets through, moves into the text of an rdf:PlainLiteral."""
-    if literal.language and not _LANGUAGE.fullmatch(literal.language):
-        return Literal(f"{literal.text}@{literal.language}", rdf.PlainLiteral)
-    return literal
+@spelling
+def _quoted(text: str) -> str:
+    is_plain = text.isprintable() and '"' not in text and "\\" not in text
+    return f'"{text if is_plain else _NOT_IN_STRING.sub(_escape, text)}"'
+
+
+@spelling
+def _long_if_spaced(text: str) -> str:
+    """OWL API's Turtle parser reads the escape \\n as the letter n, so line ends and tabs are kept."""
+    if "\n" in text or "\t" in text or "\r" in text:
+        return f'"""{_NOT_IN_LONG_STRING.sub(_escape, text)}"""'
+    return _quoted(text)
 
 
 def _code_point(found: re.Match[str]) -> str:

@@ -19,7 +19,7 @@ def read(content, context=None):
 
 def written(ontology):
     out = BytesIO()
-    assert obo.write(ontology, out) == []
+    assert not obo.write(ontology, out)
     return out.getvalue()
 
 

@@ -4,21 +4,24 @@ import pyoxigraph
 import pytest
 from msgspec.structs import replace
 
-from ontocarve.formats.rdf import jsonld, ntriples, rdfxml, turtle
+from ontocarve.formats.rdf import jsonld, rdfxml, turtle
+from ontocarve.formats.writing import write
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
 from tests.formats.rdf.graphs import axioms, ontology, read, rendered
+from tests.formats.round_trip import OWL_API_NAMES
 from tests.oracles.owlapi import owlapi
 from tests.random_ontologies import random_ontology
 
 STRICT_FORMATS = {
-    rdfxml: pyoxigraph.RdfFormat.RDF_XML,
-    turtle: pyoxigraph.RdfFormat.TURTLE,
-    ntriples: pyoxigraph.RdfFormat.N_TRIPLES,
-    jsonld: pyoxigraph.RdfFormat.JSON_LD,
+    "owl": pyoxigraph.RdfFormat.RDF_XML,
+    "ttl": pyoxigraph.RdfFormat.TURTLE,
+    "nt": pyoxigraph.RdfFormat.N_TRIPLES,
+    "jsonld": pyoxigraph.RdfFormat.JSON_LD,
 }
-each_syntax = pytest.mark.parametrize("syntax", STRICT_FORMATS, ids=lambda module: module.__name__)
+READERS = {"owl": rdfxml, "ttl": turtle, "nt": turtle, "jsonld": jsonld}
+each_syntax = pytest.mark.parametrize("syntax", STRICT_FORMATS)
 
 NOTE = 'Annotation(rdfs:comment "why")'
 MANY_LITERALS = " ".join(f'"{number}"' for number in range(3000))
@@ -40,7 +43,7 @@ AWKWARD = {
 
 def written(syntax, source):
     out = BytesIO()
-    left_out = syntax.write(source, out)
+    left_out = write(source, syntax, out)
     return out.getvalue(), rendered(left_out)
 
 
@@ -48,14 +51,14 @@ def written(syntax, source):
 @pytest.mark.parametrize("body", AWKWARD.values(), ids=AWKWARD)
 def test_awkward_axioms_come_back(syntax, body):
     content, left_out = written(syntax, ontology(body))
-    again = read(syntax, content)
+    again = read(READERS[syntax], content)
     assert (again.axioms, again.warnings, left_out) == (axioms(body), {}, set())
 
 
 @each_syntax
 def test_an_anonymous_header_keeps_its_imports_and_nested_annotations(syntax):
     source = ontology(f'Import(<urn:other>) Annotation({NOTE} rdfs:label "name")')
-    again = read(syntax, written(syntax, source)[0]).ontology
+    again = read(READERS[syntax], written(syntax, source)[0]).ontology
     assert (again.iri, again.imports, again.annotations) == (None, source.imports, source.annotations)
 
 
@@ -77,7 +80,7 @@ def test_a_strict_parser_finds_as_many_triples_in_each_syntax(seed):
 
 
 def test_turtle_nests_expressions_under_their_class():
-    content, _ = written(turtle, ontology("SubClassOf(:A ObjectSomeValuesFrom(:r :B))"))
+    content, _ = written("ttl", ontology("SubClassOf(:A ObjectSomeValuesFrom(:r :B))"))
     assert (
         b":A a owl:Class ;\n"
         b"    rdfs:subClassOf [\n"
@@ -94,14 +97,14 @@ def test_turtle_nests_expressions_under_their_class():
 )
 def test_rdf_xml_reports_what_xml_cannot_hold(axiom):
     source = ontology(f"{axiom} SubClassOf(:A :B)")
-    content, left_out = written(rdfxml, source)
+    content, left_out = written("owl", source)
     assert (read(rdfxml, content).axioms, left_out) == (axioms("SubClassOf(:A :B)"), axioms(axiom))
-    assert written(turtle, source)[1] == set()
+    assert written("ttl", source)[1] == set()
 
 
 def test_an_annotation_that_xml_cannot_hold_does_not_cost_its_axiom():
     axiom = 'SubClassOf(Annotation(rdfs:comment "\x07") :A :B)'
-    content, left_out = written(rdfxml, ontology(axiom))
+    content, left_out = written("owl", ontology(axiom))
     assert (read(rdfxml, content).axioms, left_out) == (axioms("SubClassOf(:A :B)"), axioms(axiom))
 
 
@@ -111,7 +114,7 @@ def test_an_annotation_that_xml_cannot_hold_does_not_cost_its_axiom():
 )
 def test_an_axiom_that_would_read_as_another_is_left_out(syntax, axiom):
     content, left_out = written(syntax, ontology(axiom))
-    assert (read(syntax, content).ontology.axioms, left_out) == ([], axioms(axiom))
+    assert (read(READERS[syntax], content).ontology.axioms, left_out) == ([], axioms(axiom))
 
 
 @each_syntax
@@ -125,12 +128,12 @@ def test_a_label_may_start_with_a_digit(syntax):
 @each_syntax
 def test_owl_api_reads_awkward_text(syntax):
     body = 'AnnotationAssertion(rdfs:comment :A "a\tb\nc\r\n\\\\n 🦴 \\"\\"\\"")'
-    with owlapi().load(written(syntax, ontology(body))[0], syntax.__name__.rpartition(".")[2]) as loaded:
+    with owlapi().load(written(syntax, ontology(body))[0], OWL_API_NAMES[syntax]) as loaded:
         assert axioms("\n".join(loaded.axioms())) == axioms(body)
 
 
 def test_owl_api_reads_an_annotated_data_range():
     body = f"DataPropertyRange({NOTE} :d DataUnionOf(xsd:int xsd:string))"
-    with owlapi().load(written(rdfxml, ontology(body))[0], "rdfxml") as loaded:
+    with owlapi().load(written("owl", ontology(body))[0], "rdfxml") as loaded:
         assert axioms("\n".join(loaded.axioms())) >= axioms(body)
         assert loaded.counts()["logical_axioms"] == 1

@@ -1,24 +1,21 @@
-"""N-Triples. It is a subset of Turtle, whose reader serves for both."""
+"""N-Triples, written with a label for each blank node."""
 
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from ontocarve.formats.rdf.layout import Layout
+from ontocarve.formats.rdf.layout import Item, Layout
 from ontocarve.formats.rdf.spelling import Spelling
 from ontocarve.formats.rdf.statements import Description, Value
-from ontocarve.formats.rdf.turtle import read
 from ontocarve.formats.rdf.vocabulary import rdf
-from ontocarve.owl.axioms import Axiom
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
 
-__all__ = ["read", "write"]
 
-
-def write(ontology: Ontology, out: BinaryIO) -> list[Axiom]:
+def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     layout = Layout(ontology)
     spelling = Spelling({}, long_strings=False)
 
-    def lines(description: Description) -> Iterator[str]:
+    def lines(item: Item) -> Iterator[str]:
         pending: list[tuple[str, Description]] = []
 
         def name(value: Value) -> str:
@@ -29,14 +26,15 @@ def write(ontology: Ontology, out: BinaryIO) -> list[Axiom]:
                 return name(head)
             if not isinstance(value, Description):
                 return spelling.term(value)
-            pending.append((spelling.term(value.subject or layout.new_blank()), value))
+            pending.append(
+                (spelling.term(layout.new_blank() if value.subject is None else value.subject), value)
+            )
             return pending[-1][0]
 
-        name(description)
+        name(Description(item.subject, ((item.predicate, item.value),)) if item.predicate else item.value)
         for subject, node in pending:
             for predicate, value in node.pairs:
                 yield f"{subject} {spelling.term(predicate)} {name(value)} .\n"
 
-    for _, descriptions in layout.sections():
-        out.writelines("".join(lines(description)).encode() for description in descriptions)
+    out.writelines(layout.chunks(lambda item: "".join(lines(item)), lambda item, frame, title: item.text))
     return layout.left_out

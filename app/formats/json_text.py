@@ -1,0 +1,20 @@
+"""JSON with slots, laid out with an indent of two spaces."""
+
+from json.encoder import encode_basestring
+
+import msgspec
+
+from ontocarve.formats.slots import spelling
+
+INDENT = "  "
+
+
+def json_text(value: object, depth: int = 0) -> str:
+    """Its lines after the first are indented for a value that stands so deep."""
+    encoded = msgspec.json.encode(value, enc_hook=lambda template: str(_escaped(template)))
+    return msgspec.json.format(encoded).decode().replace("\n", "\n" + depth * INDENT)
+
+
+@spelling
+def _escaped(text: str) -> str:
+    return encode_basestring(text)[1:-1]

@@ -1,0 +1,212 @@
+"""Puts what a writer has made of each pattern in order for all axioms, and writes it with slots filled."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from enum import IntEnum
+from itertools import chain, repeat
+from typing import Any, Generic, NamedTuple, TypeVar
+
+import numpy as np
+
+from ontocarve.formats.patterns import Patterns
+from ontocarve.formats.slots import MARK, ROW, place_and_chain
+from ontocarve.owl.arrays import Array, Ragged, offsets_of, order_within, renumbered, row_keys
+from ontocarve.owl.code import numbering
+from ontocarve.owl.table import numbered
+
+Item = TypeVar("Item")
+
+_ENTRIES_A_CHUNK = 1 << 13
+_LITERAL = -2
+"""The place of a piece that is no slot."""
+
+
+class Entry(NamedTuple, Generic[Item]):
+    """Part of a file. Entries are sorted by the fields after the first, and then as their axioms are."""
+
+    item: Item
+    section: Any
+    subject: str = ""
+    """A lone slot, or text without any."""
+    part: int = 0
+    group: Any = ()
+    order: Any = ()
+    key: str = ""
+    """A lone slot, or text without any, as `subject` is."""
+    version: int = 0
+    """Which of its pattern's statements it is made of."""
+    single: bool = False
+    """Its group holds only one statement, so it is dropped if another comes first."""
+    spare: bool = False
+    """It is written only if the single entry of its statement is dropped."""
+
+
+class Level(IntEnum):
+    """The most that begins or ends at an entry."""
+
+    ENTRY, GROUP, PART, SUBJECT, SECTION, DOCUMENT = range(6)
+
+
+class Frame(NamedTuple, Generic[Item]):
+    """Where an entry stands."""
+
+    opens: Level
+    closes: Level
+    first: Item
+    """Where a part closes, the item that it opened with."""
+
+
+class Outline(Generic[Item]):
+    def __init__(
+        self, patterns: Patterns, entries: Iterable[Iterable[Entry[Item]]], loose: Iterable[Entry[Item]] = ()
+    ) -> None:
+        """Takes the entries of each pattern, and those that stand once, for no axiom."""
+        self._patterns, listed = patterns, list(map(list, entries))
+        self.entries = [*chain.from_iterable(listed), *loose]
+        axioms, chosen = patterns.instances(map(len, listed))
+        extra = np.arange(sum(map(len, listed)), len(self.entries), dtype=np.int32)
+        axioms = np.append(axioms, np.full_like(extra, len(patterns.of_axiom)))
+        chosen = np.append(chosen, extra)
+
+        strings, numbers = patterns.filled([entry.subject for entry in self.entries], axioms, chosen)
+        used, places = renumbered(numbers)
+        keys = [(entry.section, entry.part, entry.group, entry.order) for entry in self.entries]
+        sections, parts, groups, orders = (_ranks([key[:n] for key in keys])[chosen] for n in (1, 2, 3, 4))
+        subjects = _ranks(strings[used].tolist())[places]
+        order = np.argsort(row_keys((sections, subjects, orders)), kind="stable")
+        self.axioms, self.chosen = axioms[order], chosen[order]
+        """These two go by place in the file: the axiom, and the entry that is filled with its values."""
+        self._opens = np.zeros(len(order), np.int8)
+        for level, ranks in enumerate((groups, parts, subjects, sections), Level.GROUP):
+            self._opens[1:][np.diff(ranks[order]) != 0] = level
+        self._opens[:1] = Level.DOCUMENT
+        self._subjects, self._subject_of = strings[used], places[order]
+        if any(entry.key for entry in self.entries):
+            self._sort_by_key()
+        if any(entry.single for entry in self.entries):
+            self._choose()
+
+    def flags(self, test: Callable[[Entry[Item]], bool]) -> Array:
+        """By place in the file, whether the entry passes the test."""
+        return np.array(list(map(test, self.entries)), np.bool_)[self.chosen]
+
+    @property
+    def statements(self) -> Array:
+        """By place in the file. Loose entries have the number after the last statement."""
+        versions = np.array([entry.version for entry in self.entries], np.int32)
+        statements: Array = self._patterns.versions.offsets[self.axioms] + versions[self.chosen]
+        return statements
+
+    def held(self, test: Callable[[Entry[Item]], bool]) -> Array:
+        """By statement, whether the file has an entry of it that passes the test."""
+        held = np.zeros(len(self._patterns.axioms) + 1, np.bool_)
+        held[self.statements[self.flags(test)]] = True
+        return held[:-1]
+
+    def about(self, subjects: Container[str]) -> Array:
+        """By place in the file, whether the subject is one of those."""
+        is_wanted = np.fromiter(map(subjects.__contains__, self._subjects), np.bool_, len(self._subjects))
+        return is_wanted[self._subject_of]
+
+    def subjects(self, is_wanted: Array) -> list[str]:
+        """Those of some places in the file."""
+        found: list[str] = self._subjects[np.flatnonzero(np.bincount(self._subject_of[is_wanted]))].tolist()
+        return found
+
+    def keep(self, is_kept: Array) -> None:
+        """Drops entries, by their places in the file."""
+        kept = np.flatnonzero(is_kept)
+        if len(kept):
+            self._opens = np.maximum.reduceat(self._opens[: kept[-1] + 1], np.append(0, kept[:-1] + 1))
+        self.axioms, self.chosen, self._opens = self.axioms[kept], self.chosen[kept], self._opens[: len(kept)]
+        self._subject_of = self._subject_of[kept]
+
+    def chunks(self, text: Callable[[Entry[Item], Frame[Item]], str]) -> Iterator[bytes]:
+        """The file. `text` is asked once for each entry in each frame that it has."""
+        opens, chosen, levels = self._opens, self.chosen, len(Level)
+        closes = np.append(opens[1:], Level.DOCUMENT)[: len(opens)]
+        firsts = chosen[np.maximum.accumulate(np.arange(len(opens)) * (opens >= Level.PART))]
+        firsts = np.where(closes >= Level.PART, firsts, chosen)
+        used, framed = renumbered(row_keys((firsts, chosen, opens * levels + closes)))
+        at = np.empty(len(used), np.int64)
+        at[framed] = np.arange(len(framed))
+        cases = zip(*(column[at].tolist() for column in (chosen, opens, closes, firsts)), strict=True)
+        filler = _Filler(
+            self._patterns,
+            [
+                text(self.entries[entry], Frame(Level(start), Level(end), self.entries[first].item))
+                for entry, start, end, first in cases
+            ],
+        )
+        for start in range(0, len(framed), _ENTRIES_A_CHUNK):
+            chunk = slice(start, start + _ENTRIES_A_CHUNK)
+            yield filler.text(framed[chunk], self.axioms[chunk])
+
+    def _sort_by_key(self) -> None:
+        at = np.flatnonzero(self.flags(lambda entry: bool(entry.key)))
+        texts = [entry.key for entry in self.entries]
+        strings, numbers = self._patterns.filled(texts, self.axioms[at], self.chosen[at])
+        order = at[order_within((self._opens > Level.ENTRY).cumsum()[at], strings[numbers].tolist())]
+        self.axioms[at], self.chosen[at] = self.axioms[order], self.chosen[order]
+
+    def _choose(self) -> None:
+        statements = self.statements
+        leaders = statements[np.maximum.accumulate(np.arange(len(statements)) * (self._opens > Level.ENTRY))]
+        is_dropped = self.flags(lambda entry: entry.single) & (statements != leaders)
+        is_spare = self.flags(lambda entry: entry.spare)
+        self.keep(~is_dropped & (~is_spare | np.isin(statements, statements[is_dropped])))
+
+
+class _Filler:
+    """Joins the pieces of templates. A string is spelled once in each way, however often it stands."""
+
+    def __init__(self, patterns: Patterns, templates: list[str]) -> None:
+        self._values, self._strings = patterns.values, patterns.axioms.strings
+        self._chains = list(patterns.slots.chains)
+        split = [template.split(MARK) for template in templates]
+        pieces: defaultdict[str, int] = numbering()
+        for each in split:
+            each[1::2] = [MARK + slot for slot in each[1::2]]
+        kept = [list(filter(None, each)) for each in split]
+        self._templates = Ragged(offsets_of(list(map(len, kept))), numbered(pieces, list(chain(*kept))))
+        self._literals = np.array([piece.encode() for piece in pieces], object)
+        slots = [
+            place_and_chain(piece[len(MARK) :]) if piece.startswith(MARK) else (_LITERAL, 0)
+            for piece in pieces
+        ]
+        assert all(chain or place < 0 for place, chain in slots), "a value was written without being escaped"
+        self._places, self._chain_of = np.array(slots, np.int32).reshape(-1, 2).T
+        self._spelled = {
+            chain: (np.empty(len(self._strings), object), np.zeros(len(self._strings), np.bool_))
+            for chain in {chain for _, chain in slots} - {0}
+        }
+
+    def text(self, templates: Array, axioms: Array) -> bytes:
+        taken = self._templates.take(templates)
+        pieces, places = self._literals[taken.values], self._places[taken.values]
+        owners = axioms.repeat(np.diff(taken.offsets))
+        at = np.flatnonzero(places == ROW)
+        rows, repeats = np.unique(owners[at], return_inverse=True)
+        pieces[at] = np.array([b"%d" % row for row in rows.tolist()], object)[repeats]
+        slots = np.flatnonzero(places >= 0)
+        numbers = self._values.values[self._values.offsets[owners[slots]] + places[slots]]
+        chains = self._chain_of[taken.values[slots]]
+        for chain_number, (spelled, is_done) in self._spelled.items():
+            wanted = numbers[at := np.flatnonzero(chains == chain_number)]
+            if len(new := np.unique(wanted[~is_done[wanted]])):
+                spelled[new], is_done[new] = self._spell(chain_number, self._strings[new].tolist()), True
+            pieces[slots[at]] = spelled[wanted]
+        return b"".join(pieces.tolist())
+
+    def _spell(self, chain_number: int, texts: Iterable[str]) -> Array:
+        for function, arguments in self._chains[chain_number]:
+            texts = map(function, texts, *map(repeat, arguments))
+        return np.fromiter(map(str.encode, texts), object)
+
+
+def _ranks(keys: Sequence[Any]) -> Array:
+    """Equal keys have one rank."""
+    ranks = {key: rank for rank, key in enumerate(sorted(dict.fromkeys(keys)))}
+    return np.fromiter(map(ranks.__getitem__, keys), np.int32, len(keys))

@@ -1,0 +1,89 @@
+"""Text with slots, so that a writer spells one axiom of each pattern and the others are filled in."""
+
+from __future__ import annotations
+
+import os
+from collections import defaultdict
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, TypeVar, cast
+
+from ontocarve.owl.code import numbering
+
+MARK = f"urn:slot:{os.urandom(8).hex()}:"
+"""Stands on both sides of a slot. It is random, so no file has it, and it passes for an IRI or a word."""
+ROW = -1
+"""The place of the slot that is filled with the axiom's own number."""
+
+Spelling = tuple[Callable[..., str], tuple[Hashable, ...]]
+"""A function, and its arguments after the text."""
+Function = TypeVar("Function", bound=Callable[..., str])
+
+
+class Template(str):
+    """Text that has slots. A slot names a place in a pattern, and how to spell the value there."""
+
+    __slots__ = ("example", "slots")
+    slots: Slots
+    example: str
+    """For a lone slot, its value in the pattern's first axiom."""
+
+    def __repr__(self) -> str:
+        """Operands are sorted by this, and must stay as they stand in the axioms."""
+        return repr(getattr(self, "example", "")) + self
+
+
+class Slots:
+    """Makes the slots of one document, and remembers how each is spelled."""
+
+    def __init__(self) -> None:
+        self.chains: defaultdict[tuple[Spelling, ...], int] = numbering([()])
+        """The spellings that a value passes through."""
+        self._spelled: dict[tuple[str, Spelling], Template] = {}
+
+    def slot(self, place: int, variant: int = 0, example: str = "") -> Template:
+        """Two slots are equal only if they have one variant, so what is decided about one may be cached."""
+        slot = self.template(f"{MARK}{place:07}.0.{variant}{MARK}")
+        slot.example = example
+        return slot
+
+    def template(self, text: str) -> Template:
+        template = Template(text)
+        template.slots = self
+        return template
+
+    def spelled(self, text: str, spelling: Spelling) -> Template:
+        if (text, spelling) not in self._spelled:
+            (function, arguments), chains, pieces = spelling, list(self.chains), text.split(MARK)
+            pieces[::2] = [piece and function(piece, *arguments) for piece in pieces[::2]]
+            pieces[1::2] = [
+                f"{place:07}.{self.chains[(*chains[chain], spelling)]}"
+                for place, chain in map(place_and_chain, pieces[1::2])
+            ]
+            self._spelled[text, spelling] = self.template(MARK.join(pieces))
+        return self._spelled[text, spelling]
+
+
+def spelling(function: Function) -> Function:
+    """Lets a function of a text take a template. It is then put off until the slots are filled.
+
+    Text between slots is spelled apart from them, which suits only functions that go character by character.
+    """
+
+    @wraps(function)
+    def spell(text: str, *arguments: Any) -> str:
+        if type(text) is Template:
+            return text.slots.spelled(text, (function, arguments))
+        return function(text, *arguments)
+
+    return cast(Function, spell)
+
+
+def place_and_chain(between_marks: str) -> tuple[int, int]:
+    place, chain, *_ = between_marks.split(".")
+    return int(place), int(chain)
+
+
+def example(text: str) -> str:
+    """A text itself, or a value of the slot."""
+    return text.example if type(text) is Template else text
