@@ -6,6 +6,7 @@ python -m benchmarks.workbench [FOLDER]     # FOLDER keeps the uploads for the n
 import shutil
 import sys
 from pathlib import Path
+from random import Random
 from statistics import median
 from tempfile import TemporaryDirectory
 
@@ -16,22 +17,31 @@ from benchmarks.snomed_like import CLASSES, write_release
 from tests.page.conftest import FLAGS
 from tests.running import Service
 
-TRIALS = 10
+TOPICS = 3
+LETTERS = 10
+VERDICTS = "aararaarar"
+NODES = 20
 SET_SIZE = 5000
-# From the next key or click to the frame after the one in which the condition first holds.
-STOPWATCH = """(condition) => {
-    window.lap = new Promise((stop) => {
+BUSY = ".working, [aria-busy=true], [data-loading]"
+SETTLED = f"!document.querySelector('{BUSY}')"
+# From the next key or click to the end of the first frame in which each condition holds.
+STOPWATCH = """(conditions) => {
+    const painted = (condition, start) => new Promise((stop) => {
+        const end = () => stop(performance.now() - start);
+        const look = () => requestAnimationFrame(() => (condition() ? setTimeout(end) : look()));
+        look();
+    });
+    window.laps = new Promise((resolve) => {
         const waiting = new AbortController();
         const start = ({ timeStamp }) => {
             waiting.abort();
-            const end = () => stop(performance.now() - timeStamp);
-            const look = () => requestAnimationFrame(condition() ? end : look);
-            setTimeout(look);
+            resolve(Promise.all(conditions.map((condition) => painted(condition, timeStamp))));
         };
         const options = { capture: true, signal: waiting.signal };
         for (const type of ["keydown", "click"]) addEventListener(type, start, options);
     });
 }"""
+# Each frame jumps a hundredth of the list, so that none of its rows was there before.
 SCROLLING = """async (list) => {
     const frames = [];
     for (let before = performance.now(); frames.length < 100; ) {
@@ -42,54 +52,81 @@ SCROLLING = """async (list) => {
     }
     return frames;
 }"""
-SETTLED = "!document.querySelector('.working, [aria-busy=true], [data-loading]')"
+WIDEST_CLOSED = """() => [...document.querySelectorAll('.twisty[aria-expanded=false]')]
+    .map((twisty) => [twisty, Number(twisty.parentNode.querySelector('.badge').textContent.replace(',', ''))])
+    .reduce((best, each) => (each[1] > best[1] ? each : best))[0]"""
 
 
-def timed(page, act, condition=SETTLED):
-    page.evaluate(f"({STOPWATCH})(() => {condition})")
-    act()
-    milliseconds = page.evaluate("lap")
-    page.wait_for_selector(".working, [aria-busy=true], [data-loading]", state="detached")
-    return milliseconds
+def timed(page, act, argument, *conditions):
+    """The milliseconds from the act until each condition holds."""
+    tests = ", ".join(f"() => {condition}" for condition in conditions)
+    page.evaluate(f"({STOPWATCH})([{tests}])")
+    act(argument)
+    return page.evaluate("laps")
+
+
+def settle(page, shown):
+    page.wait_for_selector(shown)
+    page.wait_for_selector(BUSY, state="detached")
+
+
+def keystrokes(page, label):
+    box = page.get_by_role("combobox", name="Add a seed")
+    box.focus()
+    for length, letter in enumerate(label[:LETTERS], 1):
+        is_typed = f"document.activeElement.value.length === {length}"
+        is_listed = "document.querySelector('[role=option]')"
+        yield from timed(page, page.keyboard.type, letter, f"{is_typed} && {is_listed} && {SETTLED}")
+    box.clear()
+    box.blur()
+
+
+def verdicts(page):
+    """For each, the time until the next term is up, and until the new ranking and size are."""
+    active = "document.querySelector('.ranking .active .term').title"
+    for key in VERDICTS:
+        page.evaluate(f"window.judged = {active}")
+        yield timed(
+            page, page.keyboard.press, key, f"{active} !== judged", f"{active} !== judged && {SETTLED}"
+        )
+
+
+def nodes(page):
+    """Always the closed one with the most children."""
+    for _ in range(NODES):
+        page.evaluate(f"window.twisty = ({WIDEST_CLOSED})()")
+        twisty = page.evaluate_handle("twisty").as_element()
+        is_open = "twisty.closest('li').querySelector('.tree')"
+        yield from timed(page, type(twisty).click, twisty, f"{is_open} && {SETTLED}")
 
 
 def measure(page, service, name):
-    path = f"/v1/ontologies/{name}"
-    classes = service.get(f"{path}/terms", params={"kind": "class", "limit": 2 * SET_SIZE}).json()["items"]
-    live = [term for term in classes if term["label"] and not term["deprecated"]][:SET_SIZE]
-    seed = "kidney" if name == "uberon" else live[-1]["iri"]
-    page.goto(f"{service.url}/#ontology={name}&seed={seed}&view=terms")
-    page.locator(".ranking .active").focus()
-    box = page.get_by_role("combobox", name="Add a seed")
-    times = {
-        "a keystroke": [],
-        "a verdict: the next term": [],
-        "a verdict: the new ranking": [],
-        "a tree node": [],
-    }
+    path, start = f"/v1/ontologies/{name}", f"{service.url}/#ontology={name}"
+    classes = service.get(f"{path}/terms", params={"kind": "class", "limit": 6 * SET_SIZE}).json()["items"]
+    terms = Random(0).sample([term for term in classes if term["label"] and not term["deprecated"]], SET_SIZE)
+    typed, judged = [], []
+    for seed, sought in zip(terms[:TOPICS], terms[-TOPICS:], strict=True):
+        page.goto("about:blank")
+        page.goto(f"{start}&seed={seed['curie']}&view=terms")
+        settle(page, ".ranking .active")
+        typed += keystrokes(page, sought["label"])
+        judged += verdicts(page)
 
-    for trial in range(TRIALS):
-        row = page.locator(".ranking .active bdi").first.text_content()
-        page.evaluate("(row) => (window.judged = row)", row)
-        is_next = "document.querySelector('.ranking .active bdi').textContent !== judged"
-        times["a verdict: the next term"].append(timed(page, lambda: page.keyboard.press("a"), is_next))
-        times["a verdict: the new ranking"].append(
-            timed(page, lambda key="ar"[trial % 2]: page.keyboard.press(key))
-        )
-    box.focus()
-    for letter in live[len(live) // 2]["label"][:TRIALS]:
-        times["a keystroke"].append(timed(page, lambda key=letter: page.keyboard.type(key)))
+    page.goto(f"{start}&view=browse")
+    settle(page, ".twisty")
+    opened = list(nodes(page))
 
-    box.clear()
-    page.goto(f"{service.url}/#ontology={name}&view=browse")
-    closed = page.locator(".twisty[aria-expanded=false]").first
-    closed.wait_for()
-    times["a tree node"] = [timed(page, closed.click) for _ in range(TRIALS)]
-
-    large = service.create(f"{path}/term-sets", name="large", terms=[term["iri"] for term in live])["id"]
-    page.goto(f"{service.url}/#ontology={name}&view=sets&open={large}")
-    times[f"a frame, scrolling {len(live):,} terms"] = page.locator(".scroller").evaluate(SCROLLING)
+    large = service.create(f"{path}/term-sets", name="large", terms=[term["iri"] for term in terms])["id"]
+    page.goto(f"{start}&view=sets&open={large}")
+    frames = page.locator(".scroller").evaluate(SCROLLING)
     service.delete(f"/v1/term-sets/{large}")
+    times = {
+        "A keystroke, to its matches": typed,
+        "A verdict, to the next term": [first for first, _ in judged],
+        "A verdict, to the new ranking and size": [last for _, last in judged],
+        "Opening a tree node": opened,
+        f"A frame, scrolling {SET_SIZE:,} terms": frames,
+    }
     return {step: f"{median(each):.0f} / {max(each):.0f}" for step, each in times.items()}
 
 
@@ -100,14 +137,15 @@ def main(folder):
     files = {"uberon": corpus() / "large/uberon.obo.gz", "snomed-like": folder / "release.zip"}
     with Service(folder) as service, sync_playwright() as driver:
         for name, file in files.items():
-            service.upload(file, name=name, embed="true", imports="ignore")
-            service.get(f"/v1/ontologies/{name}/roots").raise_for_status()
+            embedding = service.upload(file, name=name, embed="true", imports="ignore")["embedding"]
+            for job in (f"/v1/embeddings/{embedding}", f"/v1/ontologies/{name}/roots"):
+                service.get(job, params={"wait": 3600}).raise_for_status()
         page = driver.chromium.launch(executable_path=shutil.which("chromium"), args=FLAGS).new_page()
         columns = {name: measure(page, service, name) for name in files}
     rows = [(step, *(column[step] for column in columns.values())) for step in columns["uberon"]]
-    print_table(["median / longest, ms", *columns], rows)
+    print_table(["Median / longest, ms", *columns], rows)
 
 
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch))
+        main(Path(sys.argv[1] if sys.argv[1:] else scratch).resolve())

@@ -9,6 +9,7 @@ import { keyOf } from "./words.js";
 const ROLES = ["seed", "accept", "reject", "drop"];
 const REMEMBERED_ANSWERS = 80;
 const MOST_LABELS = 30;
+export const RANKED_PAGE = 30;
 
 export const hasStart = ({ seed, query, set }) => Boolean(seed.length || query.length || set);
 
@@ -81,20 +82,32 @@ export class Topic {
 
   /**
    * The topic's `terms`, and the `request` that gives them. A dropped term goes after the cut, so nothing
-   * takes its place. With only rules and sets there is nothing to estimate: they say what is meant.
+   * takes its place.
    */
   async cut(now) {
     const ranking = await this.ranking(now);
-    const least = ranking.seeds.length + ranking.accepted.length;
-    const chosen = wholeNumber(now.size) ?? (now.seed.length ? null : least);
+    const { least, chosen, floor } = boundsOf(now, ranking);
     const take = async (size) => {
       const request = { ...ranking, size, exclude: now.drop };
       return { ...(await this.ask("signature", request)), request };
     };
-    let found = await take(chosen === null ? "auto" : Math.max(chosen, least));
-    const floor = wholeNumber(now.least) ?? 0;
+    let found = await take(chosen ?? "auto");
     if (chosen === null && placeAt(found) < floor) found = await take(floor);
     return { ...found, least, place: placeAt(found), keys: new Set(found.terms.map(keyOf)) };
+  }
+
+  /** A page of the ranking, with the `place` of the cut. Its own estimate spares a verdict a second ranking. */
+  async page(now) {
+    const ranking = await this.ranking(now);
+    const { least, chosen, floor } = boundsOf(now, ranking);
+    const page = await this.ask("rank", {
+      ...ranking,
+      offset: least + (wholeNumber(now.offset) ?? 0),
+      limit: RANKED_PAGE,
+    });
+    const place =
+      chosen ?? (page.unfound == null ? (await this.cut(now)).place : Math.max(least + page.unfound, floor));
+    return { ...page, least, place: Math.min(place, page.total) };
   }
 
   /** Views share answers, and going back to one asks nothing again. */
@@ -154,11 +167,11 @@ export class Topic {
   }
 
   /** A verdict changes the estimate of the topic's size, which must not fall for an acceptance. */
-  judge(term, verdict, cut) {
-    const [now, isInside] = [state.value, cut.keys.has(keyOf(term))];
+  judge(term, verdict, place, isInside) {
+    const now = state.value;
     const step = verdict === "accept" ? Number(!isInside) : -Number(isInside);
     const [size, least] = [wholeNumber(now.size), wholeNumber(now.least)];
-    const floor = verdict === "accept" ? Math.max(cut.place, least ?? 0) : least;
+    const floor = verdict === "accept" ? Math.max(place, least ?? 0) : least;
     this.assign([term], verdict, size === null ? { least: floor && floor + step } : { size: size + step });
     this.#verdicts.push({ term, verdict, before: now, after: state.value });
   }
@@ -194,6 +207,16 @@ export class Topic {
     if (this.#answers.size > REMEMBERED_ANSWERS) this.#answers.delete(this.#answers.keys().next().value);
     return answer;
   }
+}
+
+/**
+ * What the URL says of the cut: the `least` that it takes, the size that was `chosen`, or else the `floor` of
+ * the estimate. With only rules and sets there is nothing to estimate: they say what is meant.
+ */
+function boundsOf(now, { seeds, accepted }) {
+  const least = seeds.length + accepted.length;
+  const size = wholeNumber(now.size) ?? (now.seed.length ? null : least);
+  return { least, chosen: size === null ? null : Math.max(size, least), floor: wholeNumber(now.least) ?? 0 };
 }
 
 /** Relevance is 1 − (place − 1)/total. */

@@ -91,7 +91,10 @@ function Plot({ scatter, points, topic, now, cut, onLayOut }) {
                 ${
                   picked.group !== "seed" &&
                   html`
-                    <${Verdicts} term=${picked} onVerdict=${(verdict) => topic.judge(picked, verdict, cut)} />
+                    <${Verdicts}
+                      term=${picked}
+                      onVerdict=${(verdict) => topic.judge(picked, verdict, cut.place, cut.keys.has(keyOf(picked)))}
+                    />
                   `
                 }
               `

@@ -59,7 +59,7 @@ export function Panel({ topic, now, cut }) {
         isStarted &&
         cut.last &&
         html`
-          <${Size} now=${now} cut=${cut.last} />
+          <${Size} now=${now} cut=${cut.last} isSettled=${!cut.busy} />
           <${SaveTopic} topic=${topic} now=${now} onReread=${cut.again} />
         `
       }

@@ -1,37 +1,22 @@
 // The ranked terms, each with its definition and the reason for it, to accept or reject.
 
-import { useAnswer } from "../hooks.js";
 import { html, useLayoutEffect, useRef, useState } from "../html.js";
-import { Answer } from "../parts/answers.js";
 import { Button } from "../parts/controls.js";
 import { TermLink } from "../parts/terms.js";
 import { Reason, Verdicts } from "../parts/verdicts.js";
-import { change, state, topicOf, wholeNumber } from "../state.js";
+import { change, state } from "../state.js";
+import { RANKED_PAGE } from "../topic.js";
 import { count, keyOf, number } from "../words.js";
 
-const PAGE = 30;
 const BEFORE_THE_CUT = 3;
 const KEYS = { a: "accept", r: "reject" };
 const OWN_KEYS = "input, select, dialog, .term-panel";
 const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 
-export function Review({ topic, now, cut }) {
-  const offset = wholeNumber(now.offset) ?? 0;
-  const ranked = useAnswer([topicOf(now), offset], async () => {
-    const request = await topic.ranking(now);
-    const least = request.seeds.length + request.accepted.length;
-    return { ...(await topic.ask("rank", { ...request, offset: least + offset, limit: PAGE })), least };
-  });
-  return html`
-    <${Answer} to=${ranked} keep>
-      ${(page) => html`
-        <${Ranking} topic=${topic} now=${now} page=${page} cut=${cut} offset=${offset} />
-      `}
-    <//>
-  `;
-}
-
-function Ranking({ topic, now, page, cut, offset }) {
+export function Review({ topic, now, cut: page, isSettled }) {
+  const offset = page.offset - page.least;
+  const inside = new Set(page.items.slice(0, Math.max(page.place - page.offset, 0)));
+  const judge = (term, verdict) => topic.judge(term, verdict, page.place, inside.has(term));
   const [active, setActive] = useState(0);
   const list = useRef();
   const hadFocus = useRef(false);
@@ -52,7 +37,7 @@ function Ranking({ topic, now, page, cut, offset }) {
     const [verdict, step, term] = [KEYS[event.key], STEPS[event.key], unjudged(state.value)[place]];
     if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest(OWN_KEYS)) return;
     if (step) setActive(Math.min(Math.max(place + step, 0), terms.length - 1));
-    else if (verdict && term && !event.repeat) topic.judge(term, verdict, cut);
+    else if (verdict && term && !event.repeat) judge(term, verdict);
     else if (event.key === "u" && topic.lastVerdict) topic.undoVerdict();
     else if (event.key === "Enter" && term && event.target.matches("li, body")) change({ term: keyOf(term) });
     else return;
@@ -65,17 +50,17 @@ function Ranking({ topic, now, page, cut, offset }) {
     return () => removeEventListener("keydown", press);
   });
 
-  const firstOutside = terms.findIndex((term) => !cut.keys.has(keyOf(term)));
+  const firstOutside = terms.findIndex((term) => !inside.has(term));
   const row = (term, index) => [
     index === firstOutside &&
       (index > 0 || !offset) &&
       html`
-        <li key="cut" class="cut">The topic ends here, after ${count(cut.size, "term")}</li>
+        <li key="cut" class="cut">The topic ends here</li>
       `,
     html`
       <li
         key=${keyOf(term)}
-        class="${cut.keys.has(keyOf(term)) ? "inside" : ""} ${index === place ? "active" : ""}"
+        class="${inside.has(term) ? "inside" : ""} ${index === place ? "active" : ""}"
         tabindex=${index === place ? 0 : -1}
         onfocusin=${() => setActive(index)}
       >
@@ -92,14 +77,14 @@ function Ranking({ topic, now, page, cut, offset }) {
         <${Verdicts}
           term=${term}
           tabindex=${index === place ? 0 : -1}
-          onVerdict=${(verdict) => topic.judge(term, verdict, cut)}
+          onVerdict=${(verdict) => judge(term, verdict)}
         />
       </li>
     `,
   ];
 
   const judged = now.accept.length + now.reject.length;
-  const left = Math.max(cut.size - cut.least, 0);
+  const left = Math.max(page.place - page.least, 0);
   const last = page.offset + page.items.length;
   const turn = (text, to, disabled) => html`
     <${Button}
@@ -115,8 +100,9 @@ function Ranking({ topic, now, page, cut, offset }) {
       <span class="hint">
         ${number(Math.min(page.offset + 1, last))}–${number(last)} of ${number(page.total)}
       </span>
-      ${(cut.place < page.offset || cut.place > last) && turn("Where the topic ends", cut.place - cut.least - BEFORE_THE_CUT)}
-      ${turn("Previous", offset - PAGE, offset === 0)} ${turn("Next", offset + PAGE, last >= page.total)}
+      ${(page.place < page.offset || page.place > last) && turn("Where the topic ends", page.place - page.least - BEFORE_THE_CUT)}
+      ${turn("Previous", offset - RANKED_PAGE, offset === 0)}
+      ${turn("Next", offset + RANKED_PAGE, last >= page.total)}
     </div>
   `;
 
@@ -151,7 +137,7 @@ function Ranking({ topic, now, page, cut, offset }) {
         </span>
       </span>
     </div>
-    <ol class="ranking card" aria-label="Ranked terms" ref=${list}>
+    <ol class="ranking card" aria-label="Ranked terms" aria-busy=${!isSettled} ref=${list}>
       ${terms.flatMap(row)}
     </ol>
     ${

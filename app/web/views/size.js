@@ -10,7 +10,7 @@ const STEP = 1.08;
 const SETTLE_MS = 120;
 const GESTURE_MS = 1500;
 
-export function Size({ now, cut: { least, total, place } }) {
+export function Size({ now, cut: { least, total, place }, isSettled }) {
   const [dragged, setDragged] = useState(null);
   const movedAt = useRef(-Infinity);
   useEffect(() => setDragged(null), [place]);
@@ -35,7 +35,7 @@ export function Size({ now, cut: { least, total, place } }) {
     Number.isNaN(size) || change({ size: Math.min(Math.max(Math.round(size), least), total) });
 
   return html`
-    <section>
+    <section aria-busy=${!isSettled}>
       <header>
         <h2>Size</h2>
         ${

@@ -33,7 +33,12 @@ export const viewOf = (now) => (VIEWS.has(now.view) ? now.view : "carve");
 export function Workbench({ ontology, now }) {
   const topic = useMemo(() => new Topic(ontology), []);
   const { View, hasPanel, needsTopic } = VIEWS.get(viewOf(now));
-  const cut = useAnswer(hasPanel && hasStart(now) && topicOf(now), () => topic.cut(now));
+  const isReview = View === Review;
+  const cut = useAnswer(hasPanel && hasStart(now) && [topicOf(now), isReview && [now.offset]], async () => ({
+    ...(await (isReview ? topic.page(now) : topic.cut(now))),
+    isReview,
+  }));
+  const last = cut.last?.isReview === isReview ? cut.last : undefined;
   useAnswer(topicOf(now), (signal) => topic.standardiseKeys(signal));
   const job = topic.awaited.use();
   const show = () => {
@@ -52,8 +57,11 @@ export function Workbench({ ontology, now }) {
     const replace = (match, name) =>
       change({ seed: now.seed.map((key) => (key === name ? keyOf(match) : key)) });
     return html`
-      <${Answer} to=${{ ...cut, busy: !cut.last, progress: !cut.last && job }} keep onMatch=${replace}>
-        ${(last) => html`
+      <${Answer}
+        to=${{ error: cut.error, value: last, busy: !last, progress: !last && job }}
+        onMatch=${replace}
+      >
+        ${() => html`
           <${View} topic=${topic} now=${now} cut=${last} isSettled=${!cut.busy} />
         `}
       <//>
