@@ -21,7 +21,7 @@ def die_with_parent() -> None:
 
     On Linux the parent is the *thread* that started the child, so start it from one that outlasts it.
     """
-    # The parent names itself, since it may be gone before this runs.
+    # The parent passes its pid in the environment, since it may be gone before this runs.
     parent = int(os.environ.pop(PARENT_VARIABLE, os.getppid()))
     if sys.platform == "linux":
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)

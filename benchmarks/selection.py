@@ -17,13 +17,13 @@ from benchmarks.topics import Topics, baselines
 from ontocarve.embedding.identifiers import UNORDERED, identifier_places
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.owl.arrays import NO_IDS
-from ontocarve.selection.cut import unfound_evidence
 from ontocarve.selection.evaluation import Trial, evaluate, markdown_table, summary
 from ontocarve.selection.evidence import Weights
-from ontocarve.selection.methods import CONTENDERS
+from ontocarve.selection.methods import EVALUATED_METHODS
 from ontocarve.selection.metrics import quality
 from ontocarve.selection.next_seeds import next_seeds
 from ontocarve.selection.ranker import Query, Ranker
+from ontocarve.selection.topic_size import unfound_evidence
 
 TOPICS = ("doid", "envo", "go", "chebi")
 SMALL_TOPICS = TOPICS[:2]
@@ -218,7 +218,9 @@ def steering(load):
 def paper(load):
     for name, model in [*((n, "owl2vec") for n in SMALL_TOPICS), *((n, DEFAULT_MODEL) for n in TOPICS)]:
         topics = load(name)
-        outcomes = list(evaluate(topics.ranker(model), topics.sets, topics.trials(1, 5), list(CONTENDERS)))
+        outcomes = list(
+            evaluate(topics.ranker(model), topics.sets, topics.trials(1, 5), list(EVALUATED_METHODS))
+        )
         print(f"### {name}, {model}\n\n{markdown_table(summary(outcomes))}", flush=True)
 
 

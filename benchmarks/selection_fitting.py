@@ -6,7 +6,7 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit
 
-from ontocarve.selection.evidence import Likeness, Weights
+from ontocarve.selection.evidence import SeedSimilarity, Weights
 from ontocarve.selection.filters import live
 
 SEEDS = 5
@@ -30,7 +30,7 @@ def samples(topics, ranker):
     random, found = np.random.default_rng(0), []
     for trial in topics.trials(SEEDS):
         terms = np.setdiff1d(np.flatnonzero(live(topics.stored)), trial.seeds)
-        evidence = Likeness.of(ranker.embedding, ranker.outline, trial.seeds).evidence()[:, terms]
+        evidence = SeedSimilarity.of(ranker.embedding, ranker.outline, trial.seeds).evidence()[:, terms]
         positive = evidence[: Weights._fields.index("namespace")]
         order = np.argsort(-(positive / (positive.std(axis=1, keepdims=True) + 1e-9)).sum(axis=0))
         members = np.isin(terms[order], topics.sets[trial.set])

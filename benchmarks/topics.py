@@ -20,7 +20,7 @@ from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.vocabulary import IN_SUBSET
 from ontocarve.selection.evaluation import Trial
 from ontocarve.selection.ranker import Ranker
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 
 
 @dataclass

@@ -1,4 +1,4 @@
-"""Attempts a job until it ends, and records how."""
+"""Runs a job, again after each crash, and records how it ended."""
 
 import logging
 import threading
@@ -89,7 +89,7 @@ def _attempt(run: Run, watch: Watch) -> Finished | None:
 
 
 def _despite_outages(write: Callable[[], T], stopping: threading.Event) -> T:
-    """Waits for a database that is away or full, so that an outage costs no work."""
+    """Retries a write while the database is unreachable or full, so that an outage loses no work."""
     while True:
         try:
             return write()

@@ -32,7 +32,7 @@ log = logging.getLogger("ontocarve.workers.child")
 
 
 class _Reporter:
-    """Progress that never goes back, sent a few times a second at most. The worker stores it."""
+    """Sends progress to the worker, never backwards and at most a few times a second."""
 
     def __init__(self, out: BinaryIO) -> None:
         self._out = out
@@ -67,7 +67,7 @@ def _outcome(job: Job) -> Finished | Failed:
         if is_disk_full(error):
             return Failed(DiskFull().as_json())
         if isinstance(error, OUTAGES):
-            # As a crash, it starts again once the worker reaches the database.
+            # Treated as a crash, so the job starts again once the worker reaches the database.
             raise
         log.exception("job raised an error", extra={"fields": {"resource": job.resource.id}})
         detail = (
@@ -96,7 +96,7 @@ def _start_numba() -> None:
 
 
 def serve(control: socket.socket) -> None:
-    """It runs no job and starts no thread or connection itself, so it is safe to fork."""
+    """Forks a child for each job. It starts no thread or connection itself, so it is safe to fork."""
     store = Store(Settings())
     configure_logs(store.settings.log_level)
     log_uncaught_errors()
@@ -104,12 +104,13 @@ def serve(control: socket.socket) -> None:
     while (request := socket.recv_fds(control, LONGEST_LINE, 1))[0]:
         match request[0].decode().split(), request[1]:
             case ["start", job, resource_id, run_id], [descriptor]:
-                # The child meets the same error, and reports it.
+                # If this fails, the child gets the same error and reports it.
                 with suppress(Exception):
                     import_module(module_of(job))
                     if "numba" in sys.modules:
                         _start_numba()
-                # Or the child's collector would walk, and so copy, every page that it inherits.
+                # Otherwise the child's garbage collector would touch, and so copy, every page that it
+                # inherits.
                 gc.freeze()
                 with open(descriptor, "wb") as out:
                     os.set_inheritable(descriptor, False)

@@ -25,7 +25,7 @@ class Child:
 
 
 class ForkServer:
-    """The worker's end of `child.serve`. That process ends when this socket does, so with the worker."""
+    """The worker's connection to `child.serve`. That process ends when the socket closes."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()

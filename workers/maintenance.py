@@ -1,4 +1,4 @@
-"""What every worker does between jobs: show that it lives, take over from the dead, and tidy up."""
+"""What every worker does regularly: send a heartbeat, take over dead workers' jobs, and clean up."""
 
 import logging
 import time
@@ -12,7 +12,7 @@ from ontocarve.store.store import Store
 from ontocarve.store.tables import heartbeats, resources
 
 SILENT_ROUNDS = 6
-"""Rounds are counted, not seconds, so that neither another machine's clock nor an outage condemns anyone."""
+"""Rounds are counted, not seconds, so a wrong clock or an outage does not make a worker look dead."""
 _SWEEP_SECONDS = 600
 _ABANDONED_SECONDS = 3600
 
@@ -24,15 +24,15 @@ class Maintenance:
         self._store = store
         self._worker = worker
         self._own_tickets = own_tickets
-        self._beaten_at: float | None = None
-        self._has_twin = False
+        self._last_heartbeat: float | None = None
+        self._id_is_shared = False
         self._silences: dict[str, tuple[float | None, int]] = {}
-        """By ticket, its worker's last heartbeat and for how many rounds that has stood."""
+        """By ticket, its worker's last heartbeat and for how many rounds that has not changed."""
         self._swept_at = -float("inf")
 
     def do_round(self) -> None:
-        """One that cannot beat judges no other, since they may all be shut out alike."""
-        self._beat()
+        """If the heartbeat fails, the round stops: the other workers may be cut off in the same way."""
+        self._send_heartbeat()
         self._rescue_jobs()
         self._sweep()
         self._store.keep_reserve()
@@ -41,7 +41,7 @@ class Maintenance:
         with self._store.database.writing() as connection:
             connection.execute(delete(heartbeats).where(heartbeats.c.worker == self._worker))
 
-    def _beat(self) -> None:
+    def _send_heartbeat(self) -> None:
         own, now = heartbeats.c.worker == self._worker, time.time()
         with self._store.database.writing() as connection:
             last = connection.scalar(select(heartbeats.c.at).where(own))
@@ -49,10 +49,10 @@ class Maintenance:
                 insert(heartbeats) if last is None else update(heartbeats).where(own),
                 {"worker": self._worker, "at": now},
             )
-        has_twin = None not in (last, self._beaten_at) and last != self._beaten_at
-        if has_twin and not self._has_twin:
+        id_is_shared = None not in (last, self._last_heartbeat) and last != self._last_heartbeat
+        if id_is_shared and not self._id_is_shared:
             log.error("another worker has this id", extra={"fields": {"worker": self._worker}})
-        self._beaten_at, self._has_twin = now, has_twin
+        self._last_heartbeat, self._id_is_shared = now, id_is_shared
 
     def _rescue_jobs(self) -> None:
         """Queues again each unfinished job whose workflow is gone, has ended, or is run by nobody."""
@@ -73,10 +73,11 @@ class Maintenance:
             client.cancel_workflow(ticket)
 
     def _silent(self, holders: dict[str, str | None]) -> set[str]:
-        """Of the tickets that DBOS has handed out, those with no sign of life."""
+        """The tickets that DBOS has handed out and whose worker has sent no heartbeat for a while."""
         beats, before, self._silences = self._store.catalogue.heartbeats(), self._silences, {}
-        if not self._has_twin:
-            # DBOS cannot record a workflow's end on a full disk, so that a worker lives is no proof.
+        if not self._id_is_shared:
+            # On a full disk DBOS cannot record a workflow's end, so our own heartbeat does not show that it
+            # runs.
             beats.pop(self._worker, None)
         for ticket, worker in holders.items():
             if ticket not in self._own_tickets:

@@ -32,7 +32,7 @@ class JobMemory:
                 self._held.pop(pid, None)
 
     def crowding(self, pid: int) -> int | None:
-        """Measures a job. If it must make room, gives the process of the job that it should wait for."""
+        """Measures a job's memory. If it must stop to make room, returns the pid of the job to wait for."""
         own, cap = _private_memory(pid), self._cap_mb * MEBIBYTE
         if own > cap:
             detail = f"The job needs over {self._cap_mb} MB. Raise ONTOCARVE_JOB_MEMORY_MB and retry."

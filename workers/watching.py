@@ -55,7 +55,7 @@ class Watch:
         return None
 
     def _goes_on(self, progress: Progressed | None = None) -> bool:
-        # While the database is away or full, the job is presumed wanted. Its last write finds out.
+        # While the database is unreachable or full, the job is assumed to be wanted. Its last write checks.
         with suppress(*OUTAGES):
             if not self.run.is_current():
                 return False

@@ -19,7 +19,7 @@ from ontocarve.workers.memory import JobMemory
 
 _LOOK_SECONDS = 0.03
 _POLL_SECONDS = 1
-"""DBOS's own, for whatever a look missed."""
+"""DBOS's own polling interval, for jobs that the faster check missed."""
 _STOP_SECONDS = 5
 
 log = logging.getLogger(__name__)

@@ -75,7 +75,7 @@ class AccessGuard:
         return refusal(401, "unauthorized", detail, {"WWW-Authenticate": "Bearer"})
 
     def _refuse_foreign(self, request: Request) -> Response | None:
-        """Stops a web page elsewhere from using a browser, or a rebound DNS name, to reach the service."""
+        """Stops another site's page, or a rebound DNS name, from reaching the service through a browser."""
         host = request.headers.get("host", "").lower()
         parts = _HOST.fullmatch(host)
         if not parts or not is_loopback(parts["ipv6"] or parts["name"]):

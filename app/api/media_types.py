@@ -18,7 +18,7 @@ from ontocarve.operations.ranking import ExtendedSignature
 from ontocarve.owl.terms import Description
 
 MediaTypes = Mapping[str, Callable[[Any, str], Response | None] | None]
-"""By media type. A function takes the result and `Accept`, and may decline. A `File` needs none."""
+"""Functions by media type. Each takes the result and `Accept`, and may return None to decline."""
 
 
 def _term_file(signature: ExtendedSignature, accept: str) -> Response | None:

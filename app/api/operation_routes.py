@@ -1,4 +1,4 @@
-"""Makes a route of an operation: its fields are the body or the query, and its result is the reply."""
+"""Makes a route for an operation. Its fields are the body or the query, and its result the reply."""
 
 import inspect
 import time
@@ -171,7 +171,7 @@ def _reply(operation: Operation[..., Any], result: Any) -> Response:
 
 
 def _answered(store: Store, wait: float, answer: Callable[[], Response]) -> Response:
-    """The answer, tried again whenever a job that it needs has ended."""
+    """Calls `answer`. If that needs derived data, it waits for the job and calls again."""
     deadline = time.monotonic() + min(wait, LONGEST_WAIT)
 
     def attempt() -> Response:

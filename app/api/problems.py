@@ -102,7 +102,7 @@ def answer_with_problems(app: FastAPI) -> None:
 
 
 def _allowed_methods(request: Request) -> Iterator[str]:
-    """Starlette names only those of the first route with this path."""
+    """The methods of this path. Starlette would name only those of its first route."""
     for method in ("GET", "POST", "PUT", "PATCH", "DELETE"):
         scope = {"type": "http", "path": request.scope["path"], "method": method, "headers": []}
         if any(route.matches(dict(scope))[0] is Match.FULL for route in request.app.routes):

@@ -18,7 +18,7 @@ _OWN_PATH = re.compile(r"/(v1/.*|static/.*|docs|openapi\.json|healthz|readyz|met
 class BehindProxy:
     """Notes in a request's state the `base_url` that its caller knows the service by.
 
-    A forwarding header needs no trust: it shapes only the reply to the request that holds it.
+    Forwarding headers need not be trusted: they affect only the reply to the request that has them.
     """
 
     app: ASGIApp

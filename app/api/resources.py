@@ -1,4 +1,4 @@
-"""The routes and replies that every kind of slow resource has."""
+"""The routes and replies that every resource with a job has, such as an embedding or a fragment."""
 
 from collections.abc import Callable
 from contextlib import suppress
@@ -84,7 +84,7 @@ class ResourceKind:
 
         @router.get(path, name=f"get_{self.kind}", response_model=self.model)
         def get(store: TheStore, resource: Resource = located, wait: Wait = 0) -> Response:
-            """Its status and, once it is ready, its result."""
+            """The resource's status and, once it is ready, its result."""
             return after(store, resource, wait, lambda latest: self.view(store, latest))
 
         @router.post(f"{path}/cancel", name=f"cancel_{self.kind}", response_model=self.model)
@@ -130,7 +130,7 @@ class ResourceKind:
         def list_own(
             store: TheStore, o: OntologyPath, window: Paging, status: Status | None = None
         ) -> Response:
-            """Those of one ontology, oldest first."""
+            """The ones of this ontology, oldest first."""
             return listed(store, window, status=status, ontology_id=find_ontology(store, o).id)
 
 
@@ -140,7 +140,7 @@ def _view(made: type[ProductResult], store: Store, resource: Resource) -> BaseMo
 
 
 class JobState(Result):
-    """What every resource has that may take a while to make."""
+    """The state of a resource that is made by a job."""
 
     status: Status
     progress: float = Field(description="From 0 to 1.")
@@ -163,7 +163,7 @@ def state_of(resource: Resource) -> JobState:
 
 @cache
 def with_job_state(model: type[BaseModel]) -> Any:
-    """The model with the fields of `JobState`, and with its findings null until they are there."""
+    """The model with a job's state added, and with its findings null until the job has run."""
     parts = (
         base
         for base in model.__mro__[1:]

@@ -30,7 +30,7 @@ class _Route(APIRoute):
         body = self.body_field and self.body_field.field_info.annotation
         model = body if isinstance(body, type) and issubclass(body, BaseModel) else None
         names = query_names(self, model)
-        # The rest wait without a thread, so a crowd at one route holds up no other. An upload's body may
+        # Further requests wait without a thread, so a busy route holds up no other. An upload's body may
         # take hours to arrive, and takes no thread either.
         turn = nullcontext() if inspect.iscoroutinefunction(self.endpoint) else asyncio.Semaphore(_AT_ONCE)
 

@@ -1,4 +1,4 @@
-"""A reply that is held until a resource has ended. It takes up no thread meanwhile."""
+"""A reply that waits until a resource's job has ended, without occupying a thread."""
 
 import time
 from collections.abc import Callable

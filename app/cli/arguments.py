@@ -40,13 +40,13 @@ def verbosity(arguments: list[str]) -> int:
 
 
 def rearranged(arguments: list[str], commands: Container[str]) -> list[str]:
-    """With the command first. ROBOT also takes some options before it."""
+    """The arguments with the command first. ROBOT also takes some options before it."""
     rest = [argument for argument in arguments if argument not in _VERBOSITY and argument != "--noprefixes"]
     leading: list[str] = []
     while rest and rest[0].partition("=")[0] in (*_GLOBAL_OPTIONS, *_GLOBAL_SWITCHES):
         count = 2 if rest[0] in _GLOBAL_OPTIONS else 1
         leading, rest = leading + rest[:count], rest[count:]
-    # Only commands that write a fragment have no argument of their own that could be such a word.
+    # Only these commands have no positional argument, so in them a bare word is a chained command.
     is_chain = bool(rest) and rest[0] in ("extract", "carve", "interpolate")
     chained = [word for before, word in pairwise(rest) if is_chain and not before.startswith("-")]
     for word in (*(word for word in rest[:1] if word not in commands), *chained):

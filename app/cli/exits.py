@@ -24,7 +24,7 @@ _EXITS = {
     Exit.INEXACT: ("inexact",),
     Exit.STALE: ("stale",),
 }
-# The service's messages name its own fields, which the command spells otherwise.
+# Error messages name the fields of a request. These are the command's words for them.
 _FLAGS = {
     "`url`": "--url",
     "the option `root`": "--root",

@@ -19,7 +19,7 @@ commands = typer.Typer()
 
 _choice = partial(typer.Option, case_sensitive=False)
 _mireot_term = partial(options.term_option, panel="MIREOT")
-_mireot_file = partial(options.file_option, panel="MIREOT", help="A term file of those.")
+_mireot_file = partial(options.file_option, panel="MIREOT", help="A file of such terms.")
 
 CopyAnnotations = Annotated[
     bool, result_option("--copy-ontology-annotations", "-c", help="Keep the source's own annotations.")
@@ -54,7 +54,8 @@ def extract(
     topic: Topic,
     out: Output,
     method: Annotated[
-        Literal["star", "bot", "top", "mireot", "subset"], _choice("--method", "-m", help="In any case.")
+        Literal["star", "bot", "top", "mireot", "subset"],
+        _choice("--method", "-m", help="The method, in any letter case."),
     ] = "star",
     individuals: Annotated[
         Literal["include", "minimal", "definitions", "exclude"] | None,
@@ -66,13 +67,20 @@ def extract(
         Literal["include", "exclude"], _choice("--imports", "-M", help="Whether imported axioms count.")
     ] = "include",
     intermediates: Annotated[
-        Literal["all", "minimal", "none"], _choice("--intermediates", "-N", help="Classes between the terms.")
+        Literal["all", "minimal", "none"],
+        _choice("--intermediates", "-N", help="Which classes between the terms to keep."),
     ] = "all",
-    lower: Annotated[Names, _mireot_term("--lower-term", "-l", help="Take its ancestors.")] = None,
+    lower: Annotated[
+        Names, _mireot_term("--lower-term", "-l", help="A term whose ancestors are taken.")
+    ] = None,
     lower_files: Annotated[Files, _mireot_file("--lower-terms", "-L")] = None,
-    upper: Annotated[Names, _mireot_term("--upper-term", "-u", help="Ancestors stop here.")] = None,
+    upper: Annotated[
+        Names, _mireot_term("--upper-term", "-u", help="A term at which the ancestors stop.")
+    ] = None,
     upper_files: Annotated[Files, _mireot_file("--upper-terms", "-U")] = None,
-    branch: Annotated[Names, _mireot_term("--branch-from-term", "-b", help="Take its descendants.")] = None,
+    branch: Annotated[
+        Names, _mireot_term("--branch-from-term", "-b", help="A term whose descendants are taken.")
+    ] = None,
     branch_files: Annotated[Files, _mireot_file("--branch-from-terms", "-B")] = None,
     copy_ontology_annotations: CopyAnnotations = False,
     annotate_with_source: AnnotateWithSource = False,
@@ -131,8 +139,8 @@ def interpolate(
         bool,
         typer.Option("--exact", help="Write nothing unless it is exact, with no helper and no time-out."),
     ] = False,
-    forget: Annotated[Names, term_option("--forget", help="Or keep all but this.")] = None,
-    forget_files: Annotated[Files, file_option("--forget-file", help="A term file of those.")] = None,
+    forget: Annotated[Names, term_option("--forget", help="Keep every term but this one.")] = None,
+    forget_files: Annotated[Files, file_option("--forget-file", help="A file of such terms.")] = None,
 ) -> None:
     """Compute a uniform interpolant: what follows about some terms, in those terms alone."""
     request = topic.request([], forget=topic.named(forget, forget_files)) | out.request(topic, source)

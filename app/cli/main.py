@@ -74,7 +74,7 @@ def main() -> None:
 
 
 def _application(arguments: list[str]) -> typer.Typer:
-    """With only the command that is called, since Typer builds every option of each one that it has."""
+    """The application with only the called command, since Typer builds all options of every command."""
     # Typer's own tracebacks can show local variables, and so a token.
     application = typer.Typer(
         callback=ontocarve,

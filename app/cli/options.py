@@ -22,7 +22,7 @@ AsJson = Annotated[bool, typer.Option("--json", help="Print the result as JSON."
 
 
 def given(**fields: object) -> dict[str, Any]:
-    """A request's fields, without those that are left to the service's defaults."""
+    """A request's fields, without those that were not given."""
     return {name: value for name, value in fields.items() if value is not None and value != []}
 
 

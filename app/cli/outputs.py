@@ -51,10 +51,13 @@ class Output:
     ] = False
     annotation_properties: Annotated[
         list[str] | None,
-        options.term_option("--annotation-property", help="Keep only these.", panel="The result"),
+        options.term_option(
+            "--annotation-property", help="Keep only annotations with this property.", panel="The result"
+        ),
     ] = None
     languages: Annotated[
-        list[str] | None, result_option("--language", help="Keep only these, and untagged text.")
+        list[str] | None,
+        result_option("--language", help="Keep only text in this language, and untagged text."),
     ] = None
     show: Annotated[
         bool, result_option("--show", help="Print its logical axioms, in Manchester syntax with labels.")
@@ -62,7 +65,7 @@ class Output:
     as_json: options.AsJson = False
 
     def __post_init__(self) -> None:
-        """Checked before any work is done. None stands for standard output."""
+        """Checks the options before any work is done. A target of None is standard output."""
         targets = [None if str(path) == "-" else path for path in self.output or ()]
         targets = targets or [None] * (not self.show)
         if self.show and (self.as_json or None in targets):
@@ -128,7 +131,7 @@ class Output:
 
 
 def _as_written(fragment: "Fragment", format: str) -> "Fragment":
-    """With the guarantee of a file in that format."""
+    """The fragment with the weaker guarantee that holds for its file in that format."""
     from ontocarve.extraction.guarantee import Guarantee
     from ontocarve.formats.functional import parse
     from ontocarve.owl.axioms import LogicalAxiom

@@ -106,13 +106,19 @@ def rank(
 def distance(
     source: Source,
     a: Annotated[str, typer.Argument(help="An individual, a class or a Manchester expression.")],
-    b: Annotated[str | None, typer.Argument(help="Another. Without it, the first one's neighbours.")] = None,
+    b: Annotated[
+        str | None, typer.Argument(help="A second one. Without it, the neighbours of the first are listed.")
+    ] = None,
     measure: Annotated[str, typer.Option(help="minkowski, evidence or pignistic.")] = "minkowski",
     p: Annotated[float, typer.Option("--p", help="Minkowski's exponent.")] = 1,
     weights: Annotated[str, typer.Option(help="committee, uniform, entropy or extension.")] = "committee",
     linkage: Annotated[str, typer.Option(help="For concepts: medoid, nearest or farthest.")] = "medoid",
-    committee: Annotated[str | None, typer.Option(help="Its id.", show_default="drawn from the data")] = None,
-    unique_names: Annotated[bool, typer.Option("--unique-names", help="Tell any two apart.")] = False,
+    committee: Annotated[
+        str | None, typer.Option(help="A committee's id.", show_default="drawn from the data")
+    ] = None,
+    unique_names: Annotated[
+        bool, typer.Option("--unique-names", help="Treat any two individuals as different.")
+    ] = False,
     limit: Annotated[int, typer.Option(min=0, help="How many neighbours to show.")] = 20,
     as_json: AsJson = False,
 ) -> None:
@@ -138,7 +144,7 @@ class SimilarityOptions:
     measure: Annotated[str | None, typer.Option(help="lin, resnik, jaccard or embedding.")] = None
     combine: Annotated[str | None, typer.Option(help="average, one-way, pooled or maximum.")] = None
     relation: Annotated[
-        list[str] | None, options.term_option(help="Follow it, in place of the part-whole properties.")
+        list[str] | None, options.term_option(help="Follow this property, in place of the part-whole ones.")
     ] = None
     is_a_only: Annotated[bool, typer.Option("--is-a-only", help="Follow no property.")] = False
     information: Annotated[str | None, typer.Option(help="hierarchy or term-sets.")] = None
@@ -168,7 +174,7 @@ def similarity(
     source: Source,
     similarity_options: SimilarityOptions,
     a: Annotated[str, typer.Argument(help="A class.")],
-    b: Annotated[str, typer.Argument(help="Another.")],
+    b: Annotated[str, typer.Argument(help="A second class.")],
     more_a: Annotated[list[str] | None, options.term_option("-a", help="A further class beside A.")] = None,
     more_b: Annotated[list[str] | None, options.term_option("-b", help="A further class beside B.")] = None,
     as_json: AsJson = False,
@@ -194,7 +200,9 @@ def search_sets(
     terms: Annotated[
         list[str] | None, typer.Argument(help="Classes, such as a patient's phenotypes.")
     ] = None,
-    term_files: Annotated[list[Path] | None, options.file_option("--term-file", "-T", help="More.")] = None,
+    term_files: Annotated[
+        list[Path] | None, options.file_option("--term-file", "-T", help="A term file of further classes.")
+    ] = None,
     limit: Limit = 20,
     as_json: AsJson = False,
 ) -> None:

@@ -87,7 +87,7 @@ def explain(
     source: Source,
     sub: Annotated[str, typer.Argument(help="A class, an individual or a Manchester expression.")],
     sup: Annotated[
-        str, typer.Argument(help="What it is under. By default, why it is empty.")
+        str, typer.Argument(help="The superclass. By default, it explains why SUB is unsatisfiable.")
     ] = "owl:Nothing",
     time_limit: TimeLimit = None,
     as_json: AsJson = False,

@@ -1,4 +1,4 @@
-"""ROBOT's ways on the command line: switches that take `true` or `false`, prefixes, and a sources table."""
+"""ROBOT's conventions: switches that take `true` or `false`, prefixes, and a table of sources."""
 
 import json
 import re

@@ -22,7 +22,7 @@ DataDir = Annotated[
 @commands.command()
 def serve(
     host: Annotated[
-        str | None, typer.Option(help="Any but loopback needs a token.", show_default="127.0.0.1")
+        str | None, typer.Option(help="Any address but loopback needs a token.", show_default="127.0.0.1")
     ] = None,
     port: Annotated[int | None, typer.Option(show_default="8000")] = None,
     data_dir: DataDir = None,

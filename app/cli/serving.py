@@ -110,7 +110,7 @@ def _keep_running(worker_id: str, stopping: threading.Event) -> None:
             _stop(worker)
             return
         log.warning("worker died", extra={"fields": {"worker": worker_id, "exit_code": worker.returncode}})
-        # One that was killed can start at once. One that gave up is likely to give up again.
+        # A killed worker restarts at once. One that exited with an error will probably fail again.
         pause = 0.0 if worker.returncode < 0 else min(2 * pause + 1, _LONGEST_PAUSE)
 
 

@@ -128,7 +128,9 @@ def review(
     set: Set,
     source: Source,
     output: Annotated[Path, typer.Option("--output", "-o", dir_okay=False, help="An .xlsx or .csv file.")],
-    suggestions: Annotated[int | None, typer.Option(min=0, help="How many.", show_default="50")] = None,
+    suggestions: Annotated[
+        int | None, typer.Option(min=0, help="How many suggestions to add.", show_default="50")
+    ] = None,
 ) -> None:
     """Write a sheet of a set's terms and some suggestions. `sets edit --verdicts` reads it back."""
     if output.exists():

@@ -36,7 +36,7 @@ class Connection:
         Path | None, _file(help="Maps imports to files. By default, catalog-v001.xml beside the file.")
     ] = None
     ignore_missing_imports: Annotated[
-        bool, _option("--ignore-missing-imports", help="Go on without them.")
+        bool, _option("--ignore-missing-imports", help="Go on without imports that are not found.")
     ] = False
     root: Annotated[str | None, _option(metavar="PATH", help="The main file of a zip.")] = None
     pin: Annotated[
@@ -66,11 +66,13 @@ class Source(Connection):
     ] = None
     ontology: Annotated[
         list[str] | None,
-        _option("--ontology", metavar="NAME", help="Or an upload's name or id. May be repeated."),
+        _option(
+            "--ontology", metavar="NAME", help="An upload's name or id, in place of a file. May be repeated."
+        ),
     ] = None
     exclude: Annotated[
         list[str] | None,
-        _option(metavar="PATTERN", help="Take out a term, or all such as BFO:*. May be repeated."),
+        _option(metavar="PATTERN", help="Take out a term, or a pattern such as BFO:*. May be repeated."),
     ] = None
     base_iri: Annotated[
         list[str] | None,
@@ -78,7 +80,7 @@ class Source(Connection):
     ] = None
 
     input_format: Annotated[
-        str | None, _option(help="Refuse a file in another syntax. It is told from the content.")
+        str | None, _option(help="Refuse a file in another syntax. The syntax is detected from the content.")
     ] = None
     strict: Annotated[
         bool, _option("--strict", help="Refuse a file that cannot be read without a warning.")
@@ -116,7 +118,7 @@ class Source(Connection):
         return ontology
 
     def open_alone(self, file: Path) -> "ontocarve.Ontology":
-        """Another file, without its imports, where the ontology is."""
+        """Opens another file without its imports, in this process or on the service, like the ontology."""
         if not self.is_local:
             return self.service().upload(file, file.name, embed=False, ignore_missing_imports=True)
         from ontocarve.library.local import opened

@@ -31,9 +31,11 @@ _seed_option = partial(typer.Option, rich_help_panel=_SEEDS)
 class SeedOptions:
     seeds: Annotated[Names, _seed_term("--seed", help="A term of the topic.")] = None
     seed_files: Annotated[Files, options.file_option("--seed-file", help="A term file.", panel=_SEEDS)] = None
-    phrases: Annotated[Names, _seed_option("--phrase", metavar="TEXT", help="Or some words for it.")] = None
-    accept: Annotated[Names, _seed_term(help="A right suggestion.")] = None
-    reject: Annotated[Names, _seed_term(help="A wrong one.")] = None
+    phrases: Annotated[
+        Names, _seed_option("--phrase", metavar="TEXT", help="Free text that describes the topic.")
+    ] = None
+    accept: Annotated[Names, _seed_term(help="A suggestion that was right.")] = None
+    reject: Annotated[Names, _seed_term(help="A suggestion that was wrong.")] = None
     part_whole: Annotated[Names, _seed_term(help="A part-whole property, in place of those found.")] = None
     term_set: Annotated[
         str | None, _seed_option(metavar="ID|FILE", help="A service's term set, or a set's .json file.")
@@ -41,7 +43,7 @@ class SeedOptions:
     force: options.Force = False
 
     def named(self, terms: Names, files: Files = None) -> list[Any]:
-        """The terms, and the files for the ontology to read."""
+        """One list of terms and term files, as the library takes it."""
         return [*(terms or ()), *(files or ())]
 
     def ranking(self, **cut: object) -> dict[str, Any]:
@@ -77,12 +79,15 @@ class Topic(SeedOptions):
         None
     )
     add_prefix: Annotated[Names, _option(help="As --prefix, and the result declares it.")] = None
-    add_prefix_files: Annotated[Files, file_option("--add-prefixes", help="As --prefixes, and so too.")] = (
-        None
-    )
+    add_prefix_files: Annotated[
+        Files, file_option("--add-prefixes", help="As --prefixes, and the result declares them.")
+    ] = None
     properties: Annotated[
         Literal["none", "connecting", "all"] | None,
-        _option(help="Which properties join it.", show_default="connecting with seeds or in interpolate"),
+        _option(
+            help="Which properties join the signature.",
+            show_default="connecting with seeds or in interpolate",
+        ),
     ] = None
     threshold: Annotated[float | None, _seed_option(help="Take terms of at least this relevance.")] = None
     size: Annotated[

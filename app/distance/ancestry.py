@@ -4,7 +4,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ontocarve.distance.best_matches import NO_ANCESTOR, AncestryMeasure, Likeness
+from ontocarve.distance.best_matches import NO_ANCESTOR, AncestryMeasure, Similarities
 from ontocarve.distance.walks import first_reaching, tally
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.expressions import Class
@@ -40,14 +40,14 @@ class Ancestry:
         classes = np.flatnonzero(self.is_class)
         lower, upper = self._parents.rows(), self._parents.values
         named = self.is_class[lower] & self.is_class[upper]
-        # Retired classes without a place in the hierarchy would make every other look rarer.
+        # Deprecated classes outside the hierarchy do not count, or every other class would look rarer.
         counts = ~self._stored.deprecated[classes] | np.isin(
             classes, np.concatenate((lower[named], upper[named]))
         )
         return self.information_from(Ragged.singly(classes[counts]))
 
     def information_from(self, sets: Ragged) -> Array:
-        """By vertex, −log₂ of the share of sets with a member at or below it. None counts as one."""
+        """By vertex, −log₂ of the share of sets with a member at or below it, counting at least one set."""
         return np.log2(
             max(len(sets), 1) / np.maximum(tally(self._parents, sets, self.is_class).rows_reaching, 1)
         )
@@ -56,7 +56,7 @@ class Ancestry:
         """By vertex, whether it is an ancestor of any of the classes."""
         return (first_reaching(self._parents, classes) >= 0) & self.is_class
 
-    def likeness(self, one: int, others: Array, measure: AncestryMeasure, information: Array) -> Likeness:
+    def likeness(self, one: int, others: Array, measure: AncestryMeasure, information: Array) -> Similarities:
         above = np.flatnonzero(self.ancestors(np.array([one])))
         # Among equally informative ancestors, the lowest is named.
         ranked = above[np.lexsort((-self.information[above], -information[above]))]
@@ -70,7 +70,7 @@ class Ancestry:
                 scores = np.divide(2 * resnik, both, out=1.0 * (ancestors != NO_ANCESTOR), where=both > 0)
             case "jaccard":
                 scores = self.jaccard(np.array([one]), Ragged.singly(others))
-        return Likeness(scores, ancestors)
+        return Similarities(scores, ancestors)
 
     def jaccard(self, classes: Array, rows: Ragged) -> Array:
         """For each row, its common ancestors with the classes over all of their ancestors."""

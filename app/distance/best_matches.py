@@ -12,15 +12,15 @@ Combination = Literal["average", "one-way", "pooled", "maximum"]
 NO_ANCESTOR = -1
 
 
-class Likeness(NamedTuple):
-    """Of one class to each of some others."""
+class Similarities(NamedTuple):
+    """The similarity of one class to each of some others."""
 
     scores: Array
     ancestors: Array
     """The most informative common one, or `NO_ANCESTOR` if only owl:Thing is common."""
 
 
-Compare = Callable[[int, Array], Likeness]
+Compare = Callable[[int, Array], Similarities]
 
 
 class Matches(NamedTuple):
@@ -53,7 +53,7 @@ def combined(compare: Compare, query: Array, rows: Ragged, combination: Combinat
 
 
 def best_matches(compare: Compare, query: Array, rows: Ragged) -> Matches:
-    """Rows × query. Of equally good partners, the class itself is taken, and else the first."""
+    """Each query class's best match in each row. A tie goes to the class itself, or else to the first."""
     members, places = renumbered(rows.values)
     owners, columns = rows.rows(), []
     for one in query.tolist():

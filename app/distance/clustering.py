@@ -38,7 +38,7 @@ class Description:
     """A conjunction, and how well its provable members within the group fit the cluster."""
 
     conjuncts: list[tuple[int, bool]]
-    """Each a feature's place, and whether it stands unnegated."""
+    """Each is a feature's position, and False if the feature is negated."""
     precision: float
     recall: float
 
@@ -105,7 +105,7 @@ def silhouette(distances: Array, sizes: Array, labels: Array) -> float:
 
 
 def describe(table: Table, group: Array, described: Cluster) -> Description:
-    """Adds what holds of the medoid and most raises the F-measure, for as long as anything does."""
+    """Builds a description greedily, from the medoid's features that most raise the F-measure."""
     members, typical = described.members, table.profiles[table.profile_of[described.medoid]]
     holds_of_medoid = np.concatenate([typical == Cell.IN, typical == Cell.OUT])
     everyone = np.bincount(table.profile_of[group], minlength=len(table.profiles))
@@ -132,7 +132,7 @@ def novelty(space: Space, known: Array, candidates: Array, count: int | None) ->
 
 
 def _levels(distances: Array, count: int) -> list[Array]:
-    """The labels for 1, 2, … clusters, by complete linkage, which look-alikes do not sway."""
+    """The labels for 1, 2, … clusters, by complete linkage, which duplicates do not affect."""
     from scipy.cluster.hierarchy import cut_tree, linkage
     from scipy.spatial.distance import squareform
 

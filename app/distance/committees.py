@@ -40,7 +40,7 @@ def named_classes(stored: StoredOntology) -> list[ClassExpression]:
 
 
 class Projector:
-    """Columns over one ontology. HermiT starts only for cells that nothing quicker decides."""
+    """Computes membership columns for one ontology. HermiT starts only for cells that need it."""
 
     def __init__(
         self,
@@ -66,13 +66,13 @@ class Projector:
         return Table.of([feature_of(self._terms, feature) for feature in features], cells, same)
 
     def drawn_table(self, features: Sequence[ClassExpression], same: Array, progress: Progress) -> Table:
-        """Of the `drawn` features, those that turn out to tell individuals apart, with their weights."""
+        """The table of those `drawn` features that tell individuals apart, with their weights."""
         kept = [features[place] for place in discriminating(self.cells(features, progress))]
         table = self.table(kept, same)
         return replace(table, weights=balanced_weights(kept, table.cells))
 
     def will_need(self, concepts: Sequence[ex.Node]) -> None:
-        """The reasoners get the module for these and the individuals, so name them before any column."""
+        """Adds to the signature of the module that the reasoners get. Call it before asking for a column."""
         self._signature |= signature(concepts)
 
     def cells(self, features: Sequence[ClassExpression], progress: Progress = unreported) -> Array:
@@ -101,7 +101,7 @@ class Projector:
             return memberships.equals()
 
     def drawn(self, most_cells: int) -> list[ClassExpression]:
-        """Features from the names that the individuals' assertions lead up to."""
+        """The default features, from the names in the ⊥-module of the individuals."""
         stored = self._index.stored
         module = extract_module(self._index, self._individual_ids, "bot")
         ids = stored.entities_of(module.axiom_ids)

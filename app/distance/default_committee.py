@@ -33,7 +33,7 @@ LONGEST_VALUE = 80
 
 @dataclass(frozen=True)
 class Candidates:
-    """Features, each made only if it is chosen."""
+    """Candidate features. An expression is built only if its feature is chosen."""
 
     members: csc_array
     """Nodes × features."""
@@ -54,7 +54,7 @@ class Candidates:
 
 
 def draw(facts: Facts, signature: Iterable[ex.Entity], most: int) -> list[ClassExpression]:
-    """Classes first. Their cells may yet show that some features are constant, or repeat another."""
+    """Chooses features, classes first. Reasoning may later show some to be constant or repeated."""
     entities = sorted((each for each in signature if not each.built_in), key=lambda each: each.iri)
     roles: list[ex.ObjectPropertyExpression] = [r for r in entities if isinstance(r, ex.ObjectProperty)]
     roles = [r for r in (*roles, *map(ex.inverse, roles)) if facts.links(r).nnz]
@@ -77,7 +77,7 @@ def draw(facts: Facts, signature: Iterable[ex.Entity], most: int) -> list[ClassE
 
 
 def discriminating(cells: Array) -> list[int]:
-    """The places of the columns that tell anyone apart, without repeats. An undetermined one may."""
+    """The positions of the distinct columns that are not constant. Undetermined ones are kept."""
     firsts: dict[Hashable, int] = {}
     for place, column in enumerate(cells):
         if (column == Cell.UNDETERMINED).any():
@@ -109,7 +109,7 @@ def balanced_weights(features: Sequence[ClassExpression], cells: Array) -> Array
 
 
 class _Choice:
-    """The features so far. None has the known members of another."""
+    """The features chosen so far. No restriction has the same known members as an earlier feature."""
 
     def __init__(self, facts: Facts) -> None:
         self.features: list[ClassExpression] = []
@@ -124,7 +124,7 @@ class _Choice:
             self._add(named, np.flatnonzero(self._facts.instances(named)[: self._count]))
 
     def add_in_turns(self, attributes: Sequence[Candidates], each: int, most: int) -> list[ClassExpression]:
-        """Every attribute's best feature, the widest attribute first, then every second best, and so on."""
+        """Adds each property's best feature, most used property first, then each second best, and so on."""
         start = len(self.features)
         widest = sorted(attributes, key=lambda attribute: -len(np.unique(attribute.members.indices)))
         turns = [self._best_of(attribute) for attribute in widest]
@@ -148,7 +148,7 @@ class _Choice:
         subjects = np.zeros(self._count, np.int64)
         subjects[members.indices] = 1
         sizes, groups = np.diff(members.indptr), subjects
-        # Once all are told apart, the even splits come first. Having the property at all comes before those.
+        # Ties go to the more even split. The feature for having the property at all comes first.
         evenness = np.where(sizes == subjects.sum(), np.inf, _splits(members, subjects) * 1e-3)
         is_open = (sizes > 1) | (sizes == subjects.sum())
         while is_open.any():
@@ -187,7 +187,7 @@ def _column(members: csc_array, place: int) -> Array:
 
 
 def _by_pairs_separated(facts: Facts, classes: Sequence[ex.Class]) -> list[ex.Class]:
-    """By the pairs that they separate. Those with the members of an earlier one come after all the rest."""
+    """The classes by how many pairs they separate. Those that repeat another's members come last."""
     firsts: dict[bytes, ex.Class] = {}
     keys = {}
     for named in classes:
@@ -214,7 +214,7 @@ def _of_values(facts: Facts, role: ex.ObjectPropertyExpression) -> Candidates:
     """r value a"""
     links = csc_array(facts.links(role))
     values = np.flatnonzero(np.diff(links.indptr)[: len(facts.individuals)])
-    # Where links are counted, HermiT needs many runs to tell who cannot have a value. Only common ones pay.
+    # Under a cardinality limit, HermiT needs many runs to find non-members, so only common values are used.
     if facts.is_counted(ex.inverse(role)):
         values = values[:0]
     elif facts.is_counted(role):

@@ -48,7 +48,7 @@ class DataValues:
 
 
 class Facts:
-    """A node is a named individual's place, or comes after those and is anonymous."""
+    """Memberships that need no HermiT. Nodes are numbered: named individuals first, then anonymous ones."""
 
     def __init__(
         self, axioms: Sequence[ax.Axiom], individuals: Sequence[ex.NamedIndividual], el: Classification
@@ -147,7 +147,7 @@ class Facts:
         return ours.nnz == theirs.nnz and not (ours != theirs).nnz
 
     def stand_in(self, feature: ClassExpression) -> ClassExpression | None:
-        """`r some owl:Thing` or the like, if just those outside it are outside the feature.
+        """A simpler feature, such as `r some owl:Thing`, that has exactly the same non-members, if any.
 
         That holds if the feature has a member, and a further link along its property only ever adds domains
         and ranges: whoever can have some value can then have that member's too.

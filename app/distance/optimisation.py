@@ -24,7 +24,7 @@ ROUNDS = 3
 POPULATION, TOURNAMENT, ELITE = 24, 3, 2
 FIRST_TEMPERATURE, LAST_TEMPERATURE = 2e-3, 1e-5
 LENGTH_COST = 1e-6
-"""Only breaks ties, for the shorter feature."""
+"""So small that it only breaks ties, in favour of the shorter feature."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Search:
     def run(
         self, reason: Callable[[Sequence[ClassExpression]], Array], progress: Progress = unreported
     ) -> Committee:
-        """`reason` gives the exact 2π of features. The result is judged by those alone."""
+        """`reason` gives the exact 2π of features. The result is chosen by exact columns only."""
         step = self._anneal if self._options.method == "annealing" else self._evolve
         best: Committee = (self._random.choice(self._refiner.atoms),)
         for turn in range(ROUNDS):
@@ -73,7 +73,7 @@ class Search:
         return gain - sum(self._options.feature_cost + LENGTH_COST * size for _, _, size in summaries)
 
     def _summarise(self, feature: ClassExpression) -> tuple[Array, float, int]:
-        """A 64-bit mark for each sampled cell, so that a sum of marks stands for a profile; score; length."""
+        """A feature's hashed cells, score and size. The sum of the hashes identifies a membership profile."""
         column = self._refiner.column(feature)[self._sample]
         if self._options.objective == "separation":
             marks = np.array([self._random.getrandbits(64) for _ in range(3)], np.uint64)

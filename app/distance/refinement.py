@@ -37,7 +37,7 @@ class Refiner:
         self._estimate = lru_cache(_ESTIMATES_KEPT)(self._by_structure)
 
     def column(self, feature: ClassExpression) -> Array:
-        """What is known here is entailed, but the reasoner may know more."""
+        """A feature's column. An estimated one is sound, but the reasoner may know more."""
         return self.exact[feature] if feature in self.exact else self._estimate(feature)
 
     def draw(self, random: Random) -> ClassExpression:

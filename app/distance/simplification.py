@@ -30,7 +30,7 @@ class Simplifier:
         return expression
 
     def _negated(self, expression: ClassExpression) -> ClassExpression:
-        """The negation goes inward where it meets another."""
+        """The complement, with the negation moved inward where it cancels another."""
         match expression:
             case ex.THING | ex.NOTHING:
                 return ex.NOTHING if expression == ex.THING else ex.THING
@@ -54,7 +54,7 @@ class Simplifier:
         return ex.ObjectComplementOf(expression)
 
     def _joined(self, kind: Junction, operands: Sequence[ClassExpression]) -> ClassExpression:
-        """Without the operands that another makes needless."""
+        """The intersection or union, without redundant operands."""
         is_and = kind is ex.ObjectIntersectionOf
         kept = list(
             dict.fromkeys(

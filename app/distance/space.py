@@ -93,13 +93,13 @@ class Space:
                 yield np.where(same == own, 0, row[places])
 
     def medoid(self, group: Array) -> int:
-        """Who has the least summed distance to the others. A tie goes to the smaller IRI."""
+        """The individual with the least total distance to the others. A tie goes to the smaller IRI."""
         table = self.table
         profiles, places, sizes = np.unique(table.profile_of[group], return_inverse=True, return_counts=True)
         sums, own = (self._summed_by_counts if self.measure.p == 1 else self._summed_by_pairs)(
             profiles, sizes
         )
-        # The sums take everyone for different, but nobody is apart from themselves.
+        # The sums include each individual's distance to itself, which must be 0.
         totals = sums[places] - own[places] * np.bincount(table.same[group])[table.same[group]]
         return int(group[totals <= totals.min() + len(group) * 10.0**-DIGITS].min())
 
@@ -109,7 +109,7 @@ class Space:
             medoid = self.medoid(group)
             return self.distances(medoid, individuals), np.full(len(individuals), medoid)
         found, partners = self._to_extreme(individuals, np.sort(group), -1 if linkage == "farthest" else 1)
-        # Profiles cannot tell a member from its look-alikes, though it is at 0 from itself alone.
+        # Individuals with one profile may be apart, but an individual is at distance 0 from itself.
         belongs = np.isin(self.table.same[individuals], self.table.same[group])
         if linkage == "nearest":
             return np.where(belongs, 0, found), np.where(belongs, individuals, partners)

@@ -94,7 +94,7 @@ def projections(cells: Array) -> Array:
 
 
 def members(column: Array) -> Array:
-    """The retrieval of a concept: who is provably in it."""
+    """The individuals that are provably in a concept."""
     return np.flatnonzero(column == Cell.IN)
 
 

@@ -14,7 +14,7 @@ from ontocarve.reasoning.hermit.cells import Cell
 ABSTAINS = Cell.UNDETERMINED
 """The label of an individual that has no vote."""
 _NEAREST = 1e-6
-"""A vote weighs 1/d, and a look-alike at distance 0 counts as this near."""
+"""A vote weighs 1/d. A neighbour at distance 0 counts as being this near."""
 
 
 @dataclass(frozen=True)
@@ -73,7 +73,7 @@ def vote(space: Space, labels: Array, neighbors: int | None = None) -> Vote:
     tally = np.zeros((len(profiles), 3))
     np.add.at(tally, (places, labels[voters]), 1)
 
-    # Under other names, an individual would vote for itself.
+    # An individual must not vote for itself under another name.
     selves = np.zeros((table.same.max() + 1, 3))
     np.add.at(selves, (table.same[voters], labels[voters]), 1)
     situations = np.column_stack([table.profile_of, selves[table.same]])
@@ -100,7 +100,7 @@ def _too_many(table: Table, labels: Array, voters: Array) -> bool:
 
 
 def _sample(labels: Array, voters: Array, most: int) -> Array:
-    """Seeded, with equal room for each answer, so that a rare one keeps its voters."""
+    """A seeded sample with equal room for each answer, so that a rare answer keeps its voters."""
     shuffled = np.random.default_rng(0).permutation(voters)
     return np.concatenate([shuffled[labels[shuffled] == answer][: max(most // 3, 2)] for answer in range(3)])
 

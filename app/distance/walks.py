@@ -1,4 +1,4 @@
-"""The walks over a hierarchy that similarity needs, compiled. A graph is a `Ragged` of each vertex's next."""
+"""Compiled graph walks for similarity. A graph is a `Ragged` of each vertex's successors."""
 
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ class Tally(NamedTuple):
 
 
 def tally(graph: Ragged, rows: Ragged, weights: Array) -> Tally:
-    """Walks from each row of vertices, and reaches those too."""
+    """Counts what each row of vertices reaches, including the row's own vertices."""
     reaching, totals = np.zeros(len(graph), np.int32), np.zeros(len(rows), np.int32)
     workspace = np.zeros((2, len(graph)), np.int32)
     _tally(*_flat(graph), *_flat(rows), ints(weights), workspace, reaching, totals)

@@ -9,7 +9,7 @@ from scipy.sparse import csr_array, eye_array
 from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.closure import closure
 
-# Real ontologies have 10 to 60. A long chain or a large cycle would have thousands, and keeps the nearest.
+# Real ontologies have 10 to 60 for each term. A long chain or a large cycle keeps only the nearest.
 _MOST_HEADS_PER_TERM = 100
 _TABLES = ("kinds", "parts", "members", "heads")
 
@@ -23,7 +23,7 @@ class Branches:
     parts: Ragged
     """The terms that are stated to be part of it."""
     members: Ragged
-    """The branch that it is the head of."""
+    """The terms in its branch."""
     heads: Ragged
     """The heads of the branches that hold it."""
     is_kind: Array

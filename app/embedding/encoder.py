@@ -44,7 +44,7 @@ class Encoder:
         return unit(np.concatenate(pooled)[np.argsort(order)])
 
     def _tokens(self, text: str) -> Array:
-        """Cut short, but with the closing token kept."""
+        """The text's tokens, truncated but with the closing token kept."""
         ids = list(self._tokenizer.encode(text[:_MOST_CHARACTERS], padding=None, truncation=None).ids)
         return np.array(ids[:-1][: _MOST_TOKENS - 1] + ids[-1:], np.int32)
 

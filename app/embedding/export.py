@@ -45,7 +45,7 @@ def numpy_archive(ontology: StoredOntology, embedding: Embedding) -> Iterator[by
 
 
 class _Pipe(io.BytesIO):
-    """With no position to tell, it makes `ZipFile` write each byte once and in order."""
+    """A stream with no position, which makes `ZipFile` write each byte once and in order."""
 
     def tell(self) -> int:
         raise io.UnsupportedOperation

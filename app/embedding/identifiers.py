@@ -1,4 +1,4 @@
-"""The order in which terms got their numbers. Curators mint them in batches, a topic at a time."""
+"""The order of terms' numeric ids. Curators assign them in batches, one topic at a time."""
 
 import re
 

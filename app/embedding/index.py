@@ -16,8 +16,8 @@ from ontocarve.embedding.matrices import arrays_of, counted, stored_matrix
 from ontocarve.embedding.outline import Outline, entailed_kinds
 from ontocarve.embedding.projection import Graph
 from ontocarve.embedding.text import Lexicon, Role
+from ontocarve.embedding.tfidf import Wording
 from ontocarve.embedding.vectors import lengths, on_every_core, unit
-from ontocarve.embedding.wording import Wording
 from ontocarve.owl.arrays import Array, map_arrays, save_arrays
 from ontocarve.owl.code import numbering
 from ontocarve.owl.stored import StoredOntology

@@ -31,7 +31,7 @@ _HAS_PART_NAME = re.compile("has (?:proper |direct )?part")
 
 
 def part_whole_properties(ontology: StoredOntology) -> Array:
-    """Those with a standard IRI or such a name, their subproperties, and the inverses of `has part`."""
+    """The properties with a part-of IRI or name, their subproperties, and the inverses of `has part`."""
     known: list[ex.Property] = []
     for term in ontology.ids_of(ex.ObjectProperty).tolist():
         iri, name = ontology.iris[term], " ".join(words(name_of(ontology, term)))

@@ -47,7 +47,7 @@ def project(ontology: StoredOntology, progress: Progress = unreported) -> Graph:
 
 
 def edges(axiom: ax.LogicalAxiom) -> Iterator[Edge]:
-    """Besides the told parents. A union's members and what is the same count as children here."""
+    """An axiom's edges, besides told parents. A union's members and equivalent terms count as children."""
     match axiom:
         case ax.SubClassOf(ex.Class(), ex.Class()):
             return

@@ -7,8 +7,8 @@ from scipy.sparse import block_diag, csr_array, eye_array, hstack
 
 from ontocarve.embedding.matrices import column_counts, counted, rows_scaled, squared_lengths
 from ontocarve.embedding.projection import Graph
+from ontocarve.embedding.tfidf import Wording
 from ontocarve.embedding.vectors import centred, on_every_core, unit
-from ontocarve.embedding.wording import Wording
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.progress import Progress
 

@@ -1,1 +1,1 @@
-"""Modules, interpolants and their metrics."""
+"""Modules, and the files and metrics of every kind of fragment."""

@@ -73,7 +73,7 @@ class Circuit:
         return {f"{name}.{field.name}": getattr(self, field.name) for field in fields(self)}
 
     def watch(self, axiom_ids: Array | None = None) -> Watch:
-        """The watch of the given axioms; by default of all."""
+        """The `Watch` for the gates of the given axioms; by default of all."""
         if axiom_ids is None:
             return Watch(self.watched_nodes, self.watching_gates, self.unconditional)
         starts = self.first_gates[axiom_ids]

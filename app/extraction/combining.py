@@ -1,4 +1,4 @@
-"""Several sources as one, each cut to what it owns and without excluded terms, as ROBOT's `remove` cuts."""
+"""Merging sources, each cut to its base IRIs and without excluded terms, as ROBOT's `remove` does."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -56,7 +56,7 @@ def store_combined(
 
 
 def bases_by_source(sources: Sequence[Terms], base_iris: Sequence[str]) -> list[list[str]]:
-    """A base IRI that is named after one source, as …/obo/GO_ is after …/obo/go.owl, is that one's alone."""
+    """The base IRIs of each source. …/obo/GO_ is named after …/obo/go.owl, so it applies only to that."""
 
     def is_own(base: str, source: Terms) -> bool:
         return is_named_after(_expanded(source, base), source.ontology.documents[0].iri)

@@ -34,7 +34,7 @@ ROLE = AnnotationProperty("urn:ontocarve:role")
 """Marks each class of a subontology as `focus` or `supporting`."""
 
 _NOT_OPTIONS = ("name", "terms", "forget", "unresolved", "selection", "previous", "notes", "term_set")
-"""The parameters that say how the signature was come by. The rest go into the file's header."""
+"""The parameters that say how the signature was chosen. The others go into the file's header."""
 
 
 class Source(Protocol):
@@ -70,11 +70,11 @@ class OpenFragment:
 
     @property
     def record(self) -> Record:
-        """Not kept, since its signature may be as long as the source's."""
+        """Decoded at each use, since its signature may be as long as the source's."""
         return msgspec.json.decode(self._record)
 
     def document(self) -> Ontology:
-        """All of it, under a header that says how it was made."""
+        """The whole fragment, with a header that says how it was made."""
         record = self.record
         iris = (term["iri"] for term in record["signature"])
         document = coded_document(self.stored)

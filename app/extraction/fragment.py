@@ -61,7 +61,7 @@ class Content:
         return distinct(self.entity_ids.astype(np.int32), mentioned, source.find_all(signature(self.derived)))
 
     def counts(self, source: StoredOntology) -> dict[str, int]:
-        """Those that it will have as a fragment, if it has no new names."""
+        """The counts that it will have as a fragment, if it has no helpers."""
         ids = distinct(self.source_entities(source), self.referenced_ids)
         logical = len(self.axiom_ids) + sum(isinstance(axiom, LogicalAxiom) for axiom in self.derived)
         return source.counts(ids) | {"logical_axioms": logical}
@@ -141,7 +141,7 @@ def cited_sources(source: StoredOntology, chosen: Presentation) -> list[str]:
 
 
 def has_its_sources_iri(document: Ontology) -> bool:
-    """Whether it was downloaded as a fragment that was given no IRI of its own."""
+    """Whether it is a downloaded fragment that still has its source's ontology IRI."""
     texts = [note.value.text for note in document.annotations if isinstance(note.value, Literal)]
     is_named = any(text.startswith(_OPTIONS_NOTE) and '"output_iri": "' in text for text in texts)
     return any(text.startswith(_SOURCE_NOTE) for text in texts) and not is_named

@@ -127,7 +127,7 @@ class Grammar:
             # D ≡ R only gives D its meaning
             case ax.DatatypeDefinition(datatype):
                 return datatype
-            # a = b joins through either side. An anonymous side cannot be waited for.
+            # a = b is non-local if either side is in Σ. An anonymous individual never is, so then always.
             case ax.SameIndividual(individuals):
                 return any_of(*(i if isinstance(i, ex.NamedIndividual) else True for i in individuals))
             # a ≠ b among names is settled after the module is known: see `Locality.module`

@@ -1,4 +1,4 @@
-"""What a fragment preserves. The word and the sentence are worked out here alone, from what they rest on."""
+"""What a fragment preserves. The guarantee's word and its sentence are both derived here."""
 
 from collections.abc import Mapping
 from typing import Literal, TypedDict, cast
@@ -100,7 +100,7 @@ class Guarantee(msgspec.Struct, frozen=True, omit_defaults=True):
         return self.level in ("depth-exact", "definitions", "relations")
 
     def fields(self) -> "GuaranteeFields":
-        """As a fragment's result holds it."""
+        """The guarantee as fields of a fragment's result."""
         return GuaranteeFields(
             guarantee=self.word,
             preserves=self.preserves,
@@ -161,7 +161,7 @@ class GuaranteeFields(TypedDict):
 
 
 def missing_imports(source: StoredOntology) -> tuple[str, ...]:
-    """The imports that no document answers. A catalog may have supplied one under another IRI."""
+    """The imports that no document provides. A catalog may have supplied one under another IRI."""
     built_in = {namespace.removesuffix("#") for namespace in STANDARD_PREFIXES.values()}
     asked = {iri.removesuffix("#"): iri for document in source.documents for iri in document.imports}
     names = [{iri.removesuffix("#") for iri in (d.iri, d.version_iri) if iri} for d in source.documents]

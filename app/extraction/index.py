@@ -7,9 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ontocarve.extraction.axiom_flags import IMPORTED
 from ontocarve.extraction.circuit import Circuit
 from ontocarve.extraction.locality import Locality
-from ontocarve.extraction.traits import IMPORTED
 from ontocarve.owl.arrays import Ragged, map_arrays, save_arrays
 from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import StoredOntology

@@ -9,9 +9,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from ontocarve.extraction.axiom_flags import DIFFERENT, IDENTIFYING, SAME, UNIVERSAL, traits_of
 from ontocarve.extraction.circuit import Circuit, Watch
 from ontocarve.extraction.grammar import BOTTOM, TOP
-from ontocarve.extraction.traits import DIFFERENT, IDENTIFYING, SAME, UNIVERSAL, traits_of
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, components, distinct
 from ontocarve.owl.shapes import Shapes
 
@@ -38,7 +38,7 @@ class Locality:
     signatures: Ragged
     """Axiom to its entities."""
     traits: Array
-    """By axiom, as in `ontocarve.extraction.traits`."""
+    """By axiom, as in `ontocarve.extraction.axiom_flags`."""
     differences: Ragged
     """Entity to the DifferentIndividuals axioms that mention it."""
     clashing: Array
@@ -65,7 +65,8 @@ class Locality:
         seeds = distinct(seeds.astype(np.int32))
         axiom_ids = self._fixpoint(distinct(seeds, self.clashing), type, without)
         entity_ids = distinct(seeds, self.signatures.take(axiom_ids).values)
-        # a ≠ b between strangers can be met with new elements, unless the module leaves no room for any.
+        # a ≠ b between individuals outside the module can be met by new elements, unless the domain is
+        # bounded.
         present = np.bitwise_or.reduce(self.traits[axiom_ids])
         if len(self.differences.values) and present & _CAN_BOUND_THE_DOMAIN == _CAN_BOUND_THE_DOMAIN:
             unequal = self.differences.rows()

@@ -4,8 +4,8 @@ from collections.abc import Callable, Container, Iterator
 
 import numpy as np
 
+from ontocarve.extraction.axiom_flags import IMPORTED
 from ontocarve.extraction.scope import Scope
-from ontocarve.extraction.traits import IMPORTED
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ontocarve.extraction import mireot, thesauri, trimming
+from ontocarve.extraction.axiom_flags import ASSERTION, IMPORTED
 from ontocarve.extraction.fragment import Content, referenced_entities
 from ontocarve.extraction.guarantee import Guarantee
 from ontocarve.extraction.index import LocalityIndex
@@ -15,7 +16,6 @@ from ontocarve.extraction.locality import Module, ModuleType
 from ontocarve.extraction.options import ModuleOptions
 from ontocarve.extraction.scope import Scope
 from ontocarve.extraction.subset import subset
-from ontocarve.extraction.traits import ASSERTION, IMPORTED
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.axioms import Axiom
 from ontocarve.owl.errors import InputError
@@ -63,7 +63,7 @@ def extract(index: LocalityIndex, terms: Array, options: ModuleOptions, budget: 
                 trim = _TRIMS[options.intermediates]
                 stated, derived = _split(scope, trim(scope.decoded(stated), scope.entities(terms)))
     content = Content(stated, requested, derived, root_only)
-    # These promise which terms the result has.
+    # MIREOT and subsets promise exactly which terms they have, so they get no referenced ones.
     if options.locality is None:
         return content
     if options.trims:

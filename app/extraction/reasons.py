@@ -9,10 +9,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontocarve.extraction.axiom_flags import ASSERTION
 from ontocarve.extraction.circuit import Circuit
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.options import ModuleOptions
-from ontocarve.extraction.traits import ASSERTION
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, spans
 from ontocarve.owl.closure import closure
 from ontocarve.owl.expressions import ObjectProperty
@@ -34,7 +34,7 @@ class Contribution(NamedTuple):
 
 
 class Reasons:
-    """A forest with the requested terms at its roots: each axiom hangs on one entity, and the reverse."""
+    """A forest rooted at the requested terms. An axiom's parent is an entity, and an entity's an axiom."""
 
     def __init__(self, fragment: LocalityIndex, requested: Array, options: ModuleOptions | None) -> None:
         """`options` are None for an interpolant."""
@@ -46,7 +46,7 @@ class Reasons:
         self._rounds[requested] = 0
         self._explained = np.zeros(axioms, np.bool_)
         self._causes, self._introduced_by = np.full(axioms, NONE), np.full(entities, NONE)
-        # One more place, so that NONE is its own root.
+        # One extra element, so that the index NONE has the root NONE.
         self._roots = np.full(entities + 1, NONE)
         self._roots[requested] = requested
 
@@ -71,7 +71,7 @@ class Reasons:
         return list(self._chain(int(self._introduced_by[entity_id])))
 
     def contributions(self) -> list[Contribution]:
-        """How much hangs on each requested term, most first. What several need counts for the nearest."""
+        """How much each requested term brings in, most first. A shared axiom counts for the nearest term."""
         count = self._stored.entity_count
         axioms = np.bincount(self._roots[self._causes] + 1, minlength=count + 1)[1:]
         brought = self._roots[:-1][(self._introduced_by != NONE) & ~self._stored.built_in]
@@ -119,7 +119,7 @@ class Reasons:
         return Ragged(offsets_of(ends - starts), circuit.input_nodes[spans(starts, ends - starts)])
 
     def _follow_mentions(self) -> None:
-        """Hangs what locality does not explain on any entity that it mentions."""
+        """Attributes each axiom that locality does not explain to an entity that it mentions."""
 
         def step(level: list[int]) -> Iterator[int]:
             axiom_ids = self._stored.axioms_with(np.array(level)[~self._stored.built_in[level]])
@@ -129,13 +129,13 @@ class Reasons:
         closure(self._reached().tolist(), step)
 
     def _record(self, axiom_ids: Array, candidates: Ragged) -> Array:
-        """Blames each axiom on the candidate that came last. Returns the entities that are new."""
+        """Attributes each axiom to the candidate that was reached last. Returns the new entities."""
         rows, nodes = candidates.rows(), candidates.values
         is_entity = nodes < self._stored.entity_count
         rows, nodes = rows[is_entity], nodes[is_entity]
         present = (self._rounds[nodes] != _UNREACHED) & ~self._stored.built_in[nodes]
         rows, nodes = rows[present], nodes[present]
-        # Of equals the first kind is blamed, since a class tells more than the property beside it.
+        # A tie goes to a class, which explains more than the property beside it.
         order = np.lexsort((self._stored.kinds[nodes], -self._rounds[nodes], rows))
         blamed, firsts = np.unique(rows[order], return_index=True)
         self._causes[axiom_ids[blamed]] = nodes[order[firsts]]

@@ -40,7 +40,7 @@ class TermRequest(Presentation):
     )
     force: bool = Field(default=False, description="Go on without unknown or ambiguous terms.")
     if TYPE_CHECKING:
-        # Every door takes it, and adds its members to `terms`.
+        # Added to the model at run time. The set's members join `terms`.
         term_set: str | None = None
 
 

@@ -1,7 +1,7 @@
 """ROBOT's subset method: only the terms, with the relations between them that hold through other terms."""
 
+from ontocarve.extraction.axiom_flags import ASSERTION
 from ontocarve.extraction.scope import Scope
-from ontocarve.extraction.traits import ASSERTION
 from ontocarve.owl import axioms as ax
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.expressions import NOTHING, THING

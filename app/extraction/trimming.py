@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence, Set
 
 from msgspec.structs import astuple
 
+from ontocarve.extraction.axiom_flags import ASSERTION, IDENTIFYING
 from ontocarve.extraction.scope import Scope
-from ontocarve.extraction.traits import ASSERTION, IDENTIFYING
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import Array
@@ -37,7 +37,7 @@ def assertions_on_defining(scope: Scope, entity_ids: Array) -> list[ax.LogicalAx
 
 
 def without_only_parents(axioms: Sequence[ax.Axiom], terms: Set[ex.Entity]) -> list[ax.Axiom]:
-    """`minimal`: drops each class that has a parent and just one child. Heirs take over its superclasses."""
+    """`minimal`: drops each class with a parent and just one child, which inherits its superclasses."""
     stated = [(a.sub, a.sup) for a in axioms if isinstance(a, ax.SubClassOf) and isinstance(a.sub, ex.Class)]
     superclasses = successors(stated)
     named = [(sub, sup) for sub, sup in stated if isinstance(sup, ex.Class) and sup != ex.THING]

@@ -5,7 +5,7 @@ import time
 
 
 class Budget:
-    """A step is one part of one clause, looked at once. The time limit is only a last stop."""
+    """A step is one look at one part of one clause. The time limit is only a safeguard."""
 
     def __init__(self, steps: float = math.inf, seconds: float = math.inf) -> None:
         self._steps, self._seconds = steps, seconds
@@ -14,7 +14,7 @@ class Budget:
         self.timed_out = False
 
     def is_spent(self, share: float = 1) -> bool:
-        """Whether that share of it has gone."""
+        """Whether that share of the budget has been spent."""
         if self.spent > share * self._steps:
             return True
         is_late = time.monotonic() - self._started > share * self._seconds

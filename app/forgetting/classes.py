@@ -10,7 +10,7 @@ from ontocarve.forgetting.redundancy import definition, follows
 from ontocarve.forgetting.theory import MAX_REPEATED, Fact, Theory, as_edge, is_exclusion
 
 MAX_INLINED = 400
-"""The largest expression, other than a list of names, that may take a name's place inside another."""
+"""The size of the largest expression, other than a list of names, that may be substituted for a name."""
 MAX_DEPTH = 48
 
 
@@ -18,9 +18,9 @@ class Step(NamedTuple):
     growth: int
     """An estimate of the change in the theory's size."""
     plain: bool
-    """Whether it keeps the style of the axioms: EL stays EL, and nothing looks back along a role."""
+    """Whether it keeps the axioms' profile: EL stays EL, and no inverse property is introduced."""
     facts: Callable[[], Iterable[Fact]]
-    """What takes the place of everything that mentions the name."""
+    """The facts that replace every clause with the name."""
     is_definition: bool = False
 
 
@@ -143,7 +143,7 @@ def _substitution(theory: Theory, literal: int, meaning: Fact) -> Iterator[Step]
 
 
 def _witnesses(theory: Theory, isolation: Isolation) -> list[Step]:
-    """A bound is a witness for the name if the clauses that resist isolation hold of it anyway."""
+    """A bound can replace the name if the clauses that cannot be isolated hold for that bound anyway."""
     make, literal = theory.make, isolation.literal
     unisolated = isolation.unisolated
     residues = {c: make.top if literal in r.literals else r for c, r in isolation.residues.items()}
@@ -163,7 +163,7 @@ def _witnesses(theory: Theory, isolation: Isolation) -> list[Step]:
 
 
 def _is_resolved(target: Concept, alone: Concept) -> bool:
-    """Whether the literal stands beside so little that each bound can get a clause of its own."""
+    """Whether the rest of the clause is small enough to be repeated for each bound, as in resolution."""
     others = [part for part in target.disjuncts if part is not alone]
     if len(others) == len(target.disjuncts) or target.size > MAX_REPEATED:
         return False

@@ -207,7 +207,7 @@ class Concepts:
         return found
 
     def rebuilt(self, concept: Concept, operands: Sequence[Concept]) -> Concept:
-        """The same constructor over other operands."""
+        """A concept with the same constructor and other operands."""
         kind = concept.kind
         if tuple(operands) == concept.operands:
             return concept

@@ -27,7 +27,7 @@ WORK_ALLOWANCE = 600_000
 EXACT_SHARE, WEAKENING_SHARE = 0.6, 0.85
 """How much of the budget may have gone when each stage ends. The rest is for tidying."""
 STEPS_PER_VISIT = 8
-"""What it costs to look at a name or a clause, beyond its parts."""
+"""The fixed cost of looking at a name or a clause, besides that of its parts."""
 
 Steps = Callable[[int], Iterable[Step]]
 
@@ -46,14 +46,14 @@ class Elimination:
         self._max_work = len(theory.make) + 3 * theory.size + WORK_ALLOWANCE
 
     def branch(self) -> Elimination:
-        """An elimination that goes on from here, and leaves this one as it is."""
+        """A copy that can continue from here without changing this one."""
         other = copy(self)
         other.theory = Theory(self.theory.make, self.theory.facts(), self.theory.verbatim)
         other.weakened = list(self.weakened)
         return other
 
     def keep_profile(self) -> None:
-        """The exact steps that leave the axioms as plain as they were."""
+        """Takes the exact steps that keep the axioms in their profile."""
         purify(self.theory, 1)
         self._exhaust(lambda symbol: self._exact_steps(symbol, plain_only=True))
 
@@ -61,7 +61,7 @@ class Elimination:
         self._exhaust(lambda symbol: self._exact_steps(symbol, plain_only=False))
 
     def keep_consequences(self) -> None:
-        """Steps that keep the class inclusions in ALCI, and the exact ones that they open the way for."""
+        """Takes the steps that keep all class inclusions in ALCI, and the exact ones that they enable."""
         while not self._must_stop() and (counted := weakening.counted_roles(self.theory)) is not None:
             before = len(self.theory.remaining)
             for symbol in takewhile(lambda _: not self._must_stop(), self._classes()):
@@ -103,7 +103,7 @@ class Elimination:
                 self._prune_fresh()
             self._purify_jointly()
             self._prune(clause for clause in list(theory.clauses) if clause.literals)
-            # Another round costs as much as this one, so it has to promise more than a few names.
+            # Another round costs as much as this one, so stop if this one removed only a few names.
             if (before - len(theory.remaining)) * 50 <= len(theory.remaining):
                 return
 
@@ -179,7 +179,7 @@ class Elimination:
 
 
 def affordable(clauses: Iterable[Concept], budget: Budget, share: float = 1) -> Iterator[Concept]:
-    """As many of the clauses as there is budget to look at."""
+    """The clauses, for as long as the budget lasts."""
     for clause in clauses:
         if budget.is_spent(share):
             return
@@ -188,7 +188,7 @@ def affordable(clauses: Iterable[Concept], budget: Budget, share: float = 1) -> 
 
 
 def _cost(step: Step) -> float:
-    """A definition goes early: eliminating a name in it first would break it into halves."""
+    """Defined names go first: eliminating a name inside a definition would split it into two halves."""
     if step.is_definition:
         return step.growth / 8 - 8
     return step.growth if step.plain else max(step.growth, 0) + 16

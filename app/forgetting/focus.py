@@ -20,7 +20,7 @@ def forgettable(stored: StoredOntology, ids: Array) -> Array:
 
 
 def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None:
-    """The places in a module of O₁, if it is a small part of a large one.
+    """The positions of O₁'s axioms in a module, if they are a small part of a large one.
 
     Beside the axioms with a forgotten name it has what is said of their terms, which steps use as premises,
     and the property hierarchy, without which a step could count a property that is not simple.

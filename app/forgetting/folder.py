@@ -107,7 +107,7 @@ def _extend_record(folder: Path, terms: Terms, interpolant: Interpolant) -> None
 
 
 def _save_sources(folder: Path, interpolant: Interpolant, module: Array, stated: Array) -> None:
-    """Every file keeps the source's order, so an axiom's place in the module is its id there."""
+    """Every file keeps the source's order, so an axiom's position in the module is its id in that file."""
     fragment = StoredOntology(folder / AXIOMS_FILE)
     names = fragment.signatures
     foreign = ~np.isin(names.values, fragment.find_all(signature(list(interpolant.sources))))

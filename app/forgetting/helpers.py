@@ -16,7 +16,7 @@ Name = TypeVar("Name", bound=Entity)
 
 
 def helper_for(name: Name, taken: Container[Entity]) -> Name:
-    """The same in every interpolant, so that two of one source can be merged soundly."""
+    """A name's helper is the same in every interpolant, so two of one source can be merged soundly."""
     helper = type(name)(f"{NAMESPACE}{name.kind}-{sha256(name.iri.encode()).hexdigest()[:12]}")
     return helper_for(helper, taken) if helper in taken else helper
 

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 from ontocarve.forgetting.concepts import INCLUSION, UNIVERSAL, Concept, Role, converse, name_of
 
 Sources = frozenset[int]
-"""The places, in the input, of axioms that together entail something."""
+"""The positions of input axioms that together entail something."""
 NO_SOURCES: Sources = frozenset()
 Edges = dict[Concept, dict[Concept, Sources]]
 
 MAX_ANCESTORS = 250
-"""Past this, a class recalls only its parents, which keeps a very long chain linear."""
+"""A class with more ancestors keeps only its parents, so a very long chain takes linear memory."""
 _NONE: frozenset[Concept] = frozenset()
 
 
@@ -27,7 +27,7 @@ class Taxonomy:
         self._ancestors: dict[Concept, frozenset[Concept]] = {}
         self._paths: dict[tuple[Concept, Concept], Sources] = {}
         self._through: dict[tuple[Concept, Concept], Concept] = {}
-        """For an edge that `ancestors` does not know, the removed name that it passes."""
+        """For an edge that is not in `ancestors`, the removed name that it passes through."""
         for name in stated:
             if name not in self._stated:
                 self._climb(name, stated)
@@ -38,7 +38,7 @@ class Taxonomy:
                 self.parents[name][parent] = self.children[parent][name] = None
 
     def ancestors(self, name: Concept) -> frozenset[Concept]:
-        """Strict ones, removed names included."""
+        """The strict ancestors, including removed names."""
         return self._ancestors.get(name, _NONE)
 
     def edges(self) -> Iterator[tuple[Concept, Concept]]:
@@ -99,7 +99,7 @@ class Taxonomy:
 
 
 class RoleBox:
-    """What the input's role inclusions say. No step simplifies an inclusion with it."""
+    """The input's role hierarchy. It is never used to simplify a role inclusion."""
 
     def __init__(self, clauses: Mapping[Concept, Sources]) -> None:
         self._parents: defaultdict[Role, dict[Role, Sources]] = defaultdict(dict)

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ontocarve.extraction.axiom_flags import DIFFERENT, SAME
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.extraction.modules import extract_module
-from ontocarve.extraction.traits import DIFFERENT, SAME
 from ontocarve.forgetting.budget import Budget
 from ontocarve.forgetting.focus import focus, forgettable
 from ontocarve.forgetting.helpers import NAMESPACE
@@ -39,13 +39,13 @@ GROWTH, VIEW_GROWTH = 2000, 30_000
 STEPS_PER_PART = 10
 """About what it takes to get through a module. A larger one than the budget covers is not begun."""
 AXIOMS_PER_TERM, LEAST_TERMS = 4, 10
-"""The size of a small result."""
+"""A small result has at most this many axioms for each term, counting at least that many terms."""
 PARTS_PER_AXIOM = 25
-"""Its mean size of a new axiom."""
+"""The mean size of a new axiom in a small result."""
 MOST_ON_UNRELATED = 5
-"""A small result has no more axioms on individuals that have nothing to do with its topic."""
+"""A small result has at most this many axioms on individuals that are unrelated to its topic."""
 LARGEST_EXTRA = 12
-"""The most parts of a consequence outside EL that a topic takes."""
+"""The size of the largest consequence outside EL that a topic's interpolant includes."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +67,7 @@ class StoredInterpolant(NamedTuple):
     module: Array
     """The ids of the axioms that it was computed from."""
     stated: Array
-    """Those of them that stay as they are."""
+    """The ids of the source's axioms that it keeps unchanged."""
     derived: Interpolant
     """The other axioms, with ids for sources, and the guarantee of the whole."""
 
@@ -99,20 +99,20 @@ class _Interpolation:
         """The individuals that have nothing to do with a topic."""
         equalities = np.flatnonzero(index.locality.traits & (SAME | DIFFERENT))
         self._drops_equalities = not is_whole and not np.isin(equalities, self._module).all()
-        """Which individuals are the same bears on the models, though on no consequence over the topic."""
+        """Dropping equalities changes the models, though it changes no consequence over the topic."""
         forgotten = forgettable(stored, mentioned[~np.isin(mentioned, kept)])
         places = focus(index, self._module, forgotten)
         self._touched = self._module if places is None else self._module[places]
         self._rest = NO_IDS if places is None else np.delete(self._module, places)
         self._ids: dict[ax.LogicalAxiom, int] = {}
-        """Of each axiom of the source that has been decoded."""
+        """The id of each source axiom that has been decoded."""
 
         classes, individuals, roles, data, _ = stored.counts(self._signature).values()
         terms = max(max(classes, roles + data) + individuals, LEAST_TERMS)
         self._is_view = (
             not is_bounded or options.keep_stated or (is_whole and not self._classification.complete)
         )
-        """A topic is for a reader. A view, with every property of a source beyond EL, is for a reasoner."""
+        """A view keeps every property and is for a reasoner, so it may be large. A topic is for people."""
         steps = (STEPS + STEPS_PER_TERM * terms) * (VIEW_FACTOR if self._is_view else 1)
         self._steps = steps if is_bounded else math.inf
         self._most = math.inf if self._is_view else AXIOMS_PER_TERM * terms
@@ -148,12 +148,12 @@ class _Interpolation:
         )
         id_at = ids.tolist().__getitem__
         sources: Origins = {axiom: used and tuple(map(id_at, used)) for axiom, used in found.sources.items()}
-        # Only models carry over from a part to the whole.
+        # Only model-exactness carries over from a part of the module to the whole.
         level = "approximate" if len(self._rest) and found.level != "model-exact" else found.level
         return replace(found, sources=sources, level=level)
 
     def _readable(self, axioms: list[ax.LogicalAxiom]) -> list[ax.LogicalAxiom]:
-        """With the EL consequences that hide behind ∀, ⊔ or an inverse, and without redundant axioms."""
+        """The axioms without redundancy, and with the EL consequences that ∀, ⊔ or an inverse would hide."""
         plain, hidden = list(filter(is_plain_el, axioms)), []
         if not all(map(_is_about_properties, set(axioms).difference(plain))):
             # A long disjointness would only be said twice, and ELK reads one between unions.
@@ -190,7 +190,7 @@ class _Interpolation:
                 axiom for axiom in extras if size_of(axiom) <= LARGEST_EXTRA and not _is_uninformative(axiom)
             ]
             beyond_el = [axiom for axiom in short if not outside.isdisjoint(found.sources[axiom] or ())]
-            # Of what EL derives, only a definition is worth its place: the rest is for `depth` to decide.
+            # Of the consequences that EL derives, only definitions are added. `depth` decides on the rest.
             definitions = [a for a in extras if isinstance(a, ax.EquivalentClasses) and is_plain_el(a)]
             plain = self._beyond(list(filter(is_plain_el, beyond_el)), [], self._module)
             extras = list(dict.fromkeys([*definitions, *plain, *filterfalse(is_plain_el, beyond_el)]))
@@ -227,7 +227,7 @@ class _Interpolation:
     def _beyond(
         self, axioms: list[ax.LogicalAxiom], premises: list[ax.LogicalAxiom], premise_ids: Array
     ) -> list[ax.LogicalAxiom]:
-        """Those that the EL rules do not derive from the premises."""
+        """The axioms that the EL rules do not derive from the premises."""
         known, given = set(premises), set(premise_ids.tolist())
         axioms = [axiom for axiom in axioms if axiom not in known and self._ids.get(axiom) not in given]
         asked = [a for a in axioms if not is_too_wide(a)]
@@ -251,7 +251,7 @@ class _Interpolation:
 
 
 def _related_individuals(classification: Classification, kept: Array) -> Array:
-    """Those that EL puts in a kept class, or at either end of a kept property."""
+    """The individuals that EL puts in a kept class, or at either end of a kept property."""
     stored, up = classification.stored, classification.up
     individuals, classes = stored.ids_of(ex.NamedIndividual), classification.classes(kept)
     if not len(individuals) or not classification.consistent:

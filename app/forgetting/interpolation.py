@@ -1,4 +1,4 @@
-"""Eliminating the names outside a signature, and the guarantee that the result has earned."""
+"""Eliminating the names outside a signature, and finding which guarantee holds for the result."""
 
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -7,8 +7,8 @@ from ontocarve.extraction.guarantee import Guarantee, Level
 from ontocarve.forgetting.budget import Budget
 from ontocarve.forgetting.concepts import SOME, UNIVERSAL, Concept, Concepts
 from ontocarve.forgetting.elimination import Elimination, affordable
+from ontocarve.forgetting.equivalences import derived_axioms
 from ontocarve.forgetting.helpers import helper_for, with_helpers
-from ontocarve.forgetting.presentation import derived_axioms
 from ontocarve.forgetting.redundancy import prune
 from ontocarve.forgetting.rendering import Renderer
 from ontocarve.forgetting.theory import Fact, Theory, clauses_of
@@ -25,7 +25,7 @@ from ontocarve.reasoning.el.theory import entailed
 
 Origins = dict[LogicalAxiom, tuple[int, ...] | None]
 MAX_TRIED = 30
-"""With more names than these left in EL, steps beyond EL are not tried: they would not remove them all."""
+"""If more names are left, steps beyond EL are not tried, since they would not remove them all."""
 MAX_EXPANSION = 1000
 """An exact cardinality holds its filler twice in normal form, so about a dozen may be nested."""
 _PROPERTY_INCLUSIONS = (
@@ -135,7 +135,7 @@ class _Run:
         return self._result(elimination, facts, level)
 
     def _eliminate_exactly(self, *, keep_models: bool) -> Elimination:
-        """An EL source leaves EL only if that does away with every name, since ELK could not read it then."""
+        """An EL source leaves EL only if that eliminates every name, since ELK cannot read the result."""
         theory = Theory(self._make, self._stated, self._verbatim)
         elimination = Elimination(theory, self._budget, within(self._progress, 0, 0.9))
         elimination.keep_profile()
@@ -148,7 +148,7 @@ class _Run:
         return elimination if unrestricted.theory.remaining else unrestricted
 
     def _without_universal(self, concept: Concept, found: list[Concept]) -> Concept:
-        """With ⊤ for each restriction on owl:topObjectProperty. Those go into `found`."""
+        """The concept with ⊤ for each restriction on owl:topObjectProperty, which is added to `found`."""
         if concept in self._verbatim:
             return concept
         inner = self._make.rebuilt(concept, [self._without_universal(p, found) for p in concept.operands])

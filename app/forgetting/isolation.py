@@ -17,7 +17,7 @@ class Bound(NamedTuple):
     clause: Concept
     """The clause that it was read from."""
     premises: Sources
-    """What else that took."""
+    """The other axioms that were used to derive it."""
 
 
 class Isolation:
@@ -29,7 +29,7 @@ class Isolation:
         self.recursive: list[Bound] = []
         """Bounds that mention the name itself. Their clauses keep the literal."""
         self.turned = False
-        """Whether a bound looks back along a role."""
+        """Whether a bound has an inverse property."""
         self._theory = theory
         self._may_turn = may_turn
         self._symbol = literal & ~1

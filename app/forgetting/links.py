@@ -1,4 +1,4 @@
-"""The properties that relate terms which no one axiom names together, such as a part and a distant whole."""
+"""Properties that link terms which share no axiom, such as a part and a distant whole."""
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from ontocarve.owl.expressions import Class, ObjectProperty
 from ontocarve.reasoning.el.classifying import classify
 
 MOST_CLASSES = 2000
-"""Among more, stated axioms bring the properties that matter, and classifying their module takes long."""
+"""With more classes, stated axioms already bring the properties that matter, and classifying is slow."""
 
 
 def with_links(index: LocalityIndex, kept: Array, excluded: Array) -> Array:

@@ -241,7 +241,7 @@ class Replacement:
         ]
 
     def _sole_sub(self, role: Role) -> list[Role]:
-        """The sub-properties, for a place in which a union cannot be taken apart."""
+        """The sub-properties, for a position in which their union cannot be split into cases."""
         roles = [chain[0] for chain in self._below(role) if len(chain) == 1]
         self._lower_is_whole &= len(roles) == len(self._subs) <= 1
         return roles
@@ -252,7 +252,7 @@ class Replacement:
         return filler
 
     def _facing(self, occurrence: Role, role: Role) -> Role:
-        """The role, turned round if the occurrence is the property's inverse."""
+        """The role, or its inverse if the occurrence is the property's inverse."""
         return role if occurrence == self._name else converse(role)
 
     def _renamed(self, concept: Concept, alias: Role) -> Concept:

@@ -28,7 +28,7 @@ class Provenance(OpenFragment):
         return LocalityIndex.build(self.stored)
 
     def sources(self, axiom_id: int) -> tuple[Array, bool]:
-        """Axioms of the module that entail one of the interpolant's, and whether the steps name them.
+        """Axioms of the module that entail one of the interpolant's, and whether elimination traced them.
 
         A reasoner names none, so for what it found they are the module for the axiom's own terms.
         """

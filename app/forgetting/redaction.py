@@ -104,7 +104,7 @@ class Redaction:
                 if axiom.annotations
                 else axiom
                 for axiom in ontology.axioms
-                if not self._gives_away(axiom)
+                if not self._reveals_a_name(axiom)
             ],
             prefixes={name: iri for name, iri in ontology.prefixes.items() if iri not in self._iris},
         )
@@ -114,7 +114,7 @@ class Redaction:
             if not self._says(each):
                 yield replace(each, annotations=tuple(self._annotations(each.annotations)))
 
-    def _gives_away(self, axiom: ax.Axiom) -> bool:
+    def _reveals_a_name(self, axiom: ax.Axiom) -> bool:
         match axiom:
             case ax.AnnotationAssertion():
                 return self._names(axiom.subject) or self._says(axiom)

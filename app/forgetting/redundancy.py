@@ -1,4 +1,4 @@
-"""What already follows from a theory's other clauses, and may therefore go."""
+"""Finding the clauses that follow from a theory's other clauses, and can be removed."""
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from itertools import chain
@@ -9,7 +9,7 @@ from ontocarve.forgetting.subsumption import MAX_COMPARED, jointly
 from ontocarve.forgetting.theory import Fact, Theory, clauses_of
 
 MAX_ABOUT = 256
-"""The clauses about one topic are searched one by one, so a topic with more is passed over."""
+"""The clauses about one name are searched one by one, so a name with more is skipped."""
 
 
 def follows(theory: Theory, fact: Concept, usable: Callable[[Concept], bool] = bool) -> Sources | None:

@@ -1,4 +1,4 @@
-"""Structural subsumption, and the simplification that it licenses. Both are sound and incomplete."""
+"""Structural subsumption, and the simplification that it allows. Both are sound and incomplete."""
 
 from collections.abc import Iterable, Sequence
 

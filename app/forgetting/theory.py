@@ -1,4 +1,4 @@
-"""The clauses that forgetting works on, indexed by the names that are still to go."""
+"""The clauses that forgetting works on, indexed by the names that are still to be eliminated."""
 
 from __future__ import annotations
 

@@ -106,7 +106,7 @@ def dropped(theory: Theory, symbol: int) -> list[Fact]:
 
 
 def _closed(theory: Theory, step: classes.Step, side: Isolation, bounds: Sequence[Bound]) -> classes.Step:
-    """The step, with the other side's bounds for the occurrences that resisted isolation."""
+    """The step, with the other side's bounds for the occurrences that could not be isolated."""
     return step._replace(facts=lambda: _bounded(theory, step.facts(), side.literal, bounds))
 
 
@@ -120,7 +120,7 @@ def _shallow(bounds: Iterable[Bound], clause: Concept) -> list[Bound]:
 
 
 def _affordable(theory: Theory, side: Isolation, room: int, copies: int, plain: bool) -> list[Bound]:
-    """The smallest bounds, as many as that many copies can afford, with the recursive ones unfolded."""
+    """The smallest bounds that fit into `room` when copied so often, with recursive ones unfolded."""
     allowance = min(max(room // max(copies, 1), MIN_BOUND), MAX_BOUND)
     natural = POSITIVE if side.literal & 1 else NEGATIVE
 

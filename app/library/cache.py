@@ -1,4 +1,4 @@
-"""What the library and the commands keep: a folder for each file's content, under one for the release."""
+"""The cache of the library and the commands: a folder for each release, and in it one for each file."""
 
 import fcntl
 import hashlib
@@ -36,7 +36,7 @@ def entry(key: str) -> Path:
 
 
 def content_hash(file: Path) -> str:
-    """Its SHA-256. Like git, it reads the file again only if the file's place, size or times have changed."""
+    """A file's SHA-256. As in git, the file is read again only if its path, size or times changed."""
     status = file.stat()
     if time.time() - status.st_ctime < _SETTLED_SECONDS:
         return sha256_of(file)
@@ -49,7 +49,7 @@ def content_hash(file: Path) -> str:
 
 
 def kept(folder: Path, build: Callable[[Path], None], progress: Watch) -> Path:
-    """A folder in an entry, built by the first process to ask. It never changes, so reading needs no lock."""
+    """A cached folder, built by the first process that asks. It never changes, so readers need no lock."""
     if folder.exists():
         return folder
     # The system frees the lock however its process ends.
@@ -68,7 +68,7 @@ def kept(folder: Path, build: Callable[[Path], None], progress: Watch) -> Path:
 
 
 def fill(folder: Path, build: Callable[[Path], None]) -> None:
-    """Clears what a crash left there, and leaves nothing if the build fails."""
+    """Builds a folder, after clearing what a crash left. A failed build leaves nothing."""
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
     try:

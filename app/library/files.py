@@ -1,4 +1,4 @@
-"""Writing a file: in the format of its suffix, and so that nobody ever sees half of it."""
+"""Writing a file atomically, in the format that its suffix names."""
 
 import gzip
 import os

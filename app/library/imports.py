@@ -52,7 +52,7 @@ def _saved(ontology: Any, folder: Path) -> tuple[Path, dict[str, Path]]:
 
 
 def _closure(root: Path, catalog: Path, progress: Watch) -> dict[str, Path]:
-    """A catalog may list far more than the root imports, and nothing else is sent."""
+    """The files of the root's import closure, by IRI. A catalog may list many more."""
     from ontocarve.formats.archives import is_zip
     from ontocarve.formats.catalog import read_catalog
 
@@ -114,7 +114,7 @@ def _header_of(file: Path, watch: Watch) -> _Header:
 
 
 def _write_zip(path: Path, root: Path, imported: dict[str, Path]) -> None:
-    """The same contents give the same bytes, wherever the files lie and whenever they were saved."""
+    """Zips the files with a catalog. The bytes do not depend on the files' folders or times."""
     from urllib.parse import quote
     from xml.etree import ElementTree
     from zipfile import ZipFile, ZipInfo

@@ -1,4 +1,4 @@
-"""An ontology in this process. Its parse and derived data are cached; the rest lasts as long as it does."""
+"""An ontology in this process. Derived data is cached; fragments and sets last only while it is open."""
 
 import json
 import os
@@ -70,7 +70,7 @@ def load(
         from ontocarve.formats.imports import missing_import_error
 
         raise missing_import_error(ontology.missing_imports)
-    # A refused call may have made the parse, and then nobody has been told.
+    # With missing imports, an earlier call may have parsed the file and failed before it could warn.
     ontology._warn_of_reading(cached.is_new or bool(ontology.missing_imports))
     return ontology
 
@@ -197,7 +197,7 @@ class LocalOntology(OpenOntology):
 
 
 class _Sets:
-    """A `SetStore` in memory. In the cache, a set would change what other programs rank."""
+    """Term sets in memory. In the shared cache, they would change other programs' rankings."""
 
     def __init__(self, ontology_id: str) -> None:
         self._ontology_id, self._sets = ontology_id, dict[str, StoredSet]()

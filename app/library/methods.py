@@ -27,11 +27,11 @@ class Backend(Protocol):
         """Writes the ontology or a fragment, or only what the format cannot hold, and counts those axioms."""
 
     def release(self, fragment: str) -> None:
-        """The caller has let go of it."""
+        """Called when the caller no longer holds the fragment."""
 
 
 class Method(Generic[P, R]):
-    """It finds its operation at first use, so that a program imports only what it calls."""
+    """A descriptor that finds its operation at first use, so a program imports only what it calls."""
 
     def __init__(self, find: Callable[[], Operation[P, R]]) -> None:
         self.find = find
@@ -103,7 +103,7 @@ def as_list(values: Iterable[Any] | None) -> list[Any]:
 
 
 def _plain(value: Any) -> Any:
-    """A term stands for its IRI, a signature or a DataFrame for its terms, and another result for its id."""
+    """An argument as JSON: an IRI for a term, terms for a signature or DataFrame, an id for a result."""
     if isinstance(value, Term):
         return value.iri
     if isinstance(value, list | tuple | set | Page):

@@ -18,7 +18,7 @@ from ontocarve.operations import fragments
 from ontocarve.operations.operation import Operation
 from ontocarve.operations.parsed import Parsed
 from ontocarve.operations.requests import Fields
-from ontocarve.operations.results import Noted, Result, SkippedLine
+from ontocarve.operations.results import Result, SkippedLine, WithWarnings
 from ontocarve.owl.errors import OntocarveWarning
 
 P = ParamSpec("P")
@@ -32,7 +32,7 @@ def _carves(find: Callable[[], Operation[P, Any]]) -> "Method[P, Fragment]":
 
 
 def _on(find: Callable[[], Operation[P, R]]) -> Method[Concatenate[str | Result, P], R]:
-    """Its first argument is the term set, committee or the like, or the id of that."""
+    """A method whose first argument is a term set, a committee or the like, or its id."""
     return cast(Any, Method(find))
 
 
@@ -84,7 +84,7 @@ class _Document(Result):
         if is_fragment:
             result._backend, result._origin = self._backend, self
             weakref.finalize(result, self._backend.release, result.id)
-        for text in _notices(result) if isinstance(result, Noted) else ():
+        for text in _notices(result) if isinstance(result, WithWarnings) else ():
             warnings.warn(text, OntocarveWarning, 3)
         return result
 
@@ -93,7 +93,7 @@ class Fragment(_Document, fragments.Fragment):
     """A part of an ontology: its `counts`, its `signature`, and the `guarantee` of what it preserves."""
 
     _origin: _Document
-    """Kept, since a re-run is compared with it."""
+    """What it was made from. This keeps a fragment alive while its re-run may be compared with it."""
 
     axioms = Method(lambda: ops.browsing.list_fragment_axioms)
     hierarchy = Method(lambda: ops.browsing.browse_fragment_hierarchy)
@@ -192,8 +192,8 @@ class Ontology(_Document, Parsed):
                 warnings.warn(str(warning), OntocarveWarning, 3)
 
 
-def _notices(result: Noted) -> Iterator[str]:
-    """Its warnings, and its skipped lines by file and reason."""
+def _notices(result: WithWarnings) -> Iterator[str]:
+    """A result's warnings, and its skipped lines by file and reason."""
     yield from result.warnings[:_MOST_NOTICES]
     if rest := len(result.warnings[_MOST_NOTICES:]):
         yield f"The result has {rest:,} more `warnings`."

@@ -42,7 +42,7 @@ _DATE = "{date}"
 class RefreshedImport(Row):
     output: str
     changed: bool
-    """Its file was replaced or, in a check, would be."""
+    """Whether its file was replaced or, in a check, would be."""
     guarantee: str
     preserves: str
     new: list[Term]
@@ -54,7 +54,7 @@ class RefreshedImport(Row):
 class Refreshed(Result):
     imports: list[RefreshedImport]
     unresolved: list[str]
-    """What `force` went on without."""
+    """The terms that `force` skipped."""
 
     @property
     def changed(self) -> list[str]:
@@ -75,7 +75,7 @@ class _Request(TypedDict):
 
 
 class _Summary(msgspec.Struct, frozen=True):
-    """Of an output file. It is cached by the file's hash, so that an old output need not be parsed."""
+    """A summary of an output file, cached by its hash so that an old output need not be parsed."""
 
     version_iri: str | None
     terms: dict[str, tuple[str, str | None]]

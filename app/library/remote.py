@@ -1,4 +1,4 @@
-"""A service's ontologies. A problem becomes an `InputError`, and a job is waited for."""
+"""The client of a service. It waits for jobs, and turns a problem reply into an `InputError`."""
 
 import os
 from collections.abc import Iterator, Sequence
@@ -209,7 +209,7 @@ class _Upload:
             headers = Message()
             headers["Content-Disposition"] = reply.headers["Content-Disposition"]
             media_type = reply.headers["Content-Type"].partition(";")[0]
-            # The last name is the exact one.
+            # Of the two file names in the header, the last is the exact one.
             name = collapse_rfc2231_value(headers.get_params([], "Content-Disposition")[-1][1])
             return File(name=name, media_type=media_type, chunks=[reply.content])
         return result and result.model_validate_json(_document(reply).content)

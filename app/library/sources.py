@@ -37,7 +37,7 @@ class Cached:
 def local_settings() -> Any:
     from ontocarve.settings import Settings
 
-    # These may be set for the user's service, and are no concern of a file's.
+    # These may be set for the user's service, and must not affect reading a file.
     return Settings(token=None, read_token=None, cors_origins=[])
 
 
@@ -75,7 +75,7 @@ def parse_file(file: Path, name: str, root: str | None, progress: Watch) -> Cach
 def parse_all(
     sources: Sequence[Any], catalog: str | os.PathLike[str] | None, progress: Watch
 ) -> list[Cached]:
-    """A second process starts from the other end, and the cache's locks keep the two apart."""
+    """Parses several files, large ones in two processes. The cache's locks prevent double work."""
     files = [Path(source) for source in sources if isinstance(source, str | os.PathLike)]
     sizes = {file: file.stat().st_size for file in files if file.is_file()}
     large = sorted((file for file in sizes if sizes[file] > _BYTES_WORTH_A_PROCESS), key=sizes.__getitem__)
@@ -121,7 +121,7 @@ def _kept(
 
 @contextmanager
 def _parsing_in_background(files: Sequence[Path], catalog: str | os.PathLike[str] | None) -> Iterator[None]:
-    """The helper's errors are not shown, since the caller meets them again."""
+    """Parses the files in another process meanwhile. The caller reports any error when it gets there."""
     if not files:
         yield
         return

@@ -31,7 +31,7 @@ if TYPE_CHECKING:
 else:
 
     def __getattr__(name: str) -> ModuleType:
-        """The library names a module only when it is used, so that a call pays for its own imports alone."""
+        """Imports a module at its first use, so that a call loads only the code that it needs."""
         if name.startswith("_"):
             raise AttributeError(name)
         return import_module(f"{__name__}.{name}")

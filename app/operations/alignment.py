@@ -37,11 +37,9 @@ from ontocarve.reasoning.hermit.cells import Cell
 class DriftQuestion(Timed, Paged):
     model_config = examples({"since": "example"})
 
-    since: Id | None = Field(
-        default=None, description="The older upload. It may be left out beside `committee`."
-    )
+    since: Id | None = Field(default=None, description="The older upload. Optional if `committee` is given.")
     committee: Id | None = Field(
-        default=None, description="One of the older upload's; by default its default one."
+        default=None, description="A committee of the older upload; by default its default one."
     )
 
     @model_validator(mode="after")
@@ -73,8 +71,8 @@ class Drift(Answer, Page[Shift]):
     before: Quality
     after: Quality
     new_individuals: int
-    changed_individuals: int = Field(description="Those of both uploads whose projections differ.")
-    degraded: bool = Field(description="Its discernibility or its separation has fallen.")
+    changed_individuals: int = Field(description="Individuals in both uploads whose memberships differ.")
+    degraded: bool = Field(description="The committee tells individuals apart less well than before.")
 
 
 class MatchQuestion(Question, Paged):
@@ -102,7 +100,7 @@ class Matches(Answer, Page[Match]):
 
 @operation("question", "drift", DriftQuestion, derives=True)
 def measure_drift(ontology: OpenOntology, request: DriftQuestion) -> Drift:
-    """How an older upload's committee fares on this one, with its features by how far they shifted.
+    """How well an older upload's committee fits this one. Features that shifted most come first.
 
     >>> leisure.drift(since=leisure).degraded
     False
@@ -141,7 +139,7 @@ def measure_drift(ontology: OpenOntology, request: DriftQuestion) -> Drift:
 
 @operation("question", "matches", MatchQuestion, derives=True)
 def match_ontologies(ontology: OpenOntology, request: MatchQuestion) -> Matches:
-    """For each concept, the other upload's with the nearest medoid, over the individuals that they share.
+    """Matches each concept with the other upload's concept whose medoid is nearest.
 
     >>> leisure.matches(other=leisure)[0].overlap
     1.0

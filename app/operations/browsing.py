@@ -30,7 +30,9 @@ class AxiomsRequest(Paged):
 
 class HierarchyRequest(Paged):
     parent: TermName | None = None
-    kind: Kind | None = Field(default=None, description="Of the roots. By default, classes or SKOS concepts.")
+    kind: Kind | None = Field(
+        default=None, description="The kind of the roots. By default, classes or SKOS concepts."
+    )
     order: Literal["label", "requested"] = Field(
         default="label", description="`requested` puts first those with the most requested terms below them."
     )
@@ -67,7 +69,7 @@ class Explanation(Result):
 
 class Contribution(Term):
     axioms: int = Field(description="The logical axioms whose chain ends at this term.")
-    entities: int = Field(description="The terms that those brought in.")
+    entities: int = Field(description="The number of terms that those axioms brought in.")
     removable: int | None = Field(
         description=f"How many axioms would go if this term alone were dropped. Given for the first "
         f"{_MOST_RECOUNTED} items of a page, for untrimmed locality modules."
@@ -76,7 +78,7 @@ class Contribution(Term):
 
 @operation("lookup", "axioms", AxiomsRequest, on=Fragment.kind)
 def list_fragment_axioms(part: Subresource, request: AxiomsRequest) -> Page[NumberedAxiom]:
-    """Its logical axioms in Manchester syntax with labels; with `term`, those that mention it.
+    """The fragment's logical axioms in Manchester syntax. With `term`, only those that mention it.
 
     >>> "football SubClassOf 'team sport'" in [each.manchester for each in football.axioms(term="football")]
     True
@@ -151,7 +153,7 @@ def explain_fragment(part: Subresource, request: WhyRequest) -> Explanation:
 
 @operation("lookup", "contributions", Paged, on=Fragment.kind)
 def list_fragment_contributions(part: Subresource, request: Paged) -> Page[Contribution]:
-    """The requested terms, those that bring in the most first.
+    """How much each requested term brings into the fragment, largest first.
 
     >>> [term.label for term in football.contributions()]
     ['football']
@@ -176,7 +178,7 @@ def _numbered(fragment: OpenFragment, axiom_ids: list[int]) -> list[NumberedAxio
 
 
 def _find(part: Subresource, term: str) -> Array:
-    """The fragment's entities for a term. A helper has only its IRI; other names are the source's."""
+    """The fragment's ids for a term. Names are resolved in the source; a helper has only an IRI."""
     stored, source = open_fragment(part).stored, part.ontology
     ids = stored.with_iris([term])
     if not len(ids):

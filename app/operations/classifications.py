@@ -1,4 +1,4 @@
-"""An ontology's classification, which is worked out once and then mapped."""
+"""An ontology's classification, which is computed once and then read from its file."""
 
 from functools import partial
 
@@ -30,7 +30,7 @@ class Classified(ProductResult, ClassificationFindings):
 
 
 def classification_of(ontology: OpenOntology) -> Classification:
-    """Of a consistent ontology. The operation that calls this `derives`."""
+    """Refuses an inconsistent ontology. An operation that calls this must set `derives`."""
     product = ontology.obtain(Plan(ontology, Classified.kind, "classification", PARAMETERS, shared=True))
     require_consistent(product.result["consistent"], product.result["clash"])
     read = partial(ontology.read, lambda folder: Classification.open(folder / FILE, ontology.stored), product)

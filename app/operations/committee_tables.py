@@ -1,4 +1,4 @@
-"""Committees and their columns on disk, and the plans for the missing ones."""
+"""Finding stored committees and columns, and planning the missing ones."""
 
 import math
 from collections.abc import Callable, Sequence
@@ -20,7 +20,7 @@ from ontocarve.reasoning.hermit.cells import Cell
 
 KIND = "committee"
 COLUMNS_KIND = "projection"
-"""Columns that a question needed. It is made like a committee, but belongs to nobody."""
+"""Columns that a request needed. They are built like a committee, but are only derived data."""
 TABLE_FILE = "table.bin"
 DEFAULT_TIME_LIMIT = 600.0
 MOST_CELLS = 200_000_000
@@ -43,7 +43,7 @@ def committee_plan(
     time_limit: float = DEFAULT_TIME_LIMIT,
     kind: str = KIND,
 ) -> Plan:
-    """`features` are keys. With neither they nor `optimize`, the features are all the named classes."""
+    """`features` are keys. Without them and without `optimize`, the features are all named classes."""
     _require_table(ontology, len(ontology.stored.ids_of(Class)) if features is None else len(features))
     parameters = {"features": features, "optimize": optimize and asdict(optimize), "time_limit": time_limit}
     derived = kind == COLUMNS_KIND or (features is None and optimize is None)
@@ -98,7 +98,7 @@ def stored_columns(ontology: OpenOntology) -> Callable[[str], Array | None]:
     holders: dict[str, list[Product]] = {}
     of_named_classes = []
     for product in ready_tables(ontology):
-        # Tables from before `timed_out` took some equal literals for different ones.
+        # Tables that lack `timed_out` are from a release that took some equal literals for different.
         if "timed_out" not in product.result and product.result["limitations"]:
             continue
         keys = product.result["chosen"] or product.parameters["features"]
@@ -125,7 +125,7 @@ def ready_tables(ontology: OpenOntology) -> list[Product]:
 
 
 def _resumed(plan: Plan, asked_at: float) -> Product:
-    """A table that ran out of time goes on for each later question, as long as that decides more cells."""
+    """A table that timed out is continued by each later request, while that decides more cells."""
     product, gaps = plan.ontology.obtain(plan), math.inf
     for attempt in count(2):
         found = product.result

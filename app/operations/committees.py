@@ -1,4 +1,4 @@
-"""Committees of features, and the tables that questions make for themselves."""
+"""Creating committees of features, and listing their memberships."""
 
 from dataclasses import replace
 from typing import Annotated, Any, Literal, Self
@@ -37,8 +37,12 @@ class Optimisation(Fields):
     feature_cost: float = Field(
         default=Options.feature_cost, ge=0, le=1, description="What a feature must add to the objective."
     )
-    iterations: int = Field(default=Options.iterations, ge=1, le=200_000, description="Committees to try.")
-    sample: int = Field(default=Options.sample, ge=2, le=25_000, description="Individuals to judge them on.")
+    iterations: int = Field(
+        default=Options.iterations, ge=1, le=200_000, description="How many committees to try."
+    )
+    sample: int = Field(
+        default=Options.sample, ge=2, le=25_000, description="How many individuals to score them on."
+    )
     seed: int = Field(default=Options.seed, ge=0, lt=2**32)
 
 
@@ -76,7 +80,7 @@ class CommitteeRequest(Fields):
 class CountedFeature(ShownFeature):
     members: int
     non_members: int
-    unknown: int = Field(description="Neither is entailed.")
+    unknown: int = Field(description="Neither membership nor non-membership is entailed.")
     undetermined: int = Field(description="The reasoner did not finish.")
     weight: float = Field(description="Under the default `weights`.")
 
@@ -84,13 +88,13 @@ class CountedFeature(ShownFeature):
 class TableFindings(Findings):
     individuals: int
     feature_count: int
-    undetermined: int = Field(description="Cells, over all features.")
+    undetermined: int = Field(description="The number of cells that the reasoner left open.")
     separation: float = Field(description="The share of pairs that some feature separates.")
     discernibility: float = Field(description="The mean of δ over pairs and features.")
     retention: float | None = Field(
-        description="If optimised: the share that it separates of the pairs that named classes separate."
+        description="If optimised: of the pairs that named classes separate, the share that it separates too."
     )
-    reused_columns: int = Field(description="Columns that other committees had already.")
+    reused_columns: int = Field(description="How many columns were copied from other committees.")
 
 
 class CommitteeSummary(ProductResult, TableFindings):
@@ -133,7 +137,7 @@ class Memberships(Term):
 
 @creation("committees", CommitteeRequest, Committee)
 def create_committee(ontology: OpenOntology, request: CommitteeRequest) -> Plan:
-    """Works out who is in each feature, who is outside it, and of whom that is unknown.
+    """Computes, for each feature, which individuals are in it, outside it, or unknown.
 
     >>> [feature.expression for feature in leisure.committee(features=["Dish", "not Dish"]).features]
     ['dish', 'not dish']

@@ -17,7 +17,7 @@ from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.products import NOTES
 from ontocarve.operations.releases import TermChanges, compare_releases, release_of, with_suggestions
 from ontocarve.operations.requests import Fields, Id, Paged, examples
-from ontocarve.operations.results import Noted, Page, Result, Row, in_batches
+from ontocarve.operations.results import Page, Result, Row, WithWarnings, in_batches
 from ontocarve.operations.set_storage import Curation
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.terms import warn
@@ -31,7 +31,7 @@ class Metrics(Result):
         description="The mean of 1 / path length over all pairs; 0 for an unconnected one."
     )
     sampled_from: int | None = Field(
-        description="Null if those two are exact, or else the number of terms that they were estimated from."
+        description="Null if the two path measures are exact, or else the size of their sample."
     )
 
 
@@ -45,11 +45,11 @@ class ChangeCounts(Row):
     removed: int
 
 
-class Changes(Page[Change], Noted):
+class Changes(Page[Change], WithWarnings):
     since: str
     counts: dict[Section, ChangeCounts]
     terms: TermChanges | None = Field(
-        description="If the two are of different releases: what became of the earlier one's signature."
+        description="If the two come from different releases: what became of the earlier one's terms."
     )
 
 
@@ -132,7 +132,7 @@ def _curation(fragment: Subresource) -> Curation:
 
 @creation("rerun", RerunRequest, Fragment, on=Fragment.kind)
 def rerun_fragment(part: Subresource, request: RerunRequest) -> Plan:
-    """Makes it again from another ontology, for the same terms. Seeds are not ranked again.
+    """Makes the fragment again from another ontology, for the same terms. Seeds are not ranked again.
 
     >>> football.rerun(ontology=leisure).changes().total
     0

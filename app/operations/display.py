@@ -10,7 +10,7 @@ _BOOKKEEPING = ("id", "ontology", "parameters", "limit", "offset", "sha256", "em
 
 
 def text(result: BaseModel) -> str:
-    """A page's items are a table. Any other list is only counted."""
+    """Shows a page's items as a table, and only the length of any other list."""
     fields = _fields(result, _BOOKKEEPING)
     items = fields.pop("items", None)
     summary = ", ".join(
@@ -41,7 +41,7 @@ def html(result: BaseModel) -> str:
 
 
 def _fields(value: Any, hidden: tuple[str, ...] = ()) -> dict[str, object]:
-    """Those of a result or a row that say something, in the order of their declaration."""
+    """The non-empty fields of a result or a row, in the order of their declaration."""
     declared = getattr(value, "__dataclass_fields__", None) or value.__pydantic_fields__
     shown = (name for name, field in declared.items() if field.repr and name not in hidden)
     return {name: part for name in shown if (part := getattr(value, name)) not in (None, [])}
@@ -56,7 +56,7 @@ def _short(value: object) -> str:
 
 
 def _table(items: list[object]) -> list[list[str]]:
-    """A header and the first rows, without the IRI where a CURIE says the same."""
+    """A header and the first rows. IRIs are left out if every row has a CURIE."""
     rows = [_fields(item) if hasattr(item, "__dict__") else {"": item} for item in items[:_MOST_ROWS]]
     names = list(dict.fromkeys(name for row in sorted(rows, key=len, reverse=True) for name in row))
     if all("curie" in row for row in rows):
@@ -67,7 +67,7 @@ def _table(items: list[object]) -> list[list[str]]:
 
 
 def _cell(value: object) -> str:
-    """A term is its name, and any other row its first field."""
+    """A term is shown by its name, and any other row by its first field."""
     if hasattr(value, "__dataclass_fields__") and not hasattr(value, "iri"):
         return _cell(next(iter(_fields(value).values()), ""))
     if isinstance(value, list):

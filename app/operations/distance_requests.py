@@ -1,4 +1,4 @@
-"""What the questions about distances share: the measure's fields, the table, and the echo."""
+"""What all requests about distances share: the measure's fields and the membership table."""
 
 import time
 from collections.abc import Sequence
@@ -34,7 +34,7 @@ IndividualOrConcept = Annotated[
 Share = Annotated[float, Field(ge=0, le=1)]
 Membership = Literal["out", "unknown", "in", "undetermined"]
 MEMBERSHIPS: tuple[Membership, ...] = ("out", "unknown", "in", "undetermined")
-"""By `Cell`."""
+"""Indexed by `Cell`."""
 
 
 class Masses(Fields):
@@ -53,7 +53,7 @@ class Timed(Fields):
 
     @property
     def asked_at(self) -> float:
-        """It stays the same while the question waits for a table."""
+        """When the request arrived. It does not change while the request waits for a table."""
         return self._asked_at
 
 
@@ -128,7 +128,7 @@ def shown_feature(ontology: OpenOntology, table: Table, place: int) -> ShownFeat
 
 @dataclass
 class DistanceQuery:
-    """One attempt at a question. The table and the columns are obtained on first use."""
+    """One attempt at answering a request. The table and the columns are loaded on first use."""
 
     ontology: OpenOntology
     question: Question
@@ -152,7 +152,7 @@ class DistanceQuery:
 
     @cached_property
     def entity_ids(self) -> Array:
-        """By place in the table."""
+        """The entity id of each individual in the table."""
         return self.ontology.stored.ids_of(NamedIndividual)
 
     @property
@@ -163,7 +163,7 @@ class DistanceQuery:
         return self.ontology.term(int(self.entity_ids[place]))
 
     def places(self, terms: Sequence[str], force: bool) -> Array:
-        """In the order given."""
+        """The positions in the table of the named individuals, in the order given."""
         resolved = self.ontology.terms.resolve(terms, [NamedIndividual], force=force)
         if not resolved.ids:
             raise InputError("no_terms", "The list names no individual.")
@@ -178,7 +178,7 @@ class DistanceQuery:
         return columns
 
     def extensions(self, subjects: Sequence[Subject]) -> list[Array]:
-        """An individual alone, or a concept's provable instances."""
+        """The members of each subject: an individual itself, or a concept's provable instances."""
         concepts = [subject for subject in subjects if not isinstance(subject, NamedIndividual)]
         columns = dict(zip(concepts, self.columns(concepts), strict=True))
         return [
@@ -209,7 +209,7 @@ class DistanceQuery:
         return self.places(question.individuals, question.force)
 
     def echo(self, *groups: Array) -> Answer:
-        """For a result that read these individuals' cells; by default everyone's."""
+        """The common fields of a result that used these individuals' cells; by default everyone's."""
         whole = not groups or self.question.as_measure().counts_the_table
         gaps = self.table.gaps if whole else self.table.gaps[np.unique(np.concatenate(groups))]
         undetermined = int(gaps.sum() + self.open_cells)

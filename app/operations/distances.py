@@ -48,7 +48,7 @@ class DistanceQuestion(Question):
 class Side(Row):
     concept: str | None = Field(description="Null for an individual.")
     instances: int
-    individual: Term = Field(description="Itself, or the instance that the linkage chose.")
+    individual: Term = Field(description="The individual itself, or the instance that the linkage chose.")
 
 
 class Medoids(Row):
@@ -71,7 +71,7 @@ class Distance(Answer):
     b: Side
     medoids: Medoids = Field(description="Null for an individual, and under another linkage.")
     features: list[FeatureDifference] = Field(
-        description="Those that differ or add to the distance, most first."
+        description="The features that differ or add to the distance, largest first."
     )
 
 
@@ -107,12 +107,12 @@ class Neighbor(Term):
     distance: float
     tied: int = Field(description="How many in the whole list are at this distance, itself included.")
     membership: Membership | None = Field(
-        default=None, description="An individual's, in the concept asked about."
+        default=None, description="Whether the individual is in the concept that was asked about."
     )
 
 
 class Neighbors(Answer, Page[Neighbor]):
-    medoid: Term | None = Field(description="The concept's, under the medoid linkage.")
+    medoid: Term | None = Field(description="The concept's medoid, if `linkage` is `medoid`.")
 
 
 class MatrixQuestion(GroupQuestion):
@@ -212,7 +212,7 @@ def find_neighbors(ontology: OpenOntology, request: NeighborsQuestion) -> Neighb
 
 @operation("question", "matchmaking", MatchmakingQuestion, derives=True)
 def match_individuals(ontology: OpenOntology, request: MatchmakingQuestion) -> Neighbors:
-    """Who fits a concept: its provable members, then those who may be, each by distance.
+    """Individuals that fit a concept: its provable members, then possible ones, each by distance.
 
     >>> leisure.matchmaking(concept="VegetarianDish")[0].membership
     'in'
@@ -289,7 +289,7 @@ def _near_classes(
 ) -> list[tuple[float, str]]:
     space, table, ontology = query.space, query.table, query.ontology
     if "drawn" in query.committee.parameters:
-        # A drawn committee lacks the classes that repeat another feature.
+        # The default committee leaves out classes that repeat another feature.
         table = table_of(
             ontology, find_committee(ontology, committee_plan(ontology), query.question.asked_at)
         )

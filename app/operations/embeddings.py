@@ -32,7 +32,7 @@ class EmbeddingRequest(Fields):
 
     model: Model | Literal["fine-tuned"] = DEFAULT_MODEL
     dimensions: int = Field(
-        default=Recipe.dimensions, ge=2, le=1024, description="Of each model in a fusion."
+        default=Recipe.dimensions, ge=2, le=1024, description="For a fused model, of each of its parts."
     )
     walks: int = Field(default=Recipe.walks, ge=1, le=100, description="OWL2Vec*'s walks from each term.")
     walk_depth: int = Field(default=Recipe.walk_depth, ge=1, le=10, description="The edges in each walk.")
@@ -46,7 +46,7 @@ class EmbeddingRequest(Fields):
         default=None, description="The embedding to fine-tune. By default, the upload's own."
     )
     term_sets: list[Id] | None = Field(
-        default=None, min_length=1, description="To fine-tune on. By default, all."
+        default=None, min_length=1, description="The term sets to fine-tune on. By default, all."
     )
 
     @model_validator(mode="after")
@@ -74,7 +74,7 @@ class Embedding(ProductResult, EmbeddingFindings):
 
 @creation("embeddings", EmbeddingRequest, Embedding)
 def create_embedding(ontology: OpenOntology, request: EmbeddingRequest) -> Plan:
-    """Another embedding of the ontology. Fine-tuning leaves its base as it is.
+    """Creates a further embedding of the ontology. Fine-tuning does not change its base.
 
     >>> small = leisure.embed(model="spectral", dimensions=8)
     >>> leisure.rank(seeds=["football"], embedding=small).embedding.id == small.id

@@ -1,4 +1,4 @@
-"""Refusals that every operation may give."""
+"""Errors that every operation may raise."""
 
 import re
 from collections.abc import Iterable
@@ -42,7 +42,7 @@ class Conflict(InputError):
 
 
 def invalid_request(faults: Iterable[ErrorDetails]) -> InputError:
-    """Each fault's location starts with the part of the request that holds the field."""
+    """One error for Pydantic's. Each location starts with the request's part, such as `body`."""
     errors = [_field_error(each) for each in faults]
     detail = " ".join(f"{each['field']}: {each['message']}." for each in errors[:_ERRORS_IN_DETAIL])
     return InputError("invalid_request", detail, errors=errors[:100])

@@ -13,9 +13,9 @@ from ontocarve.operations.requests import Fields, Id, Paged, RandomSeed, example
 from ontocarve.operations.results import Findings, Page, Result, Row
 from ontocarve.operations.seeds import MOST_SEEDS, Seeds
 from ontocarve.owl.errors import InputError
-from ontocarve.selection.methods import CONTENDERS, Contender
+from ontocarve.selection.methods import EVALUATED_METHODS, EvaluatedMethod
 
-_EVERY_METHOD = list(CONTENDERS)
+_EVERY_METHOD = list(EVALUATED_METHODS)
 _RANDOM_OPTIONS = {"term_sets", "seed_counts", "draws", "random_seed"}
 
 
@@ -23,7 +23,7 @@ class EvaluationRequest(Fields):
     model_config = examples({"methods": ["nn-rank", "blend"], "draws": 2})
 
     embedding: Id | None = Field(default=None, description="By default, the upload's own.")
-    methods: list[Contender] = Field(default=_EVERY_METHOD, min_length=1)
+    methods: list[EvaluatedMethod] = Field(default=_EVERY_METHOD, min_length=1)
     term_sets: list[Id] | None = Field(
         default=None,
         min_length=1,
@@ -57,7 +57,7 @@ class Figure(Row):
 
 
 class Scores(Row):
-    method: Contender
+    method: EvaluatedMethod
     seed_count: int
     trials: int
     ndcg: Figure
@@ -69,8 +69,8 @@ class EvaluationFindings(Findings):
     rows: list[Scores] = Field(default=[])
     table: str = Field(description="The rows in Markdown, laid out as in the paper.")
     sets_evaluated: int
-    sets_too_small: int = Field(description="They have no class left beside the seeds.")
-    not_applicable: list[Contender] = Field(
+    sets_too_small: int = Field(description="Sets with no class left to find besides the seeds.")
+    not_applicable: list[EvaluatedMethod] = Field(
         default=[], description="Methods that had no other set to learn from."
     )
 
@@ -113,7 +113,7 @@ def create_evaluation(ontology: OpenOntology, request: EvaluationRequest) -> Pla
 
 @operation("lookup", "term-sets", Paged, on=Evaluation.kind)
 def list_evaluated_sets(evaluation: Subresource, request: Paged) -> Page[SetScores]:
-    """An evaluation's figures for each set by itself.
+    """An evaluation's scores for each term set.
 
     >>> games = leisure.create_term_set(name="games", terms=["football", "rugby", "tennis"])
     >>> evaluation = leisure.evaluate(term_sets=[games], methods=["nn-rank"], seed_counts=[1], draws=2)

@@ -51,8 +51,10 @@ class PullingProperty(Term):
 
 
 class Oversize(Row):
-    ratio: float = Field(description="Its classes, properties and individuals for each requested term.")
-    axioms: list[PullingAxiom] = Field(description="Those about a requested term that pulled most in.")
+    ratio: float = Field(description="The module's terms divided by the requested terms.")
+    axioms: list[PullingAxiom] = Field(
+        description="The axioms about requested terms that pulled in the most terms."
+    )
     properties: list[PullingProperty]
     subontology_classes: int = Field(description="What `/subontologies` gives for the same signature.")
     summary: str
@@ -61,7 +63,7 @@ class Oversize(Row):
 class FragmentFindings(Findings):
     counts: Counts
     guarantee: str = Field(description="One word for what it preserves.")
-    preserves: str = Field(description="The guarantee, spelt out.", repr=False)
+    preserves: str = Field(description="The guarantee, as a sentence.", repr=False)
     metrics: BasicMetrics = Field(description="`/metrics` adds intra-distance and cohesion.", repr=False)
 
 
@@ -97,16 +99,18 @@ class Fragment(FragmentSummary):
         default=[], description="New names that an interpolant could not do without."
     )
     logic: str | None = Field(
-        default=None, description="Whose inclusions a consequence-exact interpolant keeps."
+        default=None, description="The logic whose class inclusions a consequence-exact interpolant keeps."
     )
     weakened: Streamed[Term] = Field(
-        default=[], description="Forgotten names that an interpolant only has bounds for."
+        default=[], description="Forgotten names whose elimination may have lost a consequence."
     )
     hierarchy_certified: bool | None = Field(
         default=None, description="Whether an interpolant is known to keep every subsumption and instance."
     )
     depth: int | None = Field(default=None, description="How deep a `depth-exact` one nests restrictions.")
-    missing_imports: list[str] = Field(default=[], description="The source's, whose axioms it lacks.")
+    missing_imports: list[str] = Field(
+        default=[], description="The source's imports that were not found, and whose axioms it lacks."
+    )
     exact: bool = Field(
         default=False, description="Every consequence over the signature, with no helper and no time-out."
     )
@@ -121,7 +125,7 @@ class Fragment(FragmentSummary):
     @classmethod
     def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
         if product.status == "ready":
-            # The lists of terms may hold the whole source's, so they go out as they were stored.
+            # These lists may be as long as the source, so their stored JSON is passed on unparsed.
             fields |= msgspec.json.decode(ontology.read(map_record, product), type=dict[str, msgspec.Raw])
             fields["exact"] = (
                 Guarantee.of_result(product.result).is_exact and bytes(fields["helpers"]) == b"[]"

@@ -115,7 +115,7 @@ def interpolant_parameters(ontology: OpenOntology, request: InterpolantRequest) 
 
 
 def is_quick(ontology: OpenOntology, parameters: FragmentParameters) -> bool:
-    """Whether it may be made at once. In a service, that is a topic of a few hundred terms."""
+    """Whether the interpolant can be made within a request. In a service, up to a few hundred terms."""
     terms = len(parameters["terms"]) + len(ontology.stored.ids_of(NamedIndividual)) // 10
     is_topic = parameters["helpers"] == "forbid" and parameters["properties"] != "all"
     is_small = is_topic and parameters["depth"] <= DEPTH and _WORK_PER_TERM * terms <= ontology.budget

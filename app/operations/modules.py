@@ -10,7 +10,7 @@ from ontocarve.operations.fragments import Fragment, FragmentRequest, fragment_p
 from ontocarve.operations.ontology import OpenOntology, Plan
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.requests import examples
-from ontocarve.operations.results import Counts, Noted, OntologyRef, Unresolved
+from ontocarve.operations.results import Counts, OntologyRef, Unresolved, WithWarnings
 from ontocarve.owl.errors import InputError
 
 
@@ -21,9 +21,9 @@ class ModuleRequest(FragmentRequest, ModuleOptions):
     )
 
 
-class ModuleSize(Noted):
+class ModuleSize(WithWarnings):
     ontology: OntologyRef
-    signature_size: int = Field(description="With the properties that joined it.")
+    signature_size: int = Field(description="Including the properties that were added to it.")
     counts: Counts
     unresolved: Unresolved
 

@@ -34,14 +34,14 @@ class Product:
     id: str
     kind: str
     job: str
-    """The module of `builds` that makes it."""
+    """The name of the module in `builds` that makes it."""
     ontology_id: str | None
     parent_id: str | None
     """Another product that it is about, and is deleted with."""
     parameters: Json
     status: Status
     result: Json
-    """Its build's findings. Empty until it is ready."""
+    """What its build returned. Empty until it is ready."""
 
     def require_ready(self) -> Self:
         return self
@@ -57,11 +57,11 @@ class Plan:
     parameters: Mapping[str, object]
     parent: Product | None = None
     users_data: bool = False
-    """It cannot be made again from the ontology alone."""
+    """It is the user's own data, and cannot be rebuilt from the ontology alone."""
     shared: bool = False
     """It is derived data: an equal plan gets the same product."""
     cached: bool = False
-    """It is costly and depends on its parameters alone, so the library keeps it as it does derived data."""
+    """It is slow to build and depends only on its parameters, so the library caches it."""
     quick: bool = False
     """A service first tries to build it within the request, and queues a job if that raises `OverBudget`."""
 
@@ -88,7 +88,7 @@ class OpenOntology(ABC):
     ref: OntologyRef
     sets: SetStore
     budget: float = math.inf
-    """The work that an operation may do at once, in decoded axioms."""
+    """The most work that an operation may do within a request, in decoded axioms."""
 
     @property
     @abstractmethod
@@ -96,7 +96,7 @@ class OpenOntology(ABC):
 
     @abstractmethod
     def read(self, read_folder: Callable[[Path], T], product: Product | None = None) -> T:
-        """`read_folder` of its parsed files or a product's. What it gives must need no path later."""
+        """Calls `read_folder` on the ontology's folder or a product's. The folder may be deleted later."""
 
     @abstractmethod
     def opened(self, open_folder: Callable[[Path], T], product: Product | None = None) -> T:
@@ -108,19 +108,19 @@ class OpenOntology(ABC):
 
     @abstractmethod
     def product(self, kind: str, id: str) -> Product:
-        """Of any ontology, and in any status."""
+        """The product with this id, whatever its ontology and its status."""
 
     @abstractmethod
     def products(self, kind: str) -> list[Product]:
-        """Its own that are ready, oldest first."""
+        """This ontology's products of that kind that are ready, oldest first."""
 
     @abstractmethod
     def obtain(self, wanted: Plan | Product) -> Product:
-        """The product, ready. The library builds it now; a service runs a job, then the operation again."""
+        """The finished product. The library builds it now; a service runs a job and then tries again."""
 
     @abstractmethod
     def default_embedding(self, required: bool) -> Product | None:
-        """If it is not `required`, only one that is ready already."""
+        """The ontology's default embedding. Unless it is `required`, None if it is not ready."""
 
     @property
     def id(self) -> str:

@@ -9,7 +9,7 @@ from typing import Any, Generic, Literal, ParamSpec, TypeVar
 from ontocarve.operations.ontology import OpenOntology, Plan, Subresource
 from ontocarve.operations.products import NOTES, ProductResult
 from ontocarve.operations.requests import Fields
-from ontocarve.operations.results import Noted, SkippedLine
+from ontocarve.operations.results import SkippedLine, WithWarnings
 from ontocarve.operations.term_files import read_term_files, with_term_files
 from ontocarve.owl.terms import collected_warnings
 
@@ -19,11 +19,11 @@ R = TypeVar("R")
 M = TypeVar("M", bound=ProductResult)
 
 Effect = Literal["lookup", "question", "addition", "edit", "removal", "creation"]
-"""The first two change nothing, and a lookup's fields are short and flat. A creation gives a `Plan`."""
+"""Lookups and questions change nothing, and a lookup's fields fit in a URL. A creation returns a `Plan`."""
 METHODS = {"lookup": "GET", "edit": "PATCH", "removal": "DELETE"} | dict.fromkeys(
     ("question", "addition", "creation"), "POST"
 )
-"""By effect, for the service and its client to agree on."""
+"""The HTTP method for each effect, for both the service and its client."""
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Operation(Generic[P, R]):
         )
 
     def __call__(self, subject: OpenOntology | Subresource, request: Fields) -> Any:
-        """Every request passes through here, whichever door it came by."""
+        """Every request passes through here, whether from HTTP, the command or the library."""
         skipped, warnings = list[SkippedLine](), list[str]()
         term_set = getattr(request, "term_set", None)
         if self.request is not self.fields:
@@ -62,9 +62,9 @@ class Operation(Generic[P, R]):
         if isinstance(result, Plan) and result.kind == "fragment" and term_set:
             result = replace(result, parameters={**result.parameters, "term_set": term_set})
         if isinstance(result, Plan) and (skipped or warnings):
-            notes = Noted(skipped=skipped, warnings=warnings).model_dump(mode="json")
+            notes = WithWarnings(skipped=skipped, warnings=warnings).model_dump(mode="json")
             return replace(result, parameters={**result.parameters, NOTES: notes})
-        if isinstance(result, Noted) and (skipped or warnings):
+        if isinstance(result, WithWarnings) and (skipped or warnings):
             return result.model_copy(update={"skipped": skipped, "warnings": [*warnings, *result.warnings]})
         return result
 

@@ -18,7 +18,7 @@ MERGED = "merged"
 """The `syntax` of an ontology that was made from others."""
 
 BaseIris = list[str] | list[list[str]]
-"""For all the sources, or for each in turn."""
+"""One list for all the sources, or a list for each."""
 
 
 class Imported(Row):
@@ -47,7 +47,7 @@ class UploadWarning(Row):
 
     @property
     def suggests_damage(self) -> bool:
-        """It may be cut short or contradict itself, which is worth saying at every use."""
+        """The file may be cut short or contradict itself, which is worth saying at every use."""
         return self.code in ("unfinished_line", "undefined_parent", "conflicting_rows")
 
 
@@ -60,8 +60,12 @@ class Parsed(Findings):
     imported: list[Annotated[Imported, BeforeValidator(_as_imported)]] = Field(
         default=[], description="The other documents: its import closure, or its sources with theirs."
     )
-    missing_imports: list[str] = Field(default=[], description="Those that `imports=ignore` went on without.")
-    warnings: list[UploadWarning] = Field(default=[], description="What was mended or could not be used.")
+    missing_imports: list[str] = Field(
+        default=[], description="The imports that were not found, with `imports=ignore`."
+    )
+    warnings: list[UploadWarning] = Field(
+        default=[], description="What the reader repaired or could not use."
+    )
 
 
 def open_terms(folder: Path) -> Terms:

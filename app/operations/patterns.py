@@ -46,7 +46,7 @@ class SuggestionQuestion(Question, Paged):
 
 class Suggestion(Term):
     suggested: Literal["in", "out"]
-    confidence: float = Field(description="Its share of the vote.")
+    confidence: float = Field(description="The share of the neighbours' vote that it got.")
 
 
 class Rates(Row):
@@ -87,9 +87,13 @@ class Cluster(Result):
 
 
 class Clusters(Answer):
-    clusters: list[Cluster] = Field(description="The largest first. Look-alikes are never split.")
+    clusters: list[Cluster] = Field(
+        description="Largest first. Individuals with equal memberships are never split."
+    )
     silhouette: float
-    sampled: bool = Field(description="Rare profiles joined the nearest common one, to bound the work.")
+    sampled: bool = Field(
+        description="To bound the work, rare membership profiles joined the nearest common one."
+    )
 
 
 class NoveltyQuestion(GroupQuestion, Paged):
@@ -113,7 +117,7 @@ class Novelty(Answer, Page[Novel]):
 
 @operation("question", "suggestions", SuggestionQuestion, derives=True)
 def suggest_memberships(ontology: OpenOntology, request: SuggestionQuestion) -> Suggestions:
-    """Memberships that the reasoner cannot prove but the nearest neighbours vote for, surest first.
+    """Memberships that the reasoner cannot prove but that near neighbours suggest, surest first.
 
     >>> leisure.suggestions(concept="VegetarianDish").cross_validation.match > 0.5
     True
@@ -193,7 +197,7 @@ def find_novelty(ontology: OpenOntology, request: NoveltyQuestion) -> Novelty:
 
 def _labels(query: DistanceQuery, request: SuggestionQuestion) -> Array:
     sides = request.positive or [], request.negative or []
-    # One refusal names the faults of both lists.
+    # Resolved together, so that one error names the unknown terms of both lists.
     query.ontology.terms.resolve(sides[0] + sides[1], [NamedIndividual], force=request.force)
     positive, negative = (query.places(side, request.force) for side in sides)
     if len(both := np.intersect1d(positive, negative)):

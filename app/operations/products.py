@@ -13,7 +13,7 @@ import msgspec
 from pydantic_core import to_jsonable_python
 
 from ontocarve.operations.ontology import OpenOntology, Product, Subresource
-from ontocarve.operations.results import Noted, OntologyRef, Result
+from ontocarve.operations.results import OntologyRef, Result, WithWarnings
 from ontocarve.owl.progress import Progress
 
 if TYPE_CHECKING:
@@ -22,18 +22,18 @@ if TYPE_CHECKING:
 REPORT_FILE = "report.json"
 _SHOWN_PARAMETERS = {"model", "other", "unresolved"}
 NOTES = "notes"
-"""The parameter that keeps what the request's terms gave rise to, as the fields of `Noted`."""
+"""The parameter that stores the request's warnings and skipped lines."""
 
 
-class WithParameters(Noted):
-    """What a result says of how it came about."""
+class WithParameters(WithWarnings):
+    """A result that names the ontology and the parameters that it came from."""
 
     ontology: OntologyRef
     parameters: dict[str, object]
 
 
 class ProductResult(WithParameters):
-    """A product as its caller sees it. Each kind is a subclass of this and of its `Findings`."""
+    """A product as a result. Each kind of product subclasses both this and its own `Findings`."""
 
     kind: ClassVar[str]
     summary: ClassVar[type["ProductResult"] | None] = None
@@ -45,7 +45,7 @@ class ProductResult(WithParameters):
 
     @classmethod
     def of(cls, ontology: OpenOntology, product: Product, **fields: Any) -> Self:
-        """Must work in every status."""
+        """The result for a product in any status. Its findings are empty until it is ready."""
         report = read_report(ontology, product) if cls.has_report and product.status == "ready" else {}
         own = {"id": product.id, "ontology": ontology.ref, "parameters": product.parameters}
         # A model takes those of these that it has a field for.
@@ -91,7 +91,7 @@ class Build:
         return to_jsonable_python(build(self))
 
     def report(self, report: Result) -> None:
-        """Stores findings that are too long for a list of products."""
+        """Stores the part of a result that is too long to keep in the catalogue."""
         (self.folder / REPORT_FILE).write_text(report.model_dump_json(), "utf-8")
 
 
@@ -101,7 +101,7 @@ def read_report(ontology: OpenOntology, product: Product) -> Any:
 
 @contextmanager
 def without_gc() -> Iterator[None]:
-    """Axioms hold no cycles, and looking for some among millions of them takes a third of the time."""
+    """Pauses garbage collection. Axioms hold no cycles, and scanning millions takes a third of a job."""
     enabled = gc.isenabled()
     gc.disable()
     try:

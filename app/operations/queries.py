@@ -1,4 +1,4 @@
-"""What lies under and above a class expression, and why."""
+"""Queries for a class expression's subclasses and superclasses, and explanations of entailments."""
 
 from typing import Annotated, Literal, Self
 
@@ -79,7 +79,7 @@ class ExplanationRequest(Fields):
 
 class ExplanationFindings(Findings):
     verdict: Verdict = Field(description="Whether it follows.")
-    axioms: list[WrittenAxiom] = Field(description="The source's, which entail it on their own.")
+    axioms: list[WrittenAxiom] = Field(description="Axioms of the source that together entail it.")
     minimal: bool = Field(description="Whether each of them was shown to be needed.")
 
 

@@ -24,7 +24,9 @@ class QuizRequest(Fields):
         default=100, ge=1, le=10_000, description="How many to ask on the topic, and off it."
     )
     random_seed: RandomSeed = 0
-    time_limit: Seconds = Field(default=300, description="Seconds. Open questions are undetermined.")
+    time_limit: Seconds = Field(
+        default=300, description="Seconds. Questions still open by then are undetermined."
+    )
 
     @model_validator(mode="after")
     def _check_topic(self) -> Self:

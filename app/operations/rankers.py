@@ -10,7 +10,7 @@ from ontocarve.operations.set_storage import StoredSet
 from ontocarve.owl.errors import InputError
 from ontocarve.selection.methods import LOGICAL_METHODS, Method
 from ontocarve.selection.ranker import Ranker
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 
 
 def find_embedding(ontology: OpenOntology, embedding_id: str | None) -> Product:
@@ -28,7 +28,7 @@ def open_embedding(ontology: OpenOntology, embedding: Product) -> Embedding:
 def open_ranker(
     ontology: OpenOntology, embedding_id: str | None, method: Method, with_sets: bool
 ) -> tuple[Ranker, Product | None]:
-    """A logical method goes on without an embedding if none is ready and none was named."""
+    """The logical methods work without an embedding, if none is ready and none was named."""
     sets = known_sets(ontology) if with_sets else None
     locality = ontology.index if method == "star-modularization" else None
     if embedding_id is None and method in LOGICAL_METHODS and not ontology.default_embedding(False):
@@ -37,7 +37,7 @@ def open_ranker(
     ranker = Ranker(ontology.stored, open_embedding(ontology, embedding), sets, locality)
     if method != "meta-svdd":
         return ranker, embedding
-    # A ranker keeps its network, which is worth keeping until the sets change.
+    # Training the network is slow, so the ranker is reused until the sets change.
     return ontology.remembered("meta-svdd", sets, lambda: ranker, embedding), embedding
 
 
@@ -52,7 +52,7 @@ def chosen_sets(ontology: OpenOntology, set_ids: Sequence[str] | None) -> list[S
 
 
 def as_known_sets(ontology: OpenOntology, sets: Sequence[StoredSet]) -> KnownSets:
-    """A punned member stands for the first of its kinds, which is its class if it has one."""
+    """The sets as entity ids. A punned IRI stands for its class, if it has one."""
     stored = ontology.stored
     find = cache(lambda iri: stored.iris.equal_to(iri)[:1])
     members = [[entity_id for iri in each.members for entity_id in find(iri)] for each in sets]

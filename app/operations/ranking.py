@@ -19,8 +19,8 @@ from ontocarve.owl.names import local_name
 from ontocarve.owl.terms import Terms
 from ontocarve.selection.next_seeds import next_seeds
 from ontocarve.selection.nn_rank import nearest_seeds
-from ontocarve.selection.plane import coordinates, landmarks, shown_terms
 from ontocarve.selection.reasons import reasons
+from ontocarve.selection.tsne import coordinates, landmarks, shown_terms
 
 _EXPLAINED_BY_DEFAULT = 100
 _COVERED_SHOWN = 5
@@ -60,10 +60,12 @@ class MapRequest(RankingFields):
 
 
 class Reason(Row):
-    """Where a term stands to the seeds, and what it shares with the nearest."""
+    """How a term relates to the seeds, and what it shares with the nearest one."""
 
     summary: str = Field(description='In plain words, such as "part of kidney".')
-    words: list[str] = Field(description="In their labels, synonyms and definitions. Rarest first.")
+    words: list[str] = Field(
+        description="Words that their labels, synonyms or definitions share, rarest first."
+    )
     axioms: list[str] = Field(description="Axioms that mention both, in Manchester syntax.")
     links: list[Term] = Field(description="What both have as a parent, a type or a filler.")
     term_sets: list[str] = Field(description="The names of term sets that hold both.")
@@ -74,7 +76,7 @@ class RankedTerm(Term):
     distance: float | None = Field(description="To the nearest seed. Null without an embedding.")
     nearest_seed: Term | None
     definition: str | None = None
-    reason: Reason | None = Field(default=None, description="A seed has none.")
+    reason: Reason | None = Field(default=None, description="Null for a seed.")
 
 
 class RankedTerms(Page[RankedTerm], Selected):
@@ -94,7 +96,7 @@ class ExtendedSignature(Selected):
 class NextSeed(Term):
     definition: str | None
     coverage: int = Field(description="How many high-ranking terms are nearer to it than to any seed.")
-    covers: list[Term] = Field(description="The nearest of those.")
+    covers: list[Term] = Field(description="The nearest of the terms that it covers.")
 
 
 class NextSeeds(Selected):

@@ -8,7 +8,7 @@ from pydantic import Field
 from ontocarve.operations.ontology import OpenOntology, Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Id, TermList, examples
-from ontocarve.operations.results import Deprecation, Noted, OntologyRef, Result, Row, Term
+from ontocarve.operations.results import Deprecation, OntologyRef, Result, Row, Term, WithWarnings
 from ontocarve.operations.set_storage import Curation, Draft
 from ontocarve.operations.term_sets import KIND, Revision, Rule, TermSet, members_of, view
 from ontocarve.owl.errors import InputError
@@ -46,10 +46,12 @@ class TermChanges(Result):
     suggestions: list[NewTerm] = Field(description="The release's new terms that seem to belong, best first.")
 
 
-class Carry(TermChanges, Noted):
+class Carry(TermChanges, WithWarnings):
     source: OntologyRef
     target: OntologyRef
-    revision: int = Field(description="The set's. Give it when you accept, to accept just what you saw.")
+    revision: int = Field(
+        description="The set's revision. Give it when you accept, in case the set has changed since."
+    )
     size: int = Field(description="The number of members that the set would have.")
 
 
@@ -61,18 +63,20 @@ class CarryRequest(Fields):
         kw_only=False,
         description="An id or name. By default, the newest upload of the same name.",
     )
-    rule: Rule | None = Field(default=None, description="In place of the set's, if that no longer fits.")
+    rule: Rule | None = Field(
+        default=None, description="A rule in place of the set's own, if that no longer fits."
+    )
 
 
 class Acceptance(CarryRequest):
-    add: TermList = Field(default=[], description="Such as some of the suggestions.")
+    add: TermList = Field(default=[], description="Terms to add, such as some of the suggestions.")
     reject: TermList = Field(default=[])
     revision: Revision = None
 
 
 @operation("question", "carry", CarryRequest, on=KIND, derives=True)
 def carry_term_set(part: Subresource, request: CarryRequest) -> Carry:
-    """What would become of a term set in another release. Nothing changes.
+    """Previews how a term set would change in another release. Nothing is stored.
 
     >>> games = leisure.create_term_set(name="games", rule="<< ball game")
     >>> leisure.carry_term_set(games, leisure).size == games.size
@@ -115,7 +119,7 @@ def release_of(ontology: OpenOntology, reference: str | None) -> OpenOntology:
 def compare_releases(
     old: OpenOntology, new: OpenOntology, curation: Curation, rule: str | None = None
 ) -> tuple[TermChanges, Curation]:
-    """The changes, without suggestions, and the terms after them."""
+    """What the new release changes, without suggestions, and the set after those changes."""
     changes = TermChanges(
         merged=[], obsoleted=[], missing=[], relabelled=[], entered=[], left=[], suggestions=[]
     )
@@ -158,7 +162,7 @@ def compare_releases(
 def with_suggestions(
     changes: TermChanges, old: OpenOntology, new: OpenOntology, carried: Curation
 ) -> TermChanges:
-    """New terms that the automatic cut of the ranking takes, or that are right under a member."""
+    """Adds suggestions: the release's new terms that rank within the topic, or are a member's child."""
     from ontocarve.operations.reviews import explained, selection_for
 
     if old.sha256 == new.sha256 or not (selection := selection_for(new, carried)):

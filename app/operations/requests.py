@@ -23,7 +23,7 @@ Seconds = Annotated[float, Field(gt=0, le=86_400)]
 class Fields(BaseModel):
     """A request. A misspelt field is refused, since ignoring it would change the answer.
 
-    Editors see a default only as `default=`. A field with `kw_only=False` may be given by position.
+    Type checkers see a default only if it is written `default=`. `kw_only=False` makes a field positional.
     """
 
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False, frozen=True, defer_build=True)

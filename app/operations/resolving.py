@@ -1,11 +1,11 @@
-"""What a list of names means, before anything is made of it."""
+"""Resolving a list of names to terms, as a check before another request."""
 
 from pydantic import Field
 
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, TermList, examples
-from ontocarve.operations.results import Deprecation, Noted, Row, Term
+from ontocarve.operations.results import Deprecation, Row, Term, WithWarnings
 from ontocarve.owl.errors import InputError
 
 
@@ -22,9 +22,9 @@ class Unmatched(Row):
     matches: list[Term]
 
 
-class Resolution(Noted):
+class Resolution(WithWarnings):
     terms: list[Term] = Field(description="In the order given, each once.")
-    unmatched: list[Unmatched] = Field(description="What `force` went on without, with near matches.")
+    unmatched: list[Unmatched] = Field(description="The names that `force` skipped, with near matches.")
     deprecated: list[Deprecation]
 
 

@@ -1,4 +1,4 @@
-"""What results are made of, and their JSON. A long list is made a batch at a time: any `limit` is allowed."""
+"""The parts of results, and their JSON. Long lists are made in batches, so any `limit` is allowed."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import Annotated, Any, Generic, Literal, Self, TypeVar, cast, dataclass_transform, get_args
@@ -25,7 +25,7 @@ Streamed = Annotated[
     list[Item],
     WrapValidator(lambda items, check: items if isinstance(items, Iterator | msgspec.Raw) else check(items)),
 ]
-"""A list that an operation may give `lazily`, or as stored JSON. Its caller gets it through `encoded`."""
+"""A list that an operation may return `lazily`, or as stored JSON. `encoded` serialises either."""
 Verdict = Literal["proved", "refuted", "undetermined"]
 Unresolved = Annotated[list[str], Field(description="What `force` went on without.")]
 
@@ -93,11 +93,11 @@ class SkippedLine(Row):
     )
 
 
-class Noted(Result):
+class WithWarnings(Result):
     """The result of a request with terms."""
 
     skipped: list[SkippedLine] = Field(default=[], description="The lines of term files that gave no term.")
-    warnings: list[str] = Field(default=[], description="Such as that an id was merged into another.")
+    warnings: list[str] = Field(default=[], description="For example, that an id was merged into another.")
 
 
 class Counts(Row):
@@ -152,7 +152,7 @@ class File(Result):
 
 
 def lazily(items: Iterable[Item]) -> list[Item]:
-    """For a `Streamed` field."""
+    """Types an iterator as a list, for a `Streamed` field."""
     return cast(list[Item], iter(items))
 
 
@@ -162,7 +162,7 @@ def in_batches(ids: Array, view: Callable[[Array], Iterable[Item]]) -> Iterator[
 
 
 def encoded(result: BaseModel) -> Iterator[bytes]:
-    """Its JSON, in one chunk unless a lazy list is long."""
+    """A result's JSON, in one chunk unless a lazy list is long."""
     chunk = bytearray()
     for place, (name, value) in enumerate(vars(result).items()):
         chunk += b'%s"%s":' % (b"," if place else b"{", name.encode())

@@ -41,7 +41,7 @@ class Review(Fields):
     content: bytes = Field(
         kw_only=False, description="A review sheet with verdicts.", examples=["id,verdict\nTennis,accept\n"]
     )
-    force: bool = Field(default=False, description="Overrule the edits made since the sheet was.")
+    force: bool = Field(default=False, description="Overrule any edits made after the sheet was written.")
 
 
 @operation("lookup", "review", SheetRequest, on=KIND, derives=True)
@@ -117,7 +117,7 @@ def _entries(ontology: OpenOntology, curation: Curation, count: int) -> Iterator
 
 
 def _verdicts(ontology: OpenOntology, content: bytes) -> dict[str, tuple[int, Entry]]:
-    """By IRI, with their rows' numbers."""
+    """The sheet's verdicts by IRI, each with its row number."""
     terms, cells = ontology.terms, TermCells(ontology.terms)
     found: dict[str, tuple[int, Entry]] = {}
     faults = []
@@ -146,9 +146,9 @@ def _verdicts(ontology: OpenOntology, content: bytes) -> dict[str, tuple[int, En
 
 
 def selection_for(ontology: OpenOntology, curation: Curation) -> Selection | None:
-    """None, with a warning, if nothing can be ranked. A review or a carry is still of use then."""
+    """The ranking that continues a term set, or None with a warning if nothing can be ranked."""
     try:
-        # The members were warned of when they joined.
+        # Warnings about the members were given when they were added.
         with collected_warnings():
             if curation.resolved_rule:
                 excluded = apply_rule(ontology, curation.resolved_rule).excluded.difference(curation.members)
@@ -164,7 +164,7 @@ def selection_for(ontology: OpenOntology, curation: Curation) -> Selection | Non
 
 
 def explained(selection: Selection, terms: Array, most: int) -> list[RankedTerm]:
-    """The best of those of the terms that are ranked."""
+    """The highest-ranked of the terms, with their reasons."""
     terms = terms[selection.ranking.others[terms]]
     places = selection.ranking.places(terms)
     order = np.argsort(places)[:most]

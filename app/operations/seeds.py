@@ -1,4 +1,4 @@
-"""The fields that say what to rank and where to cut. Light to import, as every fragment needs."""
+"""The fields that say what to rank and where to cut. Kept light, since every fragment imports it."""
 
 from typing import Annotated, Literal, Self
 
@@ -19,9 +19,12 @@ class RankingFields(Fields):
     phrases: list[Phrase] = Field(
         default=[], max_length=100, description="Free text. Each stands for the few terms nearest to it."
     )
-    accepted: Seeds = Field(default=[], description="Suggestions that were right. They follow the seeds.")
+    accepted: Seeds = Field(
+        default=[], description="Suggestions that were right. They are listed after the seeds."
+    )
     rejected: Seeds = Field(
-        default=[], description="Suggestions that were wrong. They go, and their like sink."
+        default=[],
+        description="Suggestions that were wrong. They are left out, and similar terms rank lower.",
     )
     embedding: Id | None = Field(default=None, description="By default, the upload's own.")
     method: Method = Field(default=DEFAULT_METHOD, description="`nn-rank` is the paper's.")

@@ -91,7 +91,7 @@ class Selection:
 
     @property
     def topic(self) -> Topic | None:
-        """What the default method makes of the request."""
+        """The topic that the default method finds. None for any other method."""
         return self.ranker.topic(self.query) if self.query.method == "blend" else None
 
     @property
@@ -127,7 +127,7 @@ class Selection:
         return self._resolved[field]
 
     def _embedded(self, field: str) -> Array:
-        """Of a punned IRI's kinds, one: a kind that is being ranked, if it has any."""
+        """Resolves a field's terms. For a punned IRI it picks one kind, preferably one that is ranked."""
         stored = self.ontology.stored
         chosen: dict[str, int] = {}
         for term in self.resolve(field, EMBEDDED_KINDS).tolist():
@@ -147,7 +147,7 @@ class Selection:
         kinds: list[type[Entity]] = [
             kind for kind in EMBEDDED_KINDS if KIND_CODES[kind] in stored.kinds[seeds]
         ]
-        # A phrase has no kind, so the ontology's own tells.
+        # A phrase has no kind, so the ontology's more common kind decides.
         concepts = (
             is_concept(stored) if kinds in ([], [NamedIndividual]) else np.zeros(stored.entity_count, bool)
         )
@@ -189,7 +189,7 @@ class Signature:
     threshold: float
     """The relevance of the last term that the cut took."""
     heads: Array
-    """If the cut took whole branches, their heads."""
+    """If the signature consists of whole branches, their top terms."""
 
 
 def select_signature(ontology: OpenOntology, request: SignatureFields, force: bool) -> Signature:

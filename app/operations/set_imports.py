@@ -96,6 +96,6 @@ def _shipped(ontology: OpenOntology) -> list[Draft]:
 
 
 def _refset(ontology: OpenOntology, refset_id: str, iris: list[str]) -> Draft:
-    """A refset is a concept too, and that concept's label says what it is."""
+    """A refset's id is also a concept's, whose label describes the refset."""
     concepts = ontology.stored.iris.equal_to(SNOMED + refset_id)
     return Draft(refset_id, iris, ontology.stored.label(concepts[0]) if concepts else None, "refset")

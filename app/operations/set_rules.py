@@ -34,13 +34,13 @@ _OPERATIONS: dict[str, Callable[..., set[str]]] = {
 class RuleMatches(NamedTuple):
     iris: set[str]
     rule: str
-    """With an IRI for each name, so that it outlives a change of label."""
+    """The rule with an IRI for each name, so that it survives a change of label."""
     excluded: frozenset[str] = frozenset()
     """What MINUS takes out."""
 
 
 def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> RuleMatches:
-    """The operation that calls this `derives`."""
+    """The terms that a rule matches. An operation that calls this must set `derives`."""
     if not (rule := rule.strip()) or depth > _DEEPEST:
         raise InputError(
             "bad_rule", "The rule has an empty part, or nests too deeply. Try `<< A MINUS << B`."
@@ -63,7 +63,7 @@ def apply_rule(ontology: OpenOntology, rule: str, depth: int = 0) -> RuleMatches
 
 
 def renamed(resolved_rule: str, successors: Callable[[str], list[str]]) -> str:
-    """With each IRI that has just one heir replaced by it."""
+    """The rule, with each IRI that has exactly one successor replaced by it."""
     return _IRI.sub(lambda iri: found[0] if len(found := successors(iri[0])) == 1 else iri[0], resolved_rule)
 
 
@@ -94,7 +94,7 @@ def _below(ontology: OpenOntology, head: int) -> Array:
 
 
 def _usable(ontology: OpenOntology, ids: Array) -> Array:
-    """A class that can have no member is under every other, which is not what a rule means."""
+    """Leaves out deprecated classes, and unsatisfiable ones, which are under every class."""
     ids = np.setdiff1d(ids, classification_of(ontology).unsatisfiable)
     return ids[~ontology.stored.deprecated[ids] & ~ontology.stored.built_in[ids]]
 

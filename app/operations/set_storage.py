@@ -1,4 +1,4 @@
-"""Term sets as they are kept. Members are IRIs, so that a set outlives any change to the parsed form."""
+"""Term sets as they are stored. Members are IRIs, so a set does not depend on entity ids."""
 
 import secrets
 import time
@@ -15,22 +15,22 @@ Source = Literal["terms", "subset", "refset", "annotations"]
 
 @dataclass(frozen=True)
 class Curation:
-    """What a set holds, and what was decided on the way. The lists are sorted."""
+    """A set's members and the decisions behind them. The lists are sorted."""
 
     members: list[str]
     seeds: list[str] = field(default_factory=list)
-    """Among the members."""
+    """A subset of the members."""
     rejected: list[str] = field(default_factory=list)
-    """None of the members."""
+    """Never a member."""
     rule: str | None = None
-    """As it was written."""
+    """The rule as the user wrote it."""
     resolved_rule: str | None = None
-    """With IRIs for its names."""
+    """The same rule with IRIs in place of names."""
 
     def judged(
         self, accepted: Iterable[str], rejected: Iterable[str], removed: Iterable[str] = ()
     ) -> "Curation":
-        """Removing a term forgets it, but a rule would bring it back, so there it is a rejection."""
+        """Applies verdicts. In a set with a rule, a removal is a rejection, or the rule would undo it."""
         gone = set(rejected)
         if self.rule:
             gone |= set(self.members).intersection(removed)
@@ -43,7 +43,7 @@ class Curation:
         )
 
     def as_ranking(self) -> dict[str, list[str]]:
-        """The fields of a request that continues it. An even sample stands for a long list."""
+        """The fields of a ranking request that continues the set. A long list is sampled evenly."""
         seeds = set(self.seeds or self.members)
         lists = {
             "seeds": self.seeds or self.members,
@@ -93,7 +93,7 @@ class Draft:
     description: str | None = None
     source: Source = "terms"
     curation: Curation | None = None
-    """With the same members."""
+    """If given, it has the same members."""
     previous: str | None = None
 
 
@@ -101,12 +101,12 @@ class SetStore(Protocol):
     """One ontology's term sets."""
 
     def add(self, drafts: Sequence[Draft]) -> list[StoredSet]:
-        """All or none, as `from_drafts` gives them."""
+        """Stores all of the sets or none, and returns them as `from_drafts` does."""
 
     def get(self, id: str) -> StoredSet: ...
 
     def listed(self, limit: int | None = None, offset: int = 0) -> tuple[list[StoredSet], int]:
-        """By name, and how many there are in all."""
+        """The sets in the order of their names, and their total number."""
 
     def edit(self, id: str, edit: Callable[[StoredSet], StoredSet]) -> StoredSet:
         """Edits made at the same time take turns, so none is lost."""
@@ -118,7 +118,7 @@ class SetStore(Protocol):
 
 
 def from_drafts(ontology_id: str, drafts: Sequence[Draft], existing: Iterable[StoredSet]) -> list[StoredSet]:
-    """An imported set that is there already, with the same members, is returned as it is."""
+    """Sets for the drafts. An imported set that already exists with the same members is reused."""
     known = {(each.source, each.name, *each.members): each for each in existing if each.source != "terms"}
 
     def stored(draft: Draft) -> StoredSet:

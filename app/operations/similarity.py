@@ -13,7 +13,7 @@ from ontocarve.distance.best_matches import (
     AncestryMeasure,
     Combination,
     Compare,
-    Likeness,
+    Similarities,
     best_matches,
     combined,
 )
@@ -87,9 +87,9 @@ class _ClassSets:
     """The term sets that hold a class, by name."""
 
     headers: list[StoredSet]
-    """Without their members."""
+    """The sets without their members."""
     rows: Ragged
-    """Their classes."""
+    """The classes in each set."""
 
     @classmethod
     def of(cls, ontology: OpenOntology) -> Self:
@@ -113,7 +113,7 @@ class Comparison:
         if max(map(len, lists)) > MOST_TERMS:
             raise InputError("too_many_terms", f"A list to compare may have {MOST_TERMS:,} classes.")
         resolve = partial(self.ontology.terms.resolve, kinds=[Class], force=self.request.force)
-        # One refusal names the faults of every list.
+        # Resolved together, so that one error names the unknown terms of every list.
         self.unresolved = resolve([term for terms in lists for term in terms]).unresolved
         found = [resolve(terms).ids for terms in lists]
         if not all(found):
@@ -205,12 +205,12 @@ class Comparison:
 
         return find_embedding(self.ontology, self.request.embedding)
 
-    def _cosines(self, units: Array, one: int, others: Array) -> Likeness:
+    def _cosines(self, units: Array, one: int, others: Array) -> Similarities:
         if not units[one].any():
             detail = f"The embedding knows nothing of {self.ontology.stored.iris[one]}. Use another measure."
             raise InputError("no_vector", detail)
         cosines = (units[others] @ units[one]).astype(float).clip(max=1).round(6)
-        return Likeness(cosines, np.full(len(others), NO_ANCESTOR))
+        return Similarities(cosines, np.full(len(others), NO_ANCESTOR))
 
 
 class SimilarityQuestion(SimilarityFields):

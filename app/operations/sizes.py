@@ -15,18 +15,18 @@ from ontocarve.operations.interpolants import InterpolantRequest, interpolant_pa
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import examples
-from ontocarve.operations.results import Counts, Noted, OntologyRef, Unresolved
+from ontocarve.operations.results import Counts, OntologyRef, Unresolved, WithWarnings
 from ontocarve.subontologies.carving import carve
 
 _WORK_PER_TERM = 4
-"""Of carving, in decoded axioms."""
+"""The cost of carving for each term, in decoded axioms."""
 
 
 class SizesRequest(FragmentRequest):
     model_config = examples({"seeds": ["Football"]}, {"terms": ["Football", "FootballPlayer"]})
 
 
-class Sizes(Noted):
+class Sizes(WithWarnings):
     ontology: OntologyRef
     signature_size: int
     subontology: Counts | None = Field(description="Null if it would take a job.")

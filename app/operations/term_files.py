@@ -23,8 +23,10 @@ class TermFile(Fields):
     """A term a line, a CSV or TSV table, or an .xlsx or .ods workbook."""
 
     content: str = Field(description="The file in Base64.", repr=False)
-    name: str = Field(default="", max_length=1000, description="What messages call it.")
-    field: str | None = Field(default=None, description="The list that it adds to. By default, the main one.")
+    name: str = Field(default="", max_length=1000, description="The file's name, for messages.")
+    field: str | None = Field(
+        default=None, description="The list of terms that it adds to. By default, the main one."
+    )
     column: str | None = Field(default=None, max_length=1000, description="A header, or a number from 1.")
     prefixes: dict[str, str] = Field(default={}, description="For CURIEs that the ontology does not declare.")
 
@@ -66,7 +68,7 @@ def with_term_files(request: type[Q], *, takes_set: bool) -> type[Q]:
 def read_term_files(
     ontology: OpenOntology, request: BaseModel, plain: type[Q]
 ) -> tuple[Q, list[SkippedLine], list[str]]:
-    """The request with only plain lists, the lines that its files left out, and warnings."""
+    """The request with its files and term set read into lists; the skipped lines; and warnings."""
     fields = {name: getattr(request, name) for name in request.model_fields_set}
     main, skipped, warnings = main_list(plain), list[SkippedLine](), list[str]()
 
@@ -76,7 +78,7 @@ def read_term_files(
 
     if "term_set" not in plain.model_fields and (set_id := fields.pop("term_set", None)) and main:
         curation = ontology.sets.get(set_id).curation
-        # A ranking goes on from where the set's review stands.
+        # A ranking continues from the set's seeds, accepted terms and rejections.
         lists = curation.as_ranking() if main == "seeds" else {main: curation.members}
         for name in lists.keys() & plain.model_fields.keys():
             extend(name, lists[name])

@@ -12,13 +12,13 @@ from ontocarve.operations.ontology import OpenOntology, Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields, Force, Paged, TermList, examples
 from ontocarve.operations.results import (
-    Noted,
     OntologyRef,
     Page,
     Result,
     Streamed,
     Term,
     Unresolved,
+    WithWarnings,
     lazily,
 )
 from ontocarve.operations.seeds import Seeds, SignatureFields
@@ -61,7 +61,9 @@ class TermSetRequest(NewSet):
         default=None, description="Extend the seeds to a signature of this size. By default they are not."
     )
     rule: Rule | None = None
-    rejected: TermList = Field(default=[], description="They stay out, and steer its rankings.")
+    rejected: TermList = Field(
+        default=[], description="Terms that stay out of the set. They also steer its rankings."
+    )
     force: Force = False
 
     @model_validator(mode="after")
@@ -84,16 +86,17 @@ class TermSetEdit(Fields):
     name: Name | None = None
     description: Note | None = None
     rule: Rule | None = Field(
-        default=None, description="Its matches replace the old rule's. Null keeps them."
+        default=None,
+        description="Its matches replace those of the old rule. Null drops the rule and keeps its matches.",
     )
     terms: TermList | None = Field(
         default=None,
         description="Replaces the members. Give `revision` too, so as not to undo an unseen edit.",
     )
     add: TermList = Field(default=[])
-    remove: TermList = Field(default=[], description="Also forgets a rejection.")
-    reject: TermList = Field(default=[], description="Removes them, and remembers it.")
-    seeds: Seeds | None = Field(default=None, description="Replaces the seeds, and adds them.")
+    remove: TermList = Field(default=[], description="Terms to remove. This also undoes a rejection.")
+    reject: TermList = Field(default=[], description="Terms to remove, and not to suggest again.")
+    seeds: Seeds | None = Field(default=None, description="Replaces the seeds, and adds them to the members.")
     revision: Revision = None
     force: Force = False
 
@@ -116,7 +119,7 @@ class TermSetSummary(Result):
     updated_at: datetime
 
 
-class TermSet(Noted, TermSetSummary):
+class TermSet(WithWarnings, TermSetSummary):
     ontology: OntologyRef
     terms: Streamed[Term] = Field(description="By IRI.")
     seeds: Streamed[Term]
@@ -124,7 +127,7 @@ class TermSet(Noted, TermSetSummary):
     unresolved: Unresolved
 
 
-class CreatedSets(Noted):
+class CreatedSets(WithWarnings):
     items: list[TermSetSummary]
     total: int
     unresolved: Unresolved
@@ -213,7 +216,7 @@ def edit_term_set(part: Subresource, request: TermSetEdit) -> TermSet:
     seen = ontology.sets.get(part.id)
     matches, resolved = _matches(ontology, request.rule)
     earlier, _ = _matches(ontology, seen.resolved_rule if resolved else None)
-    # The earlier matches hold only for the revision that was seen.
+    # The old rule's matches are valid only for the revision that was just read.
     revision = seen.revision if resolved and request.revision is None else request.revision
 
     def edit(current: StoredSet) -> StoredSet:
@@ -237,7 +240,7 @@ def edit_term_set(part: Subresource, request: TermSetEdit) -> TermSet:
 
 @operation("removal", "", Removal, on=KIND)
 def delete_term_set(part: Subresource, request: Removal) -> None:
-    """Embeddings and evaluations that were made with it stay.
+    """Deletes a term set. Embeddings and evaluations that were made with it stay.
 
     >>> leisure.delete_term_set(leisure.create_term_set(name="games", terms=["football"]))
     """
@@ -248,7 +251,7 @@ def delete_term_set(part: Subresource, request: Removal) -> None:
 def members_of(
     ontology: OpenOntology, lists: Iterable[list[str]], force: bool
 ) -> tuple[list[list[str]], list[str]]:
-    """The IRIs of each list, and what `force` left out. One refusal names the faults of every list."""
+    """The IRIs of each list, and the terms that `force` skipped. One error covers every list."""
     lists = list(lists)
     terms = dict.fromkeys(term for each in lists for term in each if term.strip())
     unresolved = ontology.terms.resolve(terms, force=force).unresolved

@@ -19,7 +19,10 @@ class VerificationRequest(Fields):
 
     time_limit: Seconds = Field(default=300, description="Seconds. What is open by then is undetermined.")
     limit: int = Field(
-        default=1000, ge=0, le=10**9, description="How many axioms each list may hold. The counts are whole."
+        default=1000,
+        ge=0,
+        le=10**9,
+        description="How many axioms each list may hold. The counts are never cut.",
     )
 
 
@@ -28,7 +31,7 @@ class DifferenceRequest(VerificationRequest):
 
     other: Id = Field(description="The other upload's id or name.")
     terms: TermList | None = Field(
-        default=None, description="Of either upload; by default, the names that they share."
+        default=None, description="Terms of either upload. By default, the names that they share."
     )
     properties: Properties = Field(default="none", description="Which properties join `terms`.")
     force: Force = False
@@ -40,20 +43,22 @@ class Tally(Row):
     proved: int
     refuted: int
     undetermined: int
-    unfinished: str | None = Field(description="Why some axioms of this kind could not even be listed.")
+    unfinished: str | None = Field(description="Why the axioms of this kind could not all be listed, if so.")
     sampled: bool = Field(description="Only some of the entailments of this kind were tried.")
 
 
 class Check(Tally):
     promised: bool = Field(description="The fragment's guarantee covers it.")
-    refuted_axioms: list[WrittenAxiom] = Field(description="Invented, under `soundness`; otherwise lost.")
+    refuted_axioms: list[WrittenAxiom] = Field(
+        description="For `soundness`, axioms that do not follow from the source; otherwise, lost ones."
+    )
     undetermined_axioms: list[WrittenAxiom]
 
 
 class VerificationFindings(Findings):
     guarantee: str
     verdict: Verdict = Field(description="Over the checks that the guarantee promises.")
-    proved: int = Field(description="Axioms, over all checks.")
+    proved: int = Field(description="The number of axioms proved, over all checks.")
     refuted: int
     undetermined: int
 
@@ -80,8 +85,12 @@ class Direction(Row):
         description="What the witnesses account for: every entailment, every ALCI class inclusion, or some."
     )
     total: int
-    witnesses: list[WrittenAxiom] = Field(description="Each follows from the one and not from the other.")
-    undetermined: list[WrittenAxiom] = Field(description="Each follows from the one, and may be a witness.")
+    witnesses: list[WrittenAxiom] = Field(
+        description="Each follows from this ontology and not from the other."
+    )
+    undetermined: list[WrittenAxiom] = Field(
+        description="Each follows from this ontology, and may not follow from the other."
+    )
     checks: list[Tally]
 
 

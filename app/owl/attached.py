@@ -1,4 +1,4 @@
-"""A term's texts that are no plain annotation of it: those one node away, and those in data assertions."""
+"""Labels and definitions that are not plain annotations: those on a linked node, or in assertions."""
 
 from collections import defaultdict
 from collections.abc import Iterable
@@ -36,7 +36,7 @@ class AttachedText(NamedTuple):
 
 
 def attached_texts(triples: Triples) -> dict[str, list[AttachedText]]:
-    """By the term's IRI."""
+    """Each term's attached texts, by its IRI."""
     links = list(triples(_WORDING, plain_texts=False))
     nodes = {value for _, _, value in links if not isinstance(value, Literal)}
     texts: defaultdict[Resource, list[Literal]] = defaultdict(list)

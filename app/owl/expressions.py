@@ -29,7 +29,7 @@ def as_set(items: Iterable[T]) -> tuple[T, ...]:
 
 
 def as_operands(items: tuple[T, ...]) -> tuple[T, ...]:
-    """A set that stays at least a pair: DisjointClasses(A A) says that A is empty."""
+    """A sorted set, but with a lone operand kept twice: DisjointClasses(A A) says that A is empty."""
     distinct = as_set(items)
     return distinct * 2 if len(distinct) == 1 < len(items) else distinct
 

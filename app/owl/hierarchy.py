@@ -24,7 +24,7 @@ _KNOWN: WeakKeyDictionary[StoredOntology, Hierarchy] = WeakKeyDictionary()
 
 
 def conjuncts(expression: ex.ClassExpression) -> Iterator[ex.ClassExpression]:
-    """The names and the restrictions ∃r.B, for a name B, that an expression is plainly under."""
+    """The named classes and the restrictions ∃r.B that an expression implies by its structure alone."""
     match expression:
         case ex.Class():
             yield expression
@@ -87,7 +87,7 @@ def told_links(stored: StoredOntology) -> Array:
 
 
 class Hierarchy:
-    """By entity id, of classes, properties and SKOS concepts. Built-in entities are left out."""
+    """The told parents and children of classes, properties and SKOS concepts, without built-in ones."""
 
     def __init__(self, stored: StoredOntology) -> None:
         edges = np.concatenate((Shapes.of(stored).matches(told_parents)[:, 1:], broader_edges(stored)))

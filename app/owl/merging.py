@@ -20,7 +20,7 @@ from ontocarve.owl.vocabulary import XSD_STRING
 
 @dataclass(frozen=True)
 class Share:
-    """What a stored ontology gives, as a mask over each of its tables."""
+    """The part of a stored ontology to merge, as a mask over each of its tables."""
 
     stored: StoredOntology
     declarations: Array

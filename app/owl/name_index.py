@@ -35,7 +35,7 @@ _OTHER_SEPARATORS = re.compile("[\u00a0-\u00bf\u2000-\u206f\u3000-\u3003]")
 
 
 class Role(IntEnum):
-    """What a name is to its term. Those that come first count for more."""
+    """The kind of a name. Earlier kinds match more strongly."""
 
     LABEL = 0
     LOCAL_NAME = 1
@@ -46,7 +46,7 @@ class Role(IntEnum):
     """A notation or a former id. In a request it counts as a local name does."""
 
 
-# Of two roles, a property has the later one. A shorthand is a relation's id in OBO, such as part_of.
+# A property in two lists gets the later role. A shorthand is an OBO relation's id, such as part_of.
 _ROLES = {
     **dict.fromkeys(CODE_PROPERTIES, Role.CODE),
     **dict.fromkeys(SYNONYM_PROPERTIES, Role.SYNONYM),
@@ -151,7 +151,7 @@ def _names(ontology: StoredOntology) -> tuple[Array, list[bytes], Strings]:
                 add(subject, _ROLES[property], literal.text)
                 add_words(subject, _ROLES[property], literal.text)
     names = np.concatenate((stated, np.array(derived, np.int32).reshape(-1, 3)))
-    # A node that only holds a term's text would compete with that term for it.
+    # Leave out the nodes that only hold a term's text, or a search would find them beside the term.
     holders = {each.node for texts in ontology.attached.values() for each in texts} - ontology.attached.keys()
     nodes = ontology.find_all(NamedIndividual(node) for node in holders if isinstance(node, str))
     kept = ~np.isin(names[:, 0], nodes)

@@ -8,7 +8,7 @@ Progress = Callable[[float, str], None]
 
 
 def unreported(done: float, stage: str) -> None:
-    """The progress of a caller that does not watch."""
+    """A `Progress` that reports nothing."""
 
 
 def within(progress: Progress, start: float, end: float) -> Progress:

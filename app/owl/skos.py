@@ -13,7 +13,7 @@ from ontocarve.owl.vocabulary import BROADER_PROPERTIES, NARROWER_PROPERTIES, SK
 
 def broader_edges(stored: StoredOntology) -> Array:
     """Rows of (concept, broader concept), whichever of the two states the link."""
-    # The transitive properties also link each concept to its remote ancestors, so they are a last resort.
+    # The transitive properties also link a concept to remote ancestors, so they are used only if alone.
     for broader, narrower in (
         (BROADER_PROPERTIES, NARROWER_PROPERTIES),
         ([SKOS + "broaderTransitive"], [SKOS + "narrowerTransitive"]),

@@ -50,8 +50,8 @@ class _Failure(TypedDict):
     matches: list[Description]
 
 
-class _Claim(NamedTuple):
-    """The least is the strongest."""
+class _Strength(NamedTuple):
+    """How well a name matches. A smaller tuple is a better match."""
 
     is_deprecated: bool
     role: int
@@ -67,7 +67,7 @@ class Resolved:
 
 @contextmanager
 def collected_warnings() -> Iterator[dict[str, None]]:
-    """What a caller should know of the terms that are resolved meanwhile, as the keys of a dict."""
+    """Collects the warnings that `warn` gives inside the block, as the keys of a dict."""
     token = _WARNINGS.set({})
     try:
         yield _WARNINGS.get()
@@ -104,8 +104,8 @@ class Terms(TermSearch):
         return _title(self.describe(entity_id))
 
     def meanings(self, term: str, kinds: Kinds = None, *, follow_merges: bool = True) -> list[int]:
-        """The entities with the best claim to a term. More than one IRI among them makes it ambiguous."""
-        found = self._claimants(term.strip().removeprefix("\ufeff"), kinds)
+        """The entities that match a term best. If they have more than one IRI, the term is ambiguous."""
+        found = self._best_matches(term.strip().removeprefix("\ufeff"), kinds)
         successor = self.merged_into(found[0]) if self._is_one_term(found) else None
         if successor is None:
             return found
@@ -153,52 +153,52 @@ class Terms(TermSearch):
         """The term that has this one's id as an alternative id, at the end of any chain of merges."""
         if not self.ontology.deprecated[entity_id]:
             return None
-        chain = closure([entity_id], lambda level: self._heirs(level[0]))
+        chain = closure([entity_id], lambda level: self._merge_targets(level[0]))
         return chain[-1] if len(chain) > 1 else None
 
     def resolve_one(self, term: str, kinds: Kinds = None) -> int:
-        """Of a punned IRI's kinds, the first in `ENTITY_TYPES`."""
+        """The id of one term. For a punned IRI, its first kind in the order of `ENTITY_TYPES`."""
         ids = self.resolve([term], kinds).ids
         if not ids:
             raise self._refusal({term: []}, kinds)
         return ids[0]
 
-    def _heirs(self, entity_id: int) -> list[int]:
+    def _merge_targets(self, entity_id: int) -> list[int]:
         stored, term = self.ontology, self.describe(entity_id)
         if not stored.deprecated[entity_id]:
             return []
         if TERMS_MERGED in stored.values(entity_id, [OBSOLESCENCE_REASON]):
-            heirs = [
+            targets = [
                 i for each in self.replacements(entity_id) for i in self._entities(each["iri"], None)[:1]
             ]
         else:
             former = term["curie"] or term["iri"]
             holders = {name.subject for name in self.alike(former) if name.role == Role.CODE}
-            heirs = [each for each in holders if former in stored.values(each, [ALTERNATIVE_ID])]
-        return heirs if len(heirs) == 1 else []
+            targets = [each for each in holders if former in stored.values(each, [ALTERNATIVE_ID])]
+        return targets if len(targets) == 1 else []
 
     def _is_one_term(self, entity_ids: list[int]) -> bool:
         return len({self.ontology.subjects[entity_id] for entity_id in entity_ids}) == 1
 
-    def _claimants(self, term: str, kinds: Kinds) -> list[int]:
+    def _best_matches(self, term: str, kinds: Kinds) -> list[int]:
         if found := self._by_id(term, kinds):
             return found
         spelling = _spelling(term)
-        claims = [
-            (self._claim(name, term), entity_id)
+        candidates = [
+            (self._strength(name, term), entity_id)
             for name in self.alike(term)
-            if _is_spelt(name, spelling)
+            if _has_spelling(name, spelling)
             for entity_id in self._entities(self.ontology.iris[name.subject], kinds)
         ]
-        if not claims:
+        if not candidates:
             wrapped = _WRAPPED.fullmatch(term)
             inner = wrapped and wrapped[wrapped.lastindex or 0].strip()
-            return self._claimants(inner, kinds) if inner and not _WRAPPED.fullmatch(inner) else []
-        best = min(claims)[0]
-        found = [entity_id for claim, entity_id in claims if claim == best]
+            return self._best_matches(inner, kinds) if inner and not _WRAPPED.fullmatch(inner) else []
+        best = min(candidates)[0]
+        found = [entity_id for strength, entity_id in candidates if strength == best]
         if best.role == Role.SYNONYM:
-            # A related, broad or narrow synonym does not mean its term, so a deprecated label is its equal.
-            rivals = [entity_id for claim, entity_id in claims if claim.role < Role.SYNONYM]
+            # A related, broad or narrow synonym is a weak match, so a deprecated term's label ties with it.
+            rivals = [entity_id for strength, entity_id in candidates if strength.role < Role.SYNONYM]
             found += [rival for rival in rivals if self.merged_into(rival) not in found]
         elif (
             ":" in term
@@ -216,13 +216,13 @@ class Terms(TermSearch):
         ids = self.ontology.iris.equal_to(iri)
         return list(ids) if kinds is None else [i for i in ids if type(self.ontology.entity(i)) in kinds]
 
-    def _claim(self, name: Name, term: str) -> _Claim:
-        # A local name or a code is as strong as a label: where they point apart, only the caller knows.
+    def _strength(self, name: Name, term: str) -> _Strength:
+        # A local name or a code matches as well as a label. If they disagree, the term is ambiguous.
         role = Role.LABEL if name.role in (Role.LOCAL_NAME, Role.CODE) else name.role
         # Nearly every ontology has a property whose local name is `label`, `comment` or `id`.
         if name.role == Role.LOCAL_NAME and self.ontology.is_kind(name.subject, AnnotationProperty):
             role = Role.SPELLED_OUT
-        return _Claim(bool(self.ontology.deprecated[name.subject]), role, name.text != term)
+        return _Strength(bool(self.ontology.deprecated[name.subject]), role, name.text != term)
 
     def _refusal(self, failed: dict[str, list[int]], kinds: Kinds) -> InputError:
         entries = [
@@ -267,7 +267,7 @@ def _spelling(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
-def _is_spelt(name: Name, spelling: str) -> bool:
+def _has_spelling(name: Name, spelling: str) -> bool:
     # An OBO id is its local name with a colon, whatever its namespace or letter case.
     own = _spelling(name.text)
     return own == spelling or (name.role == Role.LOCAL_NAME and own == spelling.replace(":", "_"))

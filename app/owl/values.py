@@ -49,7 +49,7 @@ _SPELLINGS = {
 
 
 class Value(NamedTuple):
-    """Two literals are the same just when their values are equal."""
+    """A literal's value. Two literals mean the same exactly when their values are equal."""
 
     space: str
     """Values of different spaces are neither equal nor comparable."""
@@ -136,7 +136,7 @@ def is_calendar(node: object) -> bool:
 
 
 def as_numbers(node: Any) -> Any:
-    """With each day or year as its number, which keeps their order."""
+    """The node with each date or year replaced by an integer, which keeps their order."""
 
     def number(part: ex.Node) -> ex.Node | None:
         if (

@@ -1,4 +1,4 @@
-"""A minimal subset that is still enough for something."""
+"""Finding a minimal subset that still has some property, such as entailing an axiom."""
 
 from collections.abc import Callable
 from typing import TypeVar
@@ -7,7 +7,7 @@ T = TypeVar("T")
 
 
 def shrink(items: list[T], suffices: Callable[[list[T]], bool | None]) -> tuple[list[T], bool]:
-    """Drops ever smaller runs for as long as the rest suffices, and says if each one left was shown needed.
+    """Removes ever smaller runs of items while the rest suffices. Also says if the result is minimal.
 
     `suffices` gives None where it cannot tell.
     """

@@ -11,19 +11,19 @@ import numpy as np
 from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.outline import Outline
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
-from ontocarve.selection.evidence import Likeness, Weights
+from ontocarve.selection.evidence import SeedSimilarity, Weights
 from ontocarve.selection.held_out import spread
 
 WEIGHTS = Weights(5.82, 3.08, 4.41, 0.84, 1.07, 0.84, -1.29)
 """As `python -m benchmarks.selection weights` fits them."""
 
 MOST_SEEDS = 16
-"""Of more, this many are compared with every term."""
+"""With more seeds, a sample of this size is compared with every term."""
 
 # Some topics follow the hierarchy or the identifiers and some cut across them. One seed cannot tell which.
-_LONE_SEED = np.array(Weights(1, 1, 1, 0.5, 0.5, 1, 1), np.float32)
-# The factors on the weights among which several seeds choose.
-_TRUST = np.array(
+_SINGLE_SEED_MULTIPLIERS = np.array(Weights(1, 1, 1, 0.5, 0.5, 1, 1), np.float32)
+# Candidate multipliers for the weights. Several seeds can choose among them by cross-validation.
+_MULTIPLIERS = np.array(
     [
         Weights(vectors, wording, wording, branch, identifier, 1, 1)
         for vectors, wording, branch, identifier in product(
@@ -33,7 +33,7 @@ _TRUST = np.array(
     np.float32,
 )
 _USUAL_TOPIC = 150
-_RIVALS = 600
+_COMPETITORS = 600
 
 
 @dataclass(frozen=True)
@@ -45,33 +45,33 @@ class Blend:
 
 
 def blend(embedding: Embedding, outline: Outline, seeds: Array, others: Array, weights: Weights) -> Blend:
-    """Each kind of evidence is trusted as far as it finds a seed that is left out from the other seeds."""
+    """Scores all terms, weighting each kind of evidence by how well it finds a held-out seed."""
     seeds = spread(seeds, MOST_SEEDS)
-    likeness = Likeness.of(embedding, outline, seeds)
+    likeness = SeedSimilarity.of(embedding, outline, seeds)
     evidence = likeness.evidence()
     usual = _usual(weights, seeds)
     if len(seeds) < 2 or not others.any():
         return Blend(_weighted(usual, evidence), NO_IDS)
-    rivals, counts = _rivals(_weighted(usual, evidence), others)
-    trials = (_TRUST * usual) @ likeness.held_out_evidence(np.concatenate([seeds, rivals]))
+    competitors, counts = _competitors(_weighted(usual, evidence), others)
+    trials = (_MULTIPLIERS * usual) @ likeness.held_out_evidence(np.concatenate([seeds, competitors]))
     rows = np.arange(len(seeds))
     places = ((trials[:, :, len(seeds) :] > trials[rows, :, rows, None]) @ counts).astype(float)
-    # A member is about as likely anywhere within a topic's size of the top, and ever less so beyond.
+    # A member is about equally likely at any rank within a topic's size, and less likely beyond.
     fit = -2 * np.log(places + _USUAL_TOPIC).sum(axis=0)
-    belief = np.exp(fit - fit.max())
-    belief /= belief.sum()
-    return Blend(_weighted(usual * (belief @ _TRUST), evidence), places @ belief)
+    posterior = np.exp(fit - fit.max())
+    posterior /= posterior.sum()
+    return Blend(_weighted(usual * (posterior @ _MULTIPLIERS), evidence), places @ posterior)
 
 
 def plain_blend(embedding: Embedding, outline: Outline, weights: Weights, seeds: Array) -> Array:
     """The scores with each kind of evidence at its usual weight."""
-    likeness = Likeness.of(embedding, outline, spread(seeds, MOST_SEEDS))
+    likeness = SeedSimilarity.of(embedding, outline, spread(seeds, MOST_SEEDS))
     return _weighted(_usual(weights, seeds), likeness.evidence())
 
 
 def _usual(weights: Weights, seeds: Array) -> Array:
     usual = np.array(weights, np.float32)
-    return usual * _LONE_SEED if len(seeds) == 1 else usual
+    return usual * _SINGLE_SEED_MULTIPLIERS if len(seeds) == 1 else usual
 
 
 def _weighted(weights: Array, evidence: Array) -> Array:
@@ -79,9 +79,9 @@ def _weighted(weights: Array, evidence: Array) -> Array:
     return sum(map(np.multiply, weights.astype(np.float32), evidence), np.zeros(1, np.float32))
 
 
-def _rivals(scores: Array, others: Array) -> tuple[Array, Array]:
+def _competitors(scores: Array, others: Array) -> tuple[Array, Array]:
     """A sample of the terms that is dense at the top of the ranking, and how many each stands for."""
     terms = np.flatnonzero(others)
     terms = terms[np.argsort(-scores[terms])]
-    edges = distinct((np.geomspace(20, len(terms) + 20, _RIVALS) - 20).round().astype(int))
+    edges = distinct((np.geomspace(20, len(terms) + 20, _COMPETITORS) - 20).round().astype(int))
     return terms[edges[:-1]], np.diff(edges).astype(np.float32)

@@ -11,10 +11,10 @@ import numpy as np
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.progress import Progress, unreported
 from ontocarve.selection.filters import live
-from ontocarve.selection.methods import CONTENDERS, Contender
+from ontocarve.selection.methods import EVALUATED_METHODS, EvaluatedMethod
 from ontocarve.selection.metrics import Quality, quality
 from ontocarve.selection.ranker import Query, Ranker
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 
 _FOLDS = 10
 _MEASURES = ("NDCG", "AUC", "R-precision")
@@ -27,14 +27,14 @@ class Trial(NamedTuple):
 
 
 class Outcome(NamedTuple):
-    contender: Contender
+    contender: EvaluatedMethod
     trial: Trial
     quality: Quality
 
 
 @dataclass(frozen=True)
 class Cell:
-    contender: Contender
+    contender: EvaluatedMethod
     seed_count: int
     trials: int
     mean: Quality
@@ -65,7 +65,7 @@ def evaluate(
     ranker: Ranker,
     sets: KnownSets,
     trials: Sequence[Trial],
-    contenders: Sequence[Contender],
+    contenders: Sequence[EvaluatedMethod],
     *,
     scratch: Path | None = None,
     progress: Progress = unreported,
@@ -80,7 +80,7 @@ def evaluate(
         known = sets.without(fold)
         held = [trial for trial in trials if trial.set in fold]
         for contender in contenders:
-            entry = CONTENDERS[contender]
+            entry = EVALUATED_METHODS[contender]
             if entry.learns and not (known.sizes > 1).any():
                 continue
             trained = replace(ranker, known_sets=known) if entry.learns else ranker
@@ -95,12 +95,12 @@ def evaluate(
 
 def summary(outcomes: Sequence[Outcome]) -> list[Cell]:
     """The mean and standard deviation over trials, by method and K."""
-    groups: defaultdict[tuple[Contender, int], list[Quality]] = defaultdict(list)
+    groups: defaultdict[tuple[EvaluatedMethod, int], list[Quality]] = defaultdict(list)
     for outcome in outcomes:
         groups[outcome.contender, len(outcome.trial.seeds)].append(outcome.quality)
     return [
         Cell(*key, len(found), Quality(*np.mean(found, 0).tolist()), Quality(*np.std(found, 0).tolist()))
-        for key in sorted(groups, key=lambda key: (list(CONTENDERS).index(key[0]), key[1]))
+        for key in sorted(groups, key=lambda key: (list(EVALUATED_METHODS).index(key[0]), key[1]))
         for found in [groups[key]]
     ]
 

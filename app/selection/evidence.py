@@ -29,7 +29,7 @@ class Weights(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Likeness:
+class SeedSimilarity:
     """Each table has a row for each seed and a column for each term."""
 
     embedding: Embedding
@@ -41,12 +41,12 @@ class Likeness:
     identifier: Array
     """-log of the share of their namespace that was numbered between them."""
     namespace: Array
-    """Whether they have the same."""
+    """Whether they have the same namespace."""
     name_length: Array
     """How far their names differ in length, which stands for how specific a term is."""
 
     @classmethod
-    def of(cls, embedding: Embedding, outline: Outline, seeds: Array) -> "Likeness":
+    def of(cls, embedding: Embedding, outline: Outline, seeds: Array) -> "SeedSimilarity":
         context = embedding.context
         namespace = context.namespaces[seeds, None] == context.namespaces
         lengths = np.log1p(context.name_lengths, dtype=np.float32)
@@ -82,7 +82,7 @@ class Likeness:
         return found
 
     def _averaged(self, terms: Array | slice) -> list[Array]:
-        # The root favours a little in common with every seed over much with one.
+        # The square root favours some similarity to every seed over a strong similarity to one.
         tables = self.branch, self.identifier, self.namespace, self.name_length
         return [np.sqrt(self.wording[:, terms]), *(table[:, terms] for table in tables)]
 

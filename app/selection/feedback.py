@@ -56,10 +56,10 @@ def learnt_scores(
 
 
 def _presumed_wrong(blend: Array, others: Array, lacking: int) -> Array:
-    """Verdicts are all on terms near the topic. A sample of the rest shows what lies far from it."""
+    """Terms far from the topic, as negative examples. Verdicts cover only terms near it."""
     terms = np.flatnonzero(others)
     far = terms[blend[terms] <= np.quantile(blend[terms], _FAR)] if len(terms) else terms
-    # Some are members all the same, so the sample stays a small share.
+    # A few of them are members after all, so the sample is kept small.
     return spread(far, min(max(_PRESUMED_WRONG, lacking), len(far) // 20 + 1))
 
 

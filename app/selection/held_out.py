@@ -1,4 +1,4 @@
-"""Leaving one seed out shows, with no other evidence, how well a score finds the rest of the topic."""
+"""Leave-one-out over the seeds, which shows how well a score finds the rest of the topic."""
 
 from collections.abc import Callable, Iterator
 
@@ -13,7 +13,7 @@ _MOST_TRIALS = 5
 
 
 def spread(terms: Array, count: int) -> Array:
-    """At most so many, evenly spaced."""
+    """At most `count` of the terms, evenly spaced."""
     return terms[np.linspace(0, len(terms) - 1, min(len(terms), count)).astype(int)]
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from ontocarve.embedding.index import Embedding
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 
 _HIDDEN = 64
 _EPISODES = 400

@@ -10,7 +10,7 @@ LEARNING_METHODS = ("term-sets", "meta-svdd")
 LOGICAL_METHODS = ("star-modularization", "sig-ext")
 """They need no embedding, and give each term a relevance of 1 or 0."""
 
-Contender = Literal[
+EvaluatedMethod = Literal[
     "star-modularization",
     "sig-ext-1",
     "sig-ext-2",
@@ -32,7 +32,7 @@ class Entry(NamedTuple):
         return self.fine_tuned or self.method in LEARNING_METHODS
 
 
-CONTENDERS: dict[Contender, Entry] = {
+EVALUATED_METHODS: dict[EvaluatedMethod, Entry] = {
     "star-modularization": Entry("star-modularization"),
     "sig-ext-1": Entry("sig-ext"),
     "sig-ext-2": Entry("sig-ext", depth=2),

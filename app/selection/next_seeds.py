@@ -1,4 +1,4 @@
-"""Which seed to add next: the term that best stands for likely members that no seed is near."""
+"""Suggesting a further seed: the term that best represents likely members that no seed is near."""
 
 from dataclasses import dataclass
 

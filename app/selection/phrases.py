@@ -6,8 +6,8 @@ import numpy as np
 
 from ontocarve.embedding.index import Embedding, Encoded
 from ontocarve.embedding.text import name_of, words
+from ontocarve.embedding.tfidf import FUNCTION_WORD
 from ontocarve.embedding.vectors import unit
-from ontocarve.embedding.wording import FUNCTION_WORD
 from ontocarve.owl.arrays import NO_IDS, Array
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.stored import Column, StoredOntology
@@ -23,7 +23,7 @@ _STEM = 5
 def terms_for(
     ontology: StoredOntology, embedding: Embedding, phrases: Sequence[str], candidates: Array
 ) -> list[Array]:
-    """By a sentence encoder if the embedding has one, and otherwise by the words that they share."""
+    """The terms for each phrase: by a sentence encoder if the embedding has one, or else by shared words."""
     if embedding.encoded:
         rows = _encoded_cosines(embedding, embedding.encoded, phrases)
         return [Ranking(NO_IDS, candidates, row).top(_TERMS_PER_PHRASE) for row in rows]
@@ -47,7 +47,7 @@ def _by_words(ontology: StoredOntology, embedding: Embedding, phrase: str, candi
             f'No term that is ranked has a word of "{phrase[:200]}". Use words of the ontology\'s labels or '
             'definitions, or an embedding of the model "encoder".',
         )
-    # Of two terms with like text, the one with a name that says the phrase and no more is meant.
+    # Of two terms with similar text, prefer the one whose name matches the phrase more exactly.
     asked, overlaps = _content(phrase), np.zeros(len(terms))
     for place, name in _names(ontology, terms):
         if (own := _content(name)) == asked:

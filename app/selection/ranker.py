@@ -21,15 +21,15 @@ from ontocarve.owl.stored import StoredOntology
 from ontocarve.selection import meta_svdd
 from ontocarve.selection.baselines import sig_ext, star_modularization
 from ontocarve.selection.blend import WEIGHTS, plain_blend
-from ontocarve.selection.cut import size_from_seeds
 from ontocarve.selection.evidence import Weights
 from ontocarve.selection.filters import live
 from ontocarve.selection.held_out import Score, held_out_places
 from ontocarve.selection.methods import DEFAULT_METHOD, LOGICAL_METHODS, Distance, Method
 from ontocarve.selection.nn_rank import least_distances
 from ontocarve.selection.ranking import Ranking
+from ontocarve.selection.set_votes import KnownSets, with_votes
 from ontocarve.selection.topic import Topic
-from ontocarve.selection.voting import KnownSets, with_votes
+from ontocarve.selection.topic_size import size_from_seeds
 
 _REJECTED_WEIGHT = 0.25
 
@@ -62,7 +62,7 @@ class Query:
 class Ranker:
     ontology: StoredOntology
     vectors: Embedding | None
-    """The logical methods work without."""
+    """None is enough for the logical methods."""
     known_sets: KnownSets | None = None
     locality: LocalityIndex | None = None
     """Built when it is needed, if not given."""
@@ -78,7 +78,7 @@ class Ranker:
 
     @property
     def kinds(self) -> Ragged:
-        """Those that the embedding's job found, or else the told ones."""
+        """Each term's direct subclasses: those that the embedding's job inferred, or else the told ones."""
         outline = None if self.vectors is None else self.vectors.context.outline
         return outline.branches.kinds if outline else told_kinds(self.ontology)
 
@@ -114,7 +114,7 @@ class Ranker:
         return self.rank(replace(query, accepted=NO_IDS, rejected=NO_IDS))
 
     def automatic_size(self, query: Query) -> int:
-        """The size of Σ′, seeds included. A distance says little of where a topic ends, so the blend does."""
+        """The size of Σ′ with the seeds. It comes from the blend, as distances do not show a topic's end."""
         if query.method in LOGICAL_METHODS:
             return self.rank(query).size_at(1)
         seeds = query.positives
@@ -143,7 +143,7 @@ class Ranker:
         return star_modularization(self._locality, query.positives)
 
     def _score(self, query: Query) -> Score | None:
-        """None for the default method, and for term sets that the seeds do not bear out."""
+        """None for the default method, and if the term sets do not help to predict the seeds."""
         match query.method:
             case "nn-rank":
                 return lambda seeds: -least_distances(self.embedding, seeds, query.distance)

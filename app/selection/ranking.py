@@ -32,7 +32,7 @@ class Ranking:
         return np.concatenate([self.seeds, ids[np.argsort(-self.scores[ids], kind="stable")[:wanted]]])
 
     def places(self, terms: Array) -> Array:
-        """Of ranked terms, counted from 0."""
+        """The ranks of the terms, counted from 0."""
         places = np.empty(len(self.others), np.int64)
         places[self.top(len(self))] = np.arange(len(self))
         return places[terms]

@@ -1,4 +1,4 @@
-"""Why a term was suggested: where it stands to the seeds, and what it shares with the nearest."""
+"""Why a term was suggested: how it relates to the seeds, and what it shares with the nearest."""
 
 from collections.abc import Callable
 from functools import cache
@@ -15,7 +15,7 @@ from ontocarve.selection.ranker import Ranker
 _MOST_WORDS = 5
 _MOST_OF_EACH = 3
 _LARGEST_AXIOM = 12
-_LARGEST_TELLING_BRANCH = 500
+_LARGEST_INFORMATIVE_BRANCH = 500
 _RELATIONS = {True: "kind", False: "part"}
 
 
@@ -73,7 +73,7 @@ def _summary(
         return f"has {name(seed)} as a {_RELATIONS[seeds[term]]}"
     if heads := own.keys() & seeds.keys():
         size, head = min((offsets[head + 1] - offsets[head], head) for head in heads)
-        if size <= min(_LARGEST_TELLING_BRANCH, len(branches.members) / 4):
+        if size <= min(_LARGEST_INFORMATIVE_BRANCH, len(branches.members) / 4):
             also = f"which also has {name(seed)} as a {_RELATIONS[seeds[head]]}"
             return f"{_RELATIONS[own[head]]} of {name(head)}, {also}"
     if shared:

@@ -1,4 +1,4 @@
-"""What the seeds and the verdicts say of a topic: an order of the terms, and where the topic ends."""
+"""A topic as inferred from seeds and verdicts: a score for each term, and the topic's size."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -10,9 +10,9 @@ from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.outline import Outline
 from ontocarve.owl.arrays import Array
 from ontocarve.selection.blend import MOST_SEEDS, Blend, blend
-from ontocarve.selection.cut import size_from_seeds, size_from_verdicts
 from ontocarve.selection.evidence import Weights
 from ontocarve.selection.feedback import learnt_scores
+from ontocarve.selection.topic_size import size_from_seeds, size_from_verdicts
 
 _SMALLEST_BRANCH = 6
 # A branch may be this many times as large as the places at which the seeds find each other.
@@ -29,7 +29,7 @@ class Branch:
     terms: Array
     """A mask by entity id."""
     is_topic: bool
-    """The automatic cut ends with it."""
+    """Whether the topic is exactly this branch, so that the automatic size is the branch's."""
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ class Topic:
 
     @cached_property
     def log_odds(self) -> Array:
-        """Up to a constant, and without regard to the branch."""
+        """Each term's log-odds of belonging, up to a constant and ignoring the branch."""
         if not self._is_reviewed and len(self.seeds) <= MOST_SEEDS:
             return self._blend.scores
         right = np.concatenate([self.seeds, self.accepted])
@@ -88,7 +88,7 @@ class Topic:
 
     @cached_property
     def _unjudged(self) -> Array:
-        """The others before any verdict, so that verdicts do not change what the seeds say."""
+        """The candidates before any verdict, so that verdicts do not change what the seeds suggest."""
         terms = self.others.copy()
         terms[self.accepted] = terms[self.rejected] = True
         return terms
@@ -98,7 +98,7 @@ class Topic:
         return blend(self.embedding, self.outline, self.seeds, self._unjudged, self.weights)
 
     def _own_branch(self) -> Branch | None:
-        """One seed, or seeds that are mostly general terms, mean their kinds and parts."""
+        """The seeds' own branches, if there is one seed or most seeds are general terms."""
         general = self.seeds[self._branches.sizes(self.seeds) >= _SMALLEST_BRANCH]
         covered = self._branches.below(general)[self.seeds]
         if len(self.seeds) > 1 and covered.mean() < 0.5:
@@ -107,7 +107,7 @@ class Topic:
         return Branch(self.seeds, terms, bool(covered.all()) and self._size(terms) + 1 >= _SMALLEST_BRANCH)
 
     def _common_branch(self) -> Branch | None:
-        """The smallest that holds every seed, if they lie as far apart as examples from all of it would."""
+        """The smallest branch with every seed, if the seeds are spread over it like a random sample."""
         heads, counts = np.unique(self._branches.heads.take(self.seeds).values, return_counts=True)
         sizes, places = self._branches.sizes(heads), self._blend.held_out_places
         common = (counts == len(self.seeds)) & (sizes >= len(self.seeds) + _SMALLEST_BRANCH)
@@ -123,7 +123,7 @@ class Topic:
         return Branch(head, terms, True) if _SMALLEST_BRANCH <= self._size(terms) <= largest else None
 
     def _after_verdicts(self, branch: Branch) -> Branch | None:
-        """A rejected term takes its kinds and parts out. Many verdicts against the branch end it."""
+        """The branch without what is below rejected terms, or None if too many verdicts contradict it."""
         inside = int(np.count_nonzero(branch.terms[self.accepted]))
         dropped = self.rejected[branch.terms[self.rejected]]
         if len(dropped) > inside / 3 + _STRAY_VERDICTS + self._size(branch.terms) / 20:

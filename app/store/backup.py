@@ -97,7 +97,7 @@ def restore_from(store: Store, archive: Path) -> tuple[int, int]:
 
 
 def _is_replaceable(path: Path) -> bool:
-    """An earlier backup, or an empty file such as `mktemp` makes."""
+    """Whether it is an earlier backup, or an empty file such as `mktemp` makes."""
     if not is_zipfile(path):
         return path.is_file() and not path.stat().st_size
     with ZipFile(path) as earlier:
@@ -105,7 +105,7 @@ def _is_replaceable(path: Path) -> bool:
 
 
 def _copy_files(store: Store, out: ZipFile) -> _Snapshot:
-    """Files never change, but a live service may delete one, and then only a later snapshot is whole."""
+    """Copies a snapshot's files. If a running service deletes one meanwhile, it takes a new snapshot."""
     copied: set[str] = set()
     while True:
         snapshot, is_whole = _Snapshot.of(store.database), True

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 MOST_FRAGMENTS = 4
-"""Their indexes are built in memory, not mapped, and a run of fragments must not push ontologies out."""
+"""Fragments' indexes take real memory, and many fragments must not push ontologies out of the cache."""
 
 
 @dataclass

@@ -51,7 +51,7 @@ class Database:
 
     @contextmanager
     def snapshot(self) -> Iterator[Connection]:
-        """Reads that all see one moment."""
+        """A connection whose reads all see the same state."""
         with self.engine.connect() as connection:
             if self.is_sqlite:
                 connection.exec_driver_sql("BEGIN")
@@ -66,7 +66,7 @@ class Database:
             with self.engine.begin() as connection:
                 yield connection
             return
-        # SQLite's writers wait by sleeping, which starves some; this process's take turns instead.
+        # SQLite's writers wait by sleeping, which starves some, so this process's writers use a lock.
         with self._writer, self.engine.begin() as connection:
             # A transaction that reads first could not wait for the write lock later.
             connection.exec_driver_sql("BEGIN IMMEDIATE")
@@ -79,6 +79,6 @@ def _set_up_sqlite(connection: Any, _: object) -> None:
 
 
 def _set_up_postgres(connection: Any, _: object) -> None:
-    # A machine that drops out in mid-transaction must not hold its rows against those who take over.
+    # A machine that fails in mid-transaction must not keep its rows locked.
     connection.execute("SET idle_in_transaction_session_timeout = '30s'")
     connection.commit()

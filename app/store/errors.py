@@ -1,4 +1,4 @@
-"""Refusals that come from the state of the store, not from the request alone."""
+"""Errors that come from the state of the store, not from the request alone."""
 
 import errno
 
@@ -10,7 +10,7 @@ from ontocarve.operations.errors import NotFound as NotFound
 from ontocarve.owl.errors import InputError
 
 OUTAGES = (OperationalError, PoolTimeout)
-"""The database is out of reach, overrun or full, for now."""
+"""Errors that mean that the database is unreachable, overloaded or full for now."""
 
 
 class QueueFull(InputError):

@@ -73,7 +73,7 @@ class DataDirectory:
             self._reserve.write_bytes(os.urandom(size))
 
     def spend_reserve(self) -> bool:
-        """Frees a slice, if one is left. Whatever filled the disk may take what is not used at once."""
+        """Frees a small part of the reserve, if any is left. Whatever filled the disk would take the rest."""
         if left := self._reserved():
             os.truncate(self._reserve, max(left - _SLICE_BYTES, 0))
         return left > 0
@@ -97,7 +97,7 @@ class DataDirectory:
         return sealed.name
 
     def fill(self, name: str, sealed: Path) -> None:
-        """Moves a draft's files into a published folder, which may exist. For a restore alone."""
+        """Moves a draft's files into a published folder, which may exist. Only a restore does this."""
         folder = self.published / name
         folder.mkdir(exist_ok=True)
         for path in sealed.iterdir():

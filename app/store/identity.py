@@ -1,4 +1,4 @@
-"""Keeps a data directory with its own catalogue. Under another, every file would be swept as abandoned."""
+"""Ties a data directory to its catalogue. With another one, all its files would be swept away."""
 
 import fcntl
 import hashlib
@@ -43,7 +43,7 @@ def check_identity(store: Store) -> None:
 
 
 def require_catalogue(store: Store) -> None:
-    """A worker that made a catalogue of its own would wait for jobs that nobody can give it."""
+    """Refuses a directory that no service has used, where a worker would never get a job."""
     root = store.files.root
     if not any(root.glob(f"*{_MARK}")) and not (root / SQLITE_FILE).exists():
         raise InputError(

@@ -13,7 +13,7 @@ LOOKED_UP = "looked_up"
 
 
 def uploads_named(store: Store, iri: str) -> list[Resource]:
-    """The parsed ones with this version IRI, then those with this ontology IRI, each newest first."""
+    """The parsed uploads with this version IRI, then those with this ontology IRI, each newest first."""
     parsed = [resource for resource in store.catalogue.matching("ontology") if resource.folder]
     parsed.sort(key=lambda resource: resource.requested_at, reverse=True)
     return [
@@ -25,7 +25,7 @@ def uploads_named(store: Store, iri: str) -> list[Resource]:
 
 
 def find_import(store: Store, iri: str, pins: Iterable[str]) -> Resource | None:
-    """A pinned upload with that IRI, or else the newest whole one."""
+    """A pinned upload with that IRI, or else the newest one that is no fragment and no merge."""
     named = uploads_named(store, iri)
     pinned = next((resource for resource in named if resource.id in pins), None)
     return pinned or next((resource for resource in named if _is_whole(store, resource)), None)

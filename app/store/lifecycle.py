@@ -1,4 +1,4 @@
-"""What a user can do to a slow resource: cancel, retry and delete it."""
+"""What a user can do to a resource: cancel, retry and delete it."""
 
 import time
 
@@ -37,7 +37,7 @@ def retry(store: Store, resource: Resource, *, strict: bool = True) -> Resource:
             if target.folder is None:
                 requeue(store, connection, target, attempts=0)
             else:
-                # Its own job was done, and what it awaited has been deleted since.
+                # Its own job is done, and the embedding that it waited for has been deleted.
                 end(connection, target.id, "ready")
         elif strict:
             raise Conflict(
@@ -55,7 +55,7 @@ def remove(store: Store, resource: Resource, *, cascade: bool = False) -> None:
 
 
 def _delete_rows(connection: Connection, resource: Resource, cascade: bool) -> list[str]:
-    """Returns the folders that the catalogue no longer names."""
+    """Deletes the resource's rows, and returns the folders that can now be removed."""
     owned = or_(resources.c.ontology_id == resource.id, resources.c.parent_id == resource.id)
     # The lock also holds off anyone who is adding to it.
     current = _locked(connection, resource)
@@ -85,7 +85,7 @@ def end(connection: Connection, resource_id: str, status: Status, error: InputEr
 
 
 def requeue(store: Store, connection: Connection, resource: Resource, *, attempts: int) -> None:
-    """Queues the job under a new ticket, which shuts out any workflow that still holds the old one."""
+    """Queues the job under a new ticket, so that a workflow with the old ticket can no longer run it."""
     ticket = new_id()
     reopened = {"error": None, "finished_at": None, "stage": None}
     queued = reopened | {"status": "queued", "progress": 0.0, "run": None}

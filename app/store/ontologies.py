@@ -33,7 +33,7 @@ T = TypeVar("T")
 
 
 class OpenUpload(OpenOntology):
-    """An upload as operations see it. It may still be being embedded."""
+    """An upload as an `OpenOntology`. Its embedding may not be ready yet."""
 
     budget = 20_000
     """About half a second of the API process."""
@@ -68,7 +68,7 @@ class OpenUpload(OpenOntology):
         return resource.require_ready()
 
     def default_embedding(self, required: bool) -> Resource | None:
-        """The upload's own, or else the oldest that is ready."""
+        """The embedding that the upload made, or else the oldest one that is ready."""
         found, own = self.store.catalogue.matching("embedding", ontology_id=self.id), self.resource.awaited_id
         if required and not found:
             detail = f"The ontology has no embedding. POST /v1/ontologies/{self.id}/embeddings."
@@ -77,7 +77,7 @@ class OpenUpload(OpenOntology):
         return best if best and (required or best.status == "ready") else None
 
     def document(self, with_imports: bool) -> Ontology:
-        """With its imports' axioms, or as it was uploaded."""
+        """The ontology with its imports' axioms, or as it was uploaded."""
         return (
             self.whole(self.resource.result["missing_imports"])
             if with_imports or self.stored.root_count > 1
@@ -132,7 +132,7 @@ def accept_upload(
 def _reading_of(
     store: Store, name: str | None, parameters: Mapping[str, object], new_id: str
 ) -> dict[str, str]:
-    """What sets an upload apart from equal ones whose imports have since been uploaded anew."""
+    """A parameter that tells this upload from equal earlier ones, if an import has changed since."""
     equal = [
         each
         for each in store.catalogue.matching(KIND, name=name)
@@ -174,7 +174,7 @@ def find_ontology(store: Store, reference: str) -> Resource:
 
 
 def open_ontology(store: Store, ontology: Resource | str) -> OpenUpload:
-    """Refuses one that is not parsed yet."""
+    """Opens an upload, or raises an error if it is not parsed yet."""
     upload = OpenUpload(store, find_ontology(store, ontology) if isinstance(ontology, str) else ontology)
     upload.terms = upload.opened(open_terms)
     return upload

@@ -1,4 +1,4 @@
-"""Slow resources as the catalogue records them, and the ways to look them up."""
+"""Resources as the catalogue records them, and the ways to look them up."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -85,7 +85,7 @@ def read(connection: Connection, resource_id: str, *, lock: bool = False) -> Res
 
 
 def current_run(connection: Connection, resource_id: str, *, lock: bool = False) -> str | None:
-    """Apart from `read`, since it is asked often and a fragment's parameters may run to megabytes."""
+    """Separate from `read`, since it is called often and a fragment's parameters may take megabytes."""
     query = select(resources.c.run).where(resources.c.id == resource_id)
     return connection.scalar(query.with_for_update() if lock else query)
 
@@ -114,7 +114,7 @@ class Catalogue:
         return [Resource(**row._mapping) for row in self._rows(_matching(*values), values)]
 
     def ids(self, kind: str, *, limit: int, offset: int, **columns: object) -> list[str]:
-        """Of a part of `matching`."""
+        """The ids of one page of `matching`."""
         query = select(resources.c.id).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
         return [id for (id,) in self._rows(bounds(query, limit, offset))]
 
@@ -131,7 +131,7 @@ class Catalogue:
         return dict(self._rows(_WAITING))
 
     def heartbeats(self) -> dict[str, float]:
-        """When each worker last showed that it lives, by its own clock."""
+        """The time of each worker's last heartbeat, by its own clock."""
         return dict(self._rows(select(heartbeats)))
 
     def _rows(self, query: Any, values: dict[str, object] | None = None) -> Sequence[Any]:

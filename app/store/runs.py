@@ -1,6 +1,6 @@
 """One attempt at a job. Each write checks that the attempt still holds its resource.
 
-So a worker that was given up for dead, or whose job was cancelled, can change nothing.
+So a worker that was presumed dead, or whose job was cancelled, can change nothing.
 """
 
 from collections.abc import Callable
@@ -70,7 +70,7 @@ class Run:
                 )
 
     def succeed(self, result: dict[str, object], hashes: dict[str, str]) -> None:
-        """Names the published folder. An upload that asked for an embedding ends only when that has."""
+        """Records the published folder. An upload that asked for an embedding goes on to wait for that."""
 
         def name_folder(connection: Connection) -> None:
             change(
@@ -85,7 +85,7 @@ class Run:
             if self.resource.parameters.get("embed"):
                 parsed = replace(self.resource, result=result)
                 await_embedding(self.store, connection, parsed)
-                # Nothing waits for this one. Without it, the first question that reasons would.
+                # Classify in the background now, so that the first request that reasons need not wait.
                 kind = Classified.kind
                 enqueue(
                     self.store,

@@ -58,11 +58,11 @@ class Store:
         return self.files.published / resource.folder
 
     def read(self, resource: Resource, read_folder: Callable[[Path], T]) -> T:
-        """`read_folder(folder)`. What it gives must need no path later, when the folder may be gone."""
+        """Calls `read_folder` on a resource's folder. Its result must not need the folder, which may go."""
         try:
             return read_folder(self.folder(resource))
         except (FileNotFoundError, RuntimeError) as error:
-            # FAISS raises the second. This says "not found" if the resource has just been deleted.
+            # FAISS raises RuntimeError for a missing file. `get` raises NotFound if the resource was deleted.
             self.catalogue.get(resource.kind, resource.id)
             if all((self.folder(resource) / name).exists() for name in resource.hashes):
                 raise

@@ -1,4 +1,4 @@
-"""Creating a slow resource: as a job for a worker, or at once in this process."""
+"""Creating a resource: as a job for a worker, or at once in this process."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -59,7 +59,7 @@ class JobRequest:
     def queue(self) -> str:
         if not self.heavy or self.ontology is None:
             return "short"
-        # These have no time limit of their own, and may run for hours.
+        # Evaluations and non-default embeddings have no time limit, and may run for hours.
         if self.job == "evaluation" or self.parameters.get("model", DEFAULT_MODEL) != DEFAULT_MODEL:
             return TRAINING
         return "small" if sum(self.ontology.result["counts"].values()) < _SMALL_ONTOLOGY else "long"

@@ -37,7 +37,7 @@ class Check:
     refuted: list[LogicalAxiom] = field(default_factory=list)
     undetermined: list[LogicalAxiom] = field(default_factory=list)
     unfinished: str | None = None
-    """Why some of the axioms to ask about could not even be listed."""
+    """Why the axioms to check could not all be listed, if so."""
     sampled: bool = False
 
     @classmethod
@@ -91,7 +91,7 @@ class Side:
         return not np.isin(self.classification.outside, axiom_ids).any()
 
     def theory(self, names: Sequence[Entity], extra: Iterable[LogicalAxiom] = ()) -> Theory:
-        """The ⊥-module, which is larger than the star module and so also puts that one to the test."""
+        """HermiT on the ⊥-module. That is larger than the star module, so it also tests that one."""
         return self.reasoner.load([*map(Declaration, names), *self.module(names, "bot"), *extra])
 
     def check(self, axioms: Iterable[LogicalAxiom], sampled: bool = False, with_hermit: bool = True) -> Check:
@@ -104,7 +104,7 @@ class Side:
             if not pending or self.reasoner.out_of_time:
                 break
             for theory, batch in self._batches(pending):
-                # Settled first, since the short patience is not meant for the whole ABox.
+                # Consistency is decided first, since the short time limit is not meant for the whole ABox.
                 theory.consistency()
                 with self.reasoner.patience(seconds):
                     verdicts |= {axiom: theory.entails(axiom) for axiom in batch}

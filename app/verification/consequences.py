@@ -1,4 +1,4 @@
-"""The simple consequences of one ontology over a signature, each put to another ontology.
+"""The simple consequences of one ontology over a signature, each checked in another ontology.
 
 The EL reasoner lists them. Where the signature's module is outside EL, HermiT adds what it can.
 """
@@ -29,7 +29,7 @@ from ontocarve.verification.checks import Check, Side
 SAMPLE = 1000
 MOST_LINKS = 50_000
 MOST_FOR_HERMIT = 25_000
-"""Axioms. HermiT is not asked to classify a larger module."""
+"""HermiT is not asked to classify a module with more axioms than this."""
 T = TypeVar("T")
 E = TypeVar("E", bound=ex.Entity)
 Superclasses = Mapping[Class, frozenset[Class]]
@@ -176,7 +176,7 @@ class Consequences:
         return frozenset(named for named in map(self._entity, ids.tolist()) if isinstance(named, Class))
 
     def _lowest(self, classes: frozenset[Class]) -> set[Class]:
-        """With one for each set of equivalent classes."""
+        """The most specific of the classes, with one for each set of equivalent classes."""
         lowest, covered = set[Class](), set[Class]()
         for named in sorted(classes, key=lambda named: (-len(self._above.get(named, ())), named.iri)):
             if named not in covered:
@@ -224,7 +224,7 @@ class Consequences:
         return Memberships(theory, self._individuals).columns(self._classes, negatives=False)
 
     def _existentials_by_hermit(self) -> list[ax.SubClassOf]:
-        """By naming some ∃r.B and classifying again. Those near stated restrictions come first."""
+        """Finds A ⊑ ∃r.B by naming a sample of restrictions and classifying again. Stated ones go first."""
         if not isinstance(known := self._by_hermit, Hierarchy):
             raise known or Undetermined()
         if THING in known.unsatisfiable:

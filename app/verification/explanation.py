@@ -48,7 +48,7 @@ def explain(index: LocalityIndex, question: ax.SubClassOf, reasoner: Reasoner) -
         return None if verdict is Verdict.UNDETERMINED else verdict is Verdict.PROVED
 
     def is_decided(some: Array) -> bool:
-        """Whether EL's silence means that it does not follow."""
+        """Whether an entailment that EL does not derive is known not to hold."""
         plain = is_queryable(question.sup) and (is_plain_el(question.sub) or _is_individual(question.sub))
         return plain and not Theory((), stored, some).outside.any()
 

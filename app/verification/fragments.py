@@ -1,4 +1,4 @@
-"""Checks a fragment against its source: that it invents nothing, and what it has lost."""
+"""Checks that a fragment's axioms follow from its source, and which consequences it has lost."""
 
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -46,7 +46,7 @@ def verify(
 
 
 def described(source: Side, names: Collection[Entity], depth: int) -> list[LogicalAxiom]:
-    """What `depth-exact` promises."""
+    """The consequences that the guarantee `depth-exact` promises."""
     stored = source.stored
     stated, derived = describe(source.classification, stored.find_all(names), depth)
     return [*stored.axioms(stated), *(axiom for axiom in derived if isinstance(axiom, LogicalAxiom))]

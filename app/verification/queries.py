@@ -1,4 +1,4 @@
-"""The classes and individuals around a class expression: by EL's rules, and by HermiT on a module."""
+"""Subclasses, superclasses and members of a class expression: by EL, or by HermiT on a module."""
 
 from dataclasses import dataclass
 from itertools import accumulate
@@ -59,7 +59,7 @@ def ask_el(
 
 
 def is_for_hermit(index: LocalityIndex, expression: ex.ClassExpression, find: Find) -> bool:
-    """Whether EL cannot say the expression at all, or its module is small."""
+    """Whether to ask HermiT: the expression is outside EL, or its module is small."""
     if not is_queryable(expression) or index.stored.axiom_count <= SMALL_ENOUGH:
         return True
     if expression == ex.NOTHING:
@@ -94,7 +94,7 @@ def ask_hermit(index: LocalityIndex, expression: ex.ClassExpression, find: Find,
 
 
 def narrowed(classification: Classification, found: Found, find: Find, direct: bool) -> Array:
-    """What was asked for. Unsatisfiable classes are listed only under an unsatisfiable expression."""
+    """The ids that were asked for. Unsatisfiable classes are listed only under an unsatisfiable query."""
     under = classification.classes(found.under)
     if find == "individuals":
         return classification.individuals(found.under)

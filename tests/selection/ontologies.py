@@ -16,7 +16,7 @@ from ontocarve.owl.names import local_name
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.selection.ranker import Ranker
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 
 
 def stored(ontology):

@@ -13,7 +13,7 @@ from ontocarve.reasoning.el.classifying import classify
 from ontocarve.reasoning.hermit import Verdict
 from ontocarve.selection import evaluation
 from ontocarve.selection.evaluation import evaluate, random_trials, summary
-from ontocarve.selection.methods import CONTENDERS
+from ontocarve.selection.methods import EVALUATED_METHODS
 from ontocarve.selection.metrics import quality
 from ontocarve.selection.questions import generate_questions
 from ontocarve.selection.ranker import Query, Ranker
@@ -52,9 +52,9 @@ def test_no_method_sees_the_set_that_it_is_to_find(monkeypatch):
 def test_with_one_set_only_the_methods_that_do_not_learn_are_scored():
     sets = example_sets().without(np.arange(1, 4))
     trials = random_trials(example(), sets, [0], [1, 5, 500], 3, 0)
-    cells = summary(list(evaluate(example(), sets, trials, list(CONTENDERS))))
+    cells = summary(list(evaluate(example(), sets, trials, list(EVALUATED_METHODS))))
     assert [(cell.contender, cell.seed_count, cell.trials) for cell in cells] == [
-        (name, count, 3) for name, entry in CONTENDERS.items() if not entry.learns for count in (1, 5)
+        (name, count, 3) for name, entry in EVALUATED_METHODS.items() if not entry.learns for count in (1, 5)
     ]
 
 

@@ -14,7 +14,7 @@ from ontocarve.selection.filters import live
 from ontocarve.selection.next_seeds import next_seeds
 from ontocarve.selection.ranker import Query
 from ontocarve.selection.ranking import Ranking
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 from tests.selection.ontologies import example, example_sets, ids, names, ranker_of, stored
 
 DISTANCES = {

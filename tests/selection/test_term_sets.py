@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from ontocarve.example import EXAMPLE
-from ontocarve.selection.methods import CONTENDERS
+from ontocarve.selection.methods import EVALUATED_METHODS
 
 HEADER = "id\teffectiveTime\tactive\tmoduleId\trefsetId\treferencedComponentId\r\n"
 CONCEPTS = """Prefix(:=<http://snomed.info/id/>) Ontology(
@@ -110,7 +110,7 @@ def test_an_evaluation_gives_the_papers_tables(service, url):
     service.create(f"{url}/term-sets", name="too small", terms=["Soup"])
     random = service.create(f"{url}/evaluations", draws=2)
     rows = {(row["method"], row["seed_count"]): row for row in random["rows"]}
-    assert list(rows) == [(name, count) for name in CONTENDERS for count in (1, 5)]
+    assert list(rows) == [(name, count) for name in EVALUATED_METHODS for count in (1, 5)]
     assert (random["sets_evaluated"], random["sets_too_small"], rows["blend", 5]["trials"]) == (4, 1, 8)
     assert rows["nn-rank", 5]["ndcg"]["mean"] > rows["sig-ext-1", 5]["ndcg"]["mean"]
     assert "{mean:.1f} ± {deviation:.1f}".format(**rows["blend", 5]["auc"]) in random["table"]

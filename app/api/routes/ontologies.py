@@ -109,7 +109,7 @@ async def upload_ontology(
     request: Request, store: TheStore, options: Annotated[UploadOptions, Query()]
 ) -> Response:
     """Parses and embeds a file. The same bytes, name and options give the same ontology again."""
-    # Refusals that need no file come before it is sent.
+    # Checks that need no file are made before it is received.
     _model(options.embed)
     await run_in_threadpool(require_room, store)
     with store.files.drafting() as draft:

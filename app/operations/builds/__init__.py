@@ -1,1 +1,1 @@
-"""The slow part of each operation: a module whose `build(work)` fills a folder and gives the findings."""
+"""The slow part of each operation: a module whose `build` fills a folder and returns a result."""

@@ -1,4 +1,4 @@
-"""Asks HermiT what lies around a class expression."""
+"""Asks HermiT for the subclasses, superclasses or members of a class expression."""
 
 from ontocarve.operations.builds.explanation import question_of
 from ontocarve.operations.products import Build

@@ -24,7 +24,7 @@ def _trained(work: Build) -> Embedding:
 
 
 def _fine_tuned(work: Build) -> Embedding:
-    # Every upload waits for this module's imports, and none needs this.
+    # Imported here, since every upload waits for this module and few fine-tune.
     from ontocarve.embedding.fine_tuning import fine_tune
 
     base = open_embedding(work.ontology, find_embedding(work.ontology, work.parameters["base"]))

@@ -21,7 +21,7 @@ from ontocarve.selection.evaluation import (
 )
 from ontocarve.selection.filters import live
 from ontocarve.selection.ranker import Ranker
-from ontocarve.selection.voting import KnownSets
+from ontocarve.selection.set_votes import KnownSets
 
 
 def build(work: Build) -> EvaluationFindings:

@@ -8,7 +8,7 @@ from ontocarve.operations.classifications import may_be_inconsistent
 from ontocarve.operations.products import Build, without_gc
 
 
-# Forgetting keeps nearly all that it builds, so the collector would only walk it again and again.
+# Forgetting frees few objects, so garbage collection would only waste time.
 @without_gc()
 def build(work: Build) -> object:
     if may_be_inconsistent(work.ontology):

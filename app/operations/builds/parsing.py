@@ -1,4 +1,4 @@
-"""Parses a file into those that operations map. It has no `build`, since no ontology is open before it."""
+"""Stores a parsed ontology and its indexes. It has no `build`, since no ontology is open yet."""
 
 import json
 from collections.abc import Mapping, Sequence
@@ -29,7 +29,7 @@ from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.terms import Terms
 
 READING = 0.55
-"""The share of the whole that reading takes."""
+"""The share of the progress bar that reading takes."""
 
 
 def store_parsed(
@@ -40,7 +40,7 @@ def store_parsed(
     names: Mapping[str, str | None] | None = None,
     searchable: bool = True,
 ) -> Parsed:
-    """`names` are those of the earlier uploads that it imports from, by id."""
+    """`names` maps the ids of imported uploads to their names."""
     store_ontology(folder / AXIOMS_FILE, upload.documents, within(progress, READING, 0.8))
     stored = _indexed(folder, upload.term_sets, progress, searchable)
     root = upload.documents[0]

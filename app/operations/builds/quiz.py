@@ -1,4 +1,4 @@
-"""Asks a fragment questions that its source answers. The reasoner says which the fragment answers too."""
+"""Generates questions that the source answers, and checks which ones the fragment answers too."""
 
 from ontocarve.extraction.index import LocalityIndex
 from ontocarve.operations.axioms import written

@@ -20,7 +20,7 @@ from ontocarve.verification.fragments import verify
 
 
 def side_of(ontology: OpenOntology, reasoner: Reasoner) -> Side:
-    """A small ontology's stored classification has HermiT's findings too, so it tells nothing of EL's."""
+    """Reuses only a large ontology's classification: a small one's mixes HermiT's results with EL's."""
     classification = None
     if ontology.stored.axiom_count > SMALL_ENOUGH and ontology.products(Classified.kind):
         with suppress(InputError):

@@ -39,19 +39,19 @@ class Classification:
         self.axiom_ids = arrays.get("axiom_ids")
         """Those that were classified, if not all."""
         self.consistent = header["consistent"]
-        """If not, everything is entailed, and the rest of this means nothing."""
+        """If it is not, everything is entailed and the other fields mean nothing."""
         self.hierarchy_complete = header["hierarchy_complete"]
         """No subsumption between named classes is missing, as the ontology is in EL or HermiT found them."""
         self.has_negation = header["has_negation"]
         """Whether any axiom could make a class empty."""
         self.outside = arrays["outside"]
-        """The sorted ids of the axioms of which only a part was used, or none."""
+        """The sorted ids of the axioms outside EL, which were used in part or not at all."""
         self.unsatisfiable = np.flatnonzero(arrays["empty"])
         self.up, self.down = Direction.stored(True, arrays), Direction.stored(False, arrays)
         self.top = stored.entity_count
         """The vertex of owl:Thing. Those before it are the entities."""
         self.leaders = arrays["leaders"]
-        """By entity id, one vertex for all equivalent classes."""
+        """By entity id, the vertex that represents its set of equivalent classes."""
         self._role_nodes = arrays["role_nodes"]
         self._literals = arrays["literals"]
         self._arrays, self._header = arrays, header
@@ -70,7 +70,7 @@ class Classification:
 
     @cached_property
     def is_class(self) -> Array:
-        """By vertex. Neither owl:Thing nor an unsatisfiable class counts."""
+        """By vertex, whether it is a named class, other than owl:Thing and the unsatisfiable ones."""
         return self.mask(self.stored.ids_of(ex.Class)) & ~self.mask(self.unsatisfiable)
 
     @cached_property
@@ -122,11 +122,11 @@ class Classification:
         return closure_of_ids(self.down.is_a, self._vertices(ids))
 
     def lowest(self, classes: Array) -> Array:
-        """Of classes that include all their superclasses, those with no subclass among them."""
+        """The most specific classes of a set that is closed under superclasses."""
         return self._not_next_to(classes, self.up)
 
     def highest(self, classes: Array) -> Array:
-        """Of classes that include all their subclasses, those with no superclass among them."""
+        """The most general classes of a set that is closed under subclasses."""
         return self._not_next_to(classes, self.down)
 
     def hierarchy(self) -> tuple[Array, Array]:
@@ -136,7 +136,7 @@ class Classification:
         return lower[named], upper[named]
 
     def super_properties(self, property_id: int) -> Array:
-        """With itself."""
+        """Including the given one itself."""
         found = self._role_nodes[sorted(self.role_box.super_roles(self.role(property_id)))]
         return found[found < self.top]
 
@@ -172,7 +172,7 @@ class Classification:
         return self.follow(self.down, property_id, row, np.ones(len(self.up.is_a), np.bool_)).values
 
     def under(self, expression: ex.Node) -> Array:
-        """Every vertex under an expression. Where `is_queryable` denies it, some may be missing."""
+        """Every vertex under an expression. Some may be missing unless it `is_queryable`."""
         match expression:
             case ex.THING | ex.TOP_DATATYPE:
                 return self.below([self.top])

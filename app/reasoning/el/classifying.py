@@ -20,7 +20,7 @@ from ontocarve.reasoning.el.taxonomy import ANONYMOUS, CLASS, EXISTENTIAL, NOMIN
 def classify(
     stored: StoredOntology, axiom_ids: Array | None = None, hierarchy: Sequence[Axiom] | None = None
 ) -> Classification:
-    """Of those axioms alone, if some are given. `hierarchy` is the whole of it, from a complete reasoner."""
+    """Classifies the given axioms, by default all. `hierarchy` adds one from a complete reasoner."""
     nodes = Nodes(stored, axiom_ids, hierarchy or ())
     form = NormalForm(nodes, len(nodes.roots))
     literals, anonymous = nodes.of_type(ex.Literal), nodes.of_type(ex.AnonymousIndividual)

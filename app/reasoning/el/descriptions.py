@@ -59,7 +59,7 @@ class _Descriptions:
         self._concepts = numbering(map(self._name, self._subjects.tolist()))
         """Conjuncts and descriptions. A kept name's number is its place in `_subjects`."""
         self._levels = [self._subjects]
-        """The vertices that so many steps lead to. A kept name describes itself, so it is left out."""
+        """For each depth, the vertices at that depth. A kept name describes itself, so it is left out."""
         self._steps: list[dict[int, Ragged]] = []
         up, anything = self._classification.up, ~self._classification.mask([])
         for _ in range(depth):
@@ -72,7 +72,7 @@ class _Descriptions:
             self._levels.append(np.setdiff1d(reached, self._subjects))
 
     def axioms(self, derived: list[ax.Axiom], stated: list[ax.Axiom]) -> list[ax.Axiom]:
-        """Of two axioms that say the same, a stated one stays."""
+        """Of two equivalent axioms, the stated one is kept."""
         own = set(stated)
         axioms = [*(axiom for axiom in derived if axiom not in own), *stated]
         count = len(self._classification.up.is_a)

@@ -18,7 +18,7 @@ class Ends(IntEnum):
     LINKED = 1
     """May leave out those that `is a` leads to from another."""
     FIRST = 2
-    """No path goes on past one."""
+    """Only the first one on each path."""
 
 
 class Direction(NamedTuple):

@@ -44,7 +44,7 @@ class NormalForm:
         self.nodes = nodes
         self.atom_count = 2 * len(nodes)
         self.outside = np.zeros(len(nodes.roots), np.bool_)
-        """By root, whether EL says less than it does."""
+        """For each axiom or expression, whether it is outside EL and so only approximated."""
         self.told = Table(2)
         """(C, D) for C ⊑ D."""
         self.links = Table(4)
@@ -59,7 +59,7 @@ class NormalForm:
         """(C, the group that it is in)."""
         self.ranges = Table(2)
         self.role_inclusions: defaultdict[tuple[tuple[int, ...], int], list[int]] = defaultdict(list)
-        """The roots that state each."""
+        """For each inclusion, the axioms that state it."""
         self.compares_literals = False
         self._universal = nodes.named(ex.TOP_OBJECT_PROPERTY)
         roots = nodes.roots[:axiom_count]
@@ -188,7 +188,7 @@ class NormalForm:
                     self._approximate(node_type, subs, these, where)
 
     def _approximate(self, node_type: type[ex.Node], subs: Array, these: Array, roots: Array) -> None:
-        """What EL can say of sub ⊑ C, for a C outside it."""
+        """Adds the EL consequences of sub ⊑ C, for a C outside EL."""
         nodes, exact = self.nodes, np.zeros(len(these), np.bool_)
         # ≥n r.C ⊑ ∃r.C
         if node_type in _AT_LEAST + _EXACTLY:

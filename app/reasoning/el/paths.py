@@ -14,7 +14,7 @@ IS_A = Automaton(((),), (0,))
 """Accepts only the path with no link."""
 
 _steps_to_interpret = 500_000
-"""In this process. Loading numba takes as long as a million steps in Python, and most topics need few."""
+"""Steps left to run in plain Python. Loading numba takes as long as a million, and most topics need few."""
 
 
 class _Walk(NamedTuple):
@@ -72,7 +72,7 @@ def _compiled() -> tuple[Callable[..., Any], Callable[[Array], Array]]:
 def _walk(
     plan: _Walk, seen: Array, lengths: Array, wanted: Array, sizes: tuple[int, int, bool, bool], steps: int
 ) -> tuple[Array, int]:
-    """Also gives the steps that are left. With none, it gave up; a negative number never runs out."""
+    """Also returns the steps left. 0 means that it gave up, and a negative number never runs out."""
     role_count, state_count, stops_at_first, needs_link = sizes
     is_a_at, is_a, links_at, links, roles, moves_at, moves, first_states, is_last, starts_at, starts = plan
     out = [np.int32(each) for each in range(0)]

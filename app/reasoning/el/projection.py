@@ -15,7 +15,7 @@ from ontocarve.reasoning.el.graph import Ends
 
 
 class Projection:
-    """Of kept classes that are equivalent, the first stands for all."""
+    """Kept classes that are equivalent are represented by the first of them."""
 
     def __init__(self, classification: Classification, signature: Array) -> None:
         self.classification, self.stored = classification, classification.stored
@@ -79,7 +79,7 @@ class Projection:
 
     @cached_property
     def super_properties(self) -> dict[int, set[int]]:
-        """Those that are kept, without the property itself."""
+        """Each kept property's kept super-properties, without itself."""
         kept = {*self.properties.tolist(), *self.data_properties.tolist()}
         return {
             r: kept.intersection(self.classification.super_properties(r).tolist()) - {r} for r in sorted(kept)
@@ -95,11 +95,13 @@ class Projection:
         ]
 
     def relations(self, subjects: Array) -> list[ax.Axiom]:
-        """With the two hierarchies, these give each A ⊑ ∃r.B of the subjects. Chains may spare some."""
+        """Axioms that, with both hierarchies, entail each A ⊑ ∃r.B of the subjects. Some may be redundant."""
         classification, classes = self.classification, self.classes
         subjects = classes[np.isin(classification.leaders[classes], classification.leaders[subjects])]
-        wanted, heirs = classification.mask(classes), self.above(subjects, subjects)
-        heirs = Ragged.grouped(subjects.searchsorted(heirs.values), heirs.rows(), len(subjects))
+        wanted, inheritors = classification.mask(classes), self.above(subjects, subjects)
+        inheritors = Ragged.grouped(
+            subjects.searchsorted(inheritors.values), inheritors.rows(), len(subjects)
+        )
         found = {
             r: classification.follow(classification.up, r, Ragged.singly(subjects), wanted)
             for r in self.properties.tolist()
@@ -107,7 +109,7 @@ class Projection:
         axioms: list[ax.Axiom] = []
         for r, fillers in found.items():
             rows, ids = fillers.rows(), fillers.values
-            wider, inheriting = self.parents.take(classes.searchsorted(ids)), heirs.take(rows)
+            wider, inheriting = self.parents.take(classes.searchsorted(ids)), inheritors.take(rows)
             implied = [
                 paired(rows[wider.rows()], wider.values),
                 paired(inheriting.values, ids[inheriting.rows()]),

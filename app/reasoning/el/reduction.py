@@ -57,7 +57,7 @@ def without_redundant(candidates: Sequence[ax.AnyAxiom], fixed: Iterable[ax.Axio
     def follows(i: int) -> bool:
         return theory.holds(premises[i], theory.goal[pairs[i][1]])
 
-    # Fillers keep what they had with everything on. That is quick, and wrong only around a cycle.
+    # Fillers keep the subsumers that they had with every axiom on. That is fast, and wrong only in cycles.
     for i in range(len(pairs)):
         switch(i, False)
         switch(i, not follows(i))

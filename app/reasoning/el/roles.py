@@ -61,7 +61,7 @@ class RoleBox:
         self._automata: dict[int, Automaton] = {}
 
     def super_roles(self, role: int) -> set[int]:
-        """With itself."""
+        """Including the given one itself."""
         return {role, *reachable(role, self._above)}
 
     def sub_roles(self, role: int) -> set[int]:

@@ -57,7 +57,7 @@ class Scratch(NamedTuple):
     seen: Array
     """By atom, the number of the last closure that found it."""
     met: Array
-    """The same for groups of disjoint classes."""
+    """Like `seen`, for groups of disjoint classes."""
     waiting: Array
 
 

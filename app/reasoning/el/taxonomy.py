@@ -145,7 +145,7 @@ def _preorder(parents: Array, workspace: Array) -> Array:
         if parents[atom] >= 0:
             sibling[atom], first_child[parents[atom]] = first_child[parents[atom]], atom
     done = 0
-    # The roots first, then what hangs on a cycle. A parent of -2 marks an atom that has its place.
+    # Roots first, then the atoms on or below a cycle. A parent of -2 marks an atom as visited.
     for start in range(2 * len(parents)):
         root = start % len(parents)
         if parents[root] == -2 or (parents[root] >= 0 and start == root):

@@ -170,7 +170,7 @@ def disjuncts(expression: ex.ClassExpression) -> tuple[ex.ClassExpression, ...]:
 
 
 def is_too_wide(axiom: ax.Axiom) -> bool:
-    """Whether it keeps more pairs apart than are worth asking about one by one."""
+    """Whether it makes too many pairs disjoint to ask about each."""
     if not isinstance(axiom, ax.DisjointClasses | ax.DifferentIndividuals):
         return False
     sizes = [len(each.operands) if isinstance(each, ex.ObjectUnionOf) else 1 for each in axiom.operands]
@@ -182,7 +182,7 @@ def _nominal(individual: ex.Individual) -> ex.ObjectOneOf:
 
 
 def _cases(expression: ex.ClassExpression) -> list[ex.ClassExpression]:
-    """What holds of each of these holds of the expression."""
+    """Expressions whose union is the given one."""
     match expression:
         case ex.ObjectUnionOf(operands):
             return [case for operand in operands for case in _cases(operand)]

@@ -4,6 +4,6 @@ from ontocarve.reasoning.hermit.child import Undetermined
 from ontocarve.reasoning.hermit.reasoner import Reasoner, Theory, Verdict
 
 SMALL_ENOUGH = 3000
-"""HermiT is asked unbidden about this many axioms at most. It usually needs a few seconds for them."""
+"""HermiT is used automatically on at most this many axioms, for which it usually needs seconds."""
 
 __all__ = ["SMALL_ENOUGH", "Reasoner", "Theory", "Undetermined", "Verdict"]

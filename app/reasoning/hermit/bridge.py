@@ -106,7 +106,7 @@ class Bridge:
         return bool(tableau.isSatisfiable(*arguments))
 
     def admits(self, key: int, axioms: str, demands: list[tuple[str, bool, list[str]]]) -> bool:
-        """Whether all at once, each demand's individuals can be inside its class, or else outside it."""
+        """Whether all demands can hold at once. Each puts individuals inside or outside a class."""
         tableau = self._tableau(key, axioms)
         stated, denied = self._facts([], []), self._facts([], [])
         for probe, inside, individuals in demands:
@@ -229,7 +229,7 @@ class Bridge:
 
 
 def answer(bridge: Bridge, seconds: float, request: str, key: int, *arguments: Any) -> tuple[str, Any]:
-    # An interrupt spares the JVM and its compiled code. Where HermiT ignores it, the parent kills us.
+    # An interrupt keeps the JVM and its compiled code. If HermiT ignores it, the parent kills us.
     alarm = threading.Timer(seconds, bridge.interrupt, [key])
     alarm.start()
     try:

@@ -13,7 +13,7 @@ from ontocarve.owl.hierarchy import property_inclusions
 Value = Individual | ex.Literal
 Description = frozenset[ClassExpression]
 
-# A description may leave out any fact, and one of a hub would be larger than it is useful.
+# A description may leave out any fact, and that of a heavily linked individual would be too large.
 MOST_VALUES = 24
 
 
@@ -80,7 +80,7 @@ class Describer:
         return expression
 
     def with_another(self, role: ex.ObjectPropertyExpression, value: Individual) -> list[Individual]:
-        """Those whose one value of a functional property is told to differ from this one."""
+        """The individuals whose value of a functional property is told to differ from this one."""
         others = {b for group in self._different.get(value, ()) for b in group} - {value}
         wholes = [whole for whole in self._functional if role in self.below(whole)]
         return [a for whole in wholes for a, b in self.pairs(whole) if b in others]

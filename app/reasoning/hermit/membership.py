@@ -38,11 +38,11 @@ PROBE = Class(FRESH + "probe")
 DESCRIPTIONS_AT_ONCE = 500
 FACTS_AT_ONCE = 50_000
 SUMMARY_FROM = 2000
-"""Axioms. Below this, a run over the whole ABox is cheap enough."""
+"""With fewer axioms than this, a run over the whole ABox is cheap enough."""
 SUMMARY_RUNS = 50
-"""Few, since the whole ABox has the last word wherever the summary clashes."""
+"""Few, since a clash in the summary must be checked on the whole ABox anyway."""
 ROUNDS = 4
-"""Each gives a question six times as long as the last."""
+"""Each round gives a question six times as long as the round before."""
 
 
 @dataclass
@@ -201,7 +201,7 @@ class Memberships:
         search.open[np.setdiff1d(np.arange(len(search.open)), others)] = False
 
     def _by_model(self, searches: Sequence[_Search]) -> None:
-        """One model serves every expression that can be named without a choice."""
+        """One model decides every expression that can be named without making the tableau branch."""
         probes = {
             Class(f"{PROBE.iri}{number}"): search
             for number, search in enumerate(searches)
@@ -216,7 +216,7 @@ class Memberships:
                 search.is_modelled = True
 
     def _by_denying_all(self, searches: Sequence[_Search]) -> None:
-        """What a model leaves open is seldom entailed, so one run often refutes it for many features."""
+        """Tries to refute the open cells of many features in one run, since they are seldom entailed."""
         searches = [
             search
             for search in searches
@@ -242,7 +242,7 @@ class Memberships:
                 pending += [batch[: len(batch) // 2], batch[len(batch) // 2 :]]
 
     def _admits_all(self, search: _Search) -> bool:
-        """The usual case, which spares describing everyone's values."""
+        """Whether no candidate is a provable member. That is usual, and saves describing each of them."""
         theory, group = self.theory, search.candidates
         if len(group) and (summary := self._summary_for(search)):
             theory, group = summary[0], np.unique(summary[1][group])

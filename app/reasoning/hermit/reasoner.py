@@ -1,4 +1,4 @@
-"""HermiT's answers about our axioms. What it does not decide is never taken for an answer."""
+"""HermiT's answers about our axioms. A question that it does not decide is `UNDETERMINED`."""
 
 from __future__ import annotations
 
@@ -96,7 +96,7 @@ class Reasoner:
 
     @contextmanager
     def share_of_time(self, share: float) -> Iterator[None]:
-        """Holds back the rest of the total time for later questions."""
+        """Lets the block use only this share of the time that is left."""
         deadline, self._deadline = self._deadline, time.monotonic() + share * self.time_left
         try:
             yield
@@ -165,7 +165,7 @@ class Theory:
         self.left_out: dict[ax.Axiom, str] = {}
         """Each refused axiom with the reason. It is filled by the first question."""
         self._text = as_text(self.axioms)
-        # The text spares most ontologies a walk over every axiom.
+        # Searching the text first saves a walk over every axiom in most ontologies.
         if "DatatypeRestriction(" in self._text:
             self._leave_out({axiom: why for axiom in self.axioms if (why := unsupported_facet(axiom))})
 
@@ -185,7 +185,7 @@ class Theory:
         return notes
 
     def doubt(self, *questions: ax.Axiom) -> str | None:
-        """Why a failure to prove something would not refute it, if there is a reason."""
+        """The reason, if any, why something that HermiT does not prove might still hold."""
         for axiom, reason in self.left_out.items():
             return f"HermiT does not support {render(axiom)}: {reason}"
         for reason in filter(None, map(unsupported_facet, questions)):

@@ -39,7 +39,7 @@ def shown_terms(ranking: Ranking, top: int, background: int) -> Array:
 
 
 def landmarks(unsteered: Ranking, top: int, background: int) -> Array:
-    """From the ranking that the seeds give before any verdict."""
+    """The landmarks, chosen from the ranking that the seeds give before any verdict."""
     seeds, count = unsteered.seeds, _LANDMARKS_OF_A_GROUP
     fewer = Ranking(spread(seeds, count), unsteered.others, unsteered.scores)
     terms, best = shown_terms(fewer, top, min(background, count)), len(fewer.seeds) + top

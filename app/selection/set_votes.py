@@ -1,4 +1,4 @@
-"""Known term sets vote for their members, as far as the seeds bear the votes out."""
+"""Known term sets vote for their members, weighted by how well the votes predict the seeds."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -62,7 +62,7 @@ class KnownSets:
 
     @cached_property
     def agree(self) -> bool:
-        """They are many, and share members several times as often as sets drawn at random would."""
+        """Whether there are many sets, and they overlap several times as much as random sets would."""
         uses = column_counts(self.members)
         return len(self) >= _MANY_SETS and bool((uses * (uses - 1)).mean() > 3 * uses.mean() ** 2)
 

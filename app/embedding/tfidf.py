@@ -33,7 +33,7 @@ _GROUP = 4
 _LONGEST_WORD = 64
 _LONGEST_ENDING, _SHORTEST_STEM = 3, 4
 _ROWS_PER_BATCH = 20_000
-# A small ontology has too little text for their frequency to expose these.
+# Stop words. A small ontology has too little text to recognise them by their frequency.
 FUNCTION_WORD = re.compile(
     "an?|and|any|are|as|at|be|by|can|for|from|has|have|in|into|is|its?|of|on|one|or|other|so|some|such|"
     "that|the|their|them|they|this|to|when|which|who|with"

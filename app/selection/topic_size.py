@@ -1,4 +1,4 @@
-"""How many terms a topic has that are not yet known."""
+"""Estimating how many of a topic's terms have not been found yet."""
 
 import math
 
@@ -17,13 +17,13 @@ _LIKELIEST = 3_000
 
 
 def size_from_seeds(scores: Array, held_out_places: Array) -> int:
-    """Where these log-odds fall fastest, near the size that the seeds suggest."""
+    """The rank at which the scores fall fastest, near the size that the seeds suggest."""
     if len(scores) < 2:
         return len(scores)
     expected = math.log(_AROUND_ONE_SEED)
     if len(held_out_places):
         expected = math.log(_USUAL_SIZE)
-        # A seed that is left out lands where any other member might. One stray must not decide.
+        # A held-out seed ranks like any other member. Clipping keeps one outlier from deciding.
         expected += _HELD_OUT_WEIGHT * np.log(np.clip(held_out_places, 15, 600) / _USUAL_SIZE).mean()
     expected = min(expected, math.log(_LARGEST_USUAL_SHARE * len(scores)))
     scores = np.sort(scores)[::-1]
