@@ -36,12 +36,12 @@ def on_go(service):
     for count in (1, 400):
         accepted, rejected = ([t for t in top[:count] if (t in members) == right] for right in (True, False))
         verdicts = {"seeds": seeds, "accepted": accepted, "rejected": rejected}
-        yield f"again after {count} verdicts", seconds(21, ask, f"{path}/rank", **verdicts)
+        yield f"again after {count} verdict{'s' * (count > 1)}", seconds(21, ask, f"{path}/rank", **verdicts)
     yield "all of that ranking", seconds(5, post, service, f"{path}/rank", seeds=seeds, limit=10**6)
     yield "every term", seconds(5, service.get, f"{path}/terms", params={"limit": 10**6})
-    yield "a search", seconds(41, service.get, f"{path}/terms", params={"q": "synap", "limit": 20})
+    yield "a search", seconds(201, service.get, f"{path}/terms", params={"q": "synap", "limit": 20})
     yield "the ⊥-module of five terms", seconds(41, create, f"{path}/modules", terms=seeds, type="bot")
-    yield "the ⋆-module of five terms", seconds(41, create, f"{path}/modules", terms=seeds)
+    yield "the ⋆-module of 400 terms", seconds(21, create, f"{path}/modules", terms=sorted(members)[:400])
 
     ask(f"{path}/map", seeds=seeds[:1], top=1, background=1)
     yield "a map of 405 points", seconds(3, ask, f"{path}/map", seeds=seeds)
@@ -108,7 +108,7 @@ def main():
         values = [column[work] for column in columns.values()]
         if isinstance(values[0], str):
             return work, *values, ""
-        return work, *(f"{1000 * each:,.0f} ms" for each in values), f"{values[-1] / values[0]:.1f}×"
+        return work, *(f"{1000 * each:,.{int(each < 0.01)}f} ms" for each in values), f"{values[-1] / values[0]:.1f}×"
 
     print_table(("", *columns, "ratio"), map(row, columns["ours"]))
 
