@@ -6,15 +6,11 @@ It fails if either grows more than 15-fold. Each run has a service of its own.
 """
 
 import sys
-import threading
-from contextlib import suppress
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-import psutil
-
 from benchmarks.reporting import print_table
-from benchmarks.stages import MB, timed
+from benchmarks.stages import measured
 from tests.running import Service
 
 MOST_GROWTH = 15
@@ -97,31 +93,9 @@ CASES = {
 
 
 def measure(case, size):
-    """Seconds, and the MB that the service and all its children took beyond what they held before."""
     with TemporaryDirectory() as folder, Service(folder) as service:
         path = f"/v1/ontologies/{service.upload(document(case.shape, size))['id']}"
-        samples, done = [resident(service)], threading.Event()
-
-        def watch():
-            while not done.wait(0.02):
-                samples.append(resident(service))
-
-        watcher = threading.Thread(target=watch)
-        watcher.start()
-        try:
-            _, seconds = timed(lambda: case.run(service, path, size))
-        finally:
-            done.set()
-            watcher.join()
-    return seconds, max((max(samples) - samples[0]) // MB, 1)
-
-
-def resident(service):
-    total = 0
-    for process in (service.process, *service.process.children(recursive=True)):
-        with suppress(psutil.Error):
-            total += process.memory_info().rss
-    return total
+        return measured(service, lambda: case.run(service, path, size))
 
 
 def main(names):

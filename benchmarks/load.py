@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from urllib.parse import urlencode
 
 from benchmarks.reporting import corpus, print_table
-from benchmarks.stages import MB, release_options, releases, uploaded
+from benchmarks.stages import held, release_options, releases, uploaded
 
 CLIENTS = 50
 PATH = "/v1/ontologies/go"
@@ -77,8 +77,7 @@ def measure(service, seconds):
         service.process,
         *(each for each in service.process.children() if "worker" not in each.cmdline()),
     ]
-    held = sum(memory.rss - memory.shared for memory in (each.memory_info() for each in serving))
-    yield "Memory of the API and its replicas, mapped files apart", f"{held // MB} MB"
+    yield "Memory of the API and its replicas, mapped files apart", f"{held(serving)} MB"
 
 
 def _ms(seconds):

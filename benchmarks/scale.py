@@ -1,82 +1,70 @@
-"""SNOMED CT's size, a tenth of it, and ChEBI, from upload to interpolant: `python -m benchmarks.scale`."""
+"""Each kind of work at SNOMED CT's size and at a tenth of it: `python -m benchmarks.scale`."""
 
 import random
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.reporting import corpus, print_table
-from benchmarks.snomed_like import write_release
-from benchmarks.stages import follow, timed, watching_api
-from tests.running import Service
+from benchmarks.reporting import print_table
+from benchmarks.snomed_like import CLASSES, write_release
+from benchmarks.stages import measured
+from tests.running import Service, until
 
-CLASSES = 354_000
+PATH = "/v1/ontologies/release"
 SIGNATURE_SIZE = 500
-PER_CLASS = "microseconds per class, first four steps"
 
 
-def measure(file):
-    with TemporaryDirectory() as folder, Service(folder) as service, watching_api(service) as held:
-        seconds, peaks = {}, []
+def work(service, file):
+    """Each kind's name and a call. A call is made before the next is asked for."""
 
-        def slow(name, path, **request):
-            (resource, stages), seconds[name] = timed(lambda: follow(service, service.post(path, **request)))
-            peaks.extend(stage.peak_mb for stage in stages.values())
-            return resource
+    def get(route, **query):
+        return service.get(route, params=query).raise_for_status()
 
-        def quick(name, method, path, **request):
-            _, seconds[name] = timed(lambda: service.request(method, path, **request).raise_for_status())
+    def post(route, **body):
+        return service.post(f"{PATH}/{route}", json=body, params={"wait": 3600}).raise_for_status()
 
-        ontology = slow("upload to ready", "/v1/ontologies", content=file.read_bytes())
-        path, classes = f"/v1/ontologies/{ontology['id']}", ontology["counts"]["classes"]
-        seeds = {"seeds": _seeds(service, path, classes)}
-        quick("first ranking", "POST", f"{path}/rank", json=seeds)
-        signature = seeds | {"size": SIGNATURE_SIZE}
-        fragments = {
-            kind: slow(kind, f"{path}/{kind}s", json=signature) for kind in ("module", "interpolant")
-        }
-        per_class = round(sum(seconds.values()) / classes * 1e6)
+    def upload():
+        service.upload(file, name="release", embed="true")
+        until(lambda: get(f"{PATH}/classifications", status="ready").json()["total"])
 
-        # The largest of ordinary requests. The time limit would flatter the ratio, so they are not in it.
-        quick("every term", "GET", f"{path}/terms", params={"limit": classes})
-        quick("whole ranking", "POST", f"{path}/rank", json=seeds | {"limit": classes})
-        for kind in ("module", "interpolant"):
-            name = f"{kind} at the default cut"
-            fragments[name] = slow(name, f"{path}/{kind}s", json=seeds)
-    return {
-        "classes": classes,
-        **{name: f"{each:.2f} s{_outcome(fragments.get(name))}" for name, each in seconds.items()},
-        PER_CLASS: per_class,
-        "worker's peak, MB": max(peaks),
-        "API's peak beyond mapped files, MB": max(held),
-    }
-
-
-def _outcome(fragment):
-    if fragment is None:
-        return ""
-    helpers = f", {len(fragment['helpers']):,} helpers" if fragment["method"] == "interpolant" else ""
-    cut_short = ", at its time limit" if fragment["timed_out"] else ""
-    return f"; {fragment['counts']['logical_axioms']:,} axioms{helpers}{cut_short}"
+    yield "upload, embedding and classification", upload
+    yield "every term", lambda: get(f"{PATH}/terms", limit=10**6)
+    terms = get(f"{PATH}/terms", kind="class", limit=10**6).json()["items"]
+    some = [term["iri"] for term in random.Random(1).sample(terms, 2000)]
+    seeds, word = some[:5], terms[len(terms) // 2]["label"][:6]
+    del terms
+    # The first requests of a process also map files and load compiled loops.
+    post("rank", seeds=seeds[:2], rejected=some[-1:])
+    yield "search", lambda: get(f"{PATH}/terms", q=word, limit=20)
+    yield "ranking from 5 seeds", lambda: post("rank", seeds=seeds)
+    yield "from 2,000", lambda: post("rank", seeds=some)
+    yield "whole ranking", lambda: post("rank", seeds=seeds, limit=10**6)
+    yield "map", lambda: post("map", seeds=seeds)
+    yield "first similarity", lambda: post("similarity", a=seeds[0], b=seeds[1])
+    for kind, route in (
+        ("subontology", "subontologies"),
+        ("module", "modules"),
+        ("interpolant", "interpolants"),
+    ):
+        yield f"{kind} of {SIGNATURE_SIZE} terms", lambda r=route: post(r, seeds=seeds, size=SIGNATURE_SIZE)
+    yield "forgetting 5 names", lambda: post("interpolants", forget=seeds)
+    yield "download of it all", lambda: get(f"{PATH}/content", format="ofn")
 
 
-def _seeds(service, path, classes):
-    offset = random.Random(0).randrange(classes - 1000)
-    terms = service.get(f"{path}/terms", params={"kind": "class", "offset": offset, "limit": 1000}).json()[
-        "items"
-    ]
-    return random.Random(0).sample([term["iri"] for term in terms if not term["deprecated"]], 5)
+def measure(classes):
+    with TemporaryDirectory() as folder, Service(folder) as service:
+        write_release(file := Path(folder, "release.zip"), classes)
+        return {name: measured(service, call) for name, call in work(service, file)}
 
 
 def main():
-    columns = {}
-    with TemporaryDirectory() as folder:
-        for name, classes in (("SNOMED-like, a tenth", CLASSES // 10), ("SNOMED-like", CLASSES)):
-            write_release(Path(folder, "release.zip"), classes)
-            columns[name] = measure(Path(folder, "release.zip"))
-    columns["chebi-2026-isa"] = measure(corpus() / "large/chebi-2026-isa.obo.gz")
-    tenth, whole, _ = columns.values()
-    print_table(["", *columns], [(name, *(column[name] for column in columns.values())) for name in whole])
-    print(f"Time per class at full size is {whole[PER_CLASS] / tenth[PER_CLASS]:.2f} times that at a tenth.")
+    tenth, whole = map(measure, (CLASSES // 10, CLASSES))
+
+    def row(name):
+        (seconds, memory), (longer, larger) = tenth[name], whole[name]
+        times, memories = f"{seconds:.3g} → {longer:.3g}", f"{memory:,} → {larger:,}"
+        return name, times, f"{longer / seconds:.1f}", memories, f"{larger / memory:.1f}"
+
+    print_table(["", "seconds", "×", "MB", "×"], map(row, whole))
 
 
 if __name__ == "__main__":

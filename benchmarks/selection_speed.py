@@ -1,12 +1,11 @@
-"""Embedding and ranking beside peers: `python -m benchmarks.selection_speed [embedding|upload|rank]`."""
+"""Embedding beside peers: `python -m benchmarks.selection_speed [embedding|upload]`."""
 
 import random
 import sys
 from collections import defaultdict
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter, process_time, sleep
+from time import perf_counter, process_time
 
 import numpy as np
 from gensim.models import Word2Vec
@@ -20,7 +19,6 @@ from ontocarve.embedding.training import embed
 from tests.oracles.owlapi import OwlApi
 from tests.running import Service
 
-PAPER_CLASSES = 354_256
 REFERENCE_EPOCHS = 10
 
 
@@ -90,41 +88,8 @@ def upload(folder):
     return measure, f"{ours:.1f} s", f"{theirs:.1f} s", f"{ours / theirs:.2f}"
 
 
-def generated_ontology(classes):
-    draw = random.Random(0)
-    stanzas = (
-        f"[Term]\nid: T:{n}\nname: w{draw.randrange(9999)} w{draw.randrange(999)}\nis_a: T:{n // 4}\n"
-        for n in range(1, classes)
-    )
-    return "format-version: 1.2\n\n" + "\n".join(stanzas)
-
-
-def rank(folder, classes=PAPER_CLASSES):
-    draw = random.Random(0)
-    vectors = np.random.default_rng(0).standard_normal((classes, 200), np.float32)
-    ours, theirs = [], []
-    with Service(folder) as service:
-        uploaded = service.upload(generated_ontology(classes), embed="true")
-        for _ in range(41):
-            seeds = draw.sample(range(classes), 5)
-            body = {"seeds": [f"T:{n}" for n in seeds], "method": "nn-rank", "limit": 100}
-            ours.append(_seconds(service.ask, f"/v1/ontologies/{uploaded['id']}/rank", **body))
-            theirs.append(_seconds(np.matmul, vectors, vectors[seeds].T))
-    ours, theirs = median(ours) * 1000, median(theirs) * 1000
-    measure = f"NN-RANK over HTTP, {classes:,} × 200; NumPy's product"
-    return measure, f"{ours:.0f} ms", f"{theirs:.0f} ms", f"{ours / theirs:.2f}"
-
-
-def _seconds(function, *arguments, **options):
-    # BLAS threads spin for a moment after a product, which would slow whichever process came next.
-    sleep(0.2)
-    start = perf_counter()
-    function(*arguments, **options)
-    return perf_counter() - start
-
-
 def main():
-    parts = {part.__name__: part for part in (embedding, upload, rank)}
+    parts = {part.__name__: part for part in (embedding, upload)}
 
     def rows():
         for name in sys.argv[1:] or parts:

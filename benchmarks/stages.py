@@ -6,7 +6,7 @@ import shlex
 import sys
 import threading
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,22 +48,32 @@ def api_memory(service):
     return tuple(int(re.search(rf"{name}:\s+(\d+) kB", status)[1]) // 1024 for name in ("VmHWM", "RssAnon"))
 
 
-@contextmanager
-def watching_api(service):
-    """A list that fills with samples of the API's memory beyond mapped files, in MB."""
-    samples, done = [], threading.Event()
+def measured(service, call):
+    """Seconds, and the most MB that the service's processes took beyond what they held before."""
+    samples, done = [held([service.process, *service.process.children(recursive=True)])], threading.Event()
 
     def watch():
-        while not done.wait(_SAMPLE_SECONDS):
-            samples.append(api_memory(service)[1])
+        while not done.wait(0.02):
+            samples.append(held([service.process, *service.process.children(recursive=True)]))
 
     watcher = threading.Thread(target=watch)
     watcher.start()
     try:
-        yield samples
+        _, seconds = timed(call)
     finally:
         done.set()
         watcher.join()
+    return seconds, max(max(samples) - samples[0], 1)
+
+
+def held(processes):
+    """Their memory in MB. Mapped files are left out, since the system can drop them."""
+    total = 0
+    for process in processes:
+        with suppress(psutil.Error):
+            memory = process.memory_info()
+            total += memory.rss - memory.shared
+    return total // MB
 
 
 def timed(call):

@@ -11,8 +11,6 @@ from benchmarks.reporting import corpus, print_table
 from benchmarks.snomed_like import write_release
 from benchmarks.stages import release_options, releases, timed, uploaded
 
-SNOMED_CLASSES = 354_000
-
 
 def seconds(runs, call, *arguments, **body):
     return median(timed(lambda: call(*arguments, **body))[1] for _ in range(runs))
@@ -71,7 +69,7 @@ def movement(*maps):
 
 
 def snomed_release():
-    write_release(content := BytesIO(), SNOMED_CLASSES)
+    write_release(content := BytesIO())
     return content.getvalue()
 
 
@@ -108,7 +106,11 @@ def main():
         values = [column[work] for column in columns.values()]
         if isinstance(values[0], str):
             return work, *values, ""
-        return work, *(f"{1000 * each:,.{int(each < 0.01)}f} ms" for each in values), f"{values[-1] / values[0]:.1f}×"
+        return (
+            work,
+            *(f"{1000 * each:,.{int(each < 0.01)}f} ms" for each in values),
+            f"{values[-1] / values[0]:.1f}×",
+        )
 
     print_table(("", *columns, "ratio"), map(row, columns["ours"]))
 

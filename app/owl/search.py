@@ -33,7 +33,7 @@ _SHORTEST_INSIDE = 4
 _SHORTEST_ALONE = 3
 _ID = re.compile(r"\S*[:\d]\S*")
 # Thai, Lao, Tibetan, Myanmar, Hangul, Khmer, kana and ideographs, whose words are not all set apart.
-_UNSPACED = re.compile("[\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff]")
+_UNSPACED = "[\u0e00-\u109f\u1100-\u11ff\u1780-\u17ff\u3040-\u9fff\U00020000-\U0003ffff]"
 
 
 class Name(NamedTuple):
@@ -161,7 +161,7 @@ class TermSearch:
     def _with_inside(self, word: bytes) -> Array:
         """The names that have the word inside another, where no space could have shown its start."""
         text, table = word.decode(), self._index.words.encoded
-        unspaced = _UNSPACED.search(text)
+        unspaced = not text.isascii() and re.search(_UNSPACED, text)
         if not unspaced and (len(text) < _SHORTEST_INSIDE or text.isdecimal()):
             return NO_IDS
         places = np.array([found.start() for found in re.finditer(re.escape(word), table.values.data)], int)

@@ -18,7 +18,7 @@ from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.progress import unreported
 from ontocarve.settings import Settings
 from ontocarve.store.errors import NotFound
-from ontocarve.store.files import sha256_of, sync
+from ontocarve.store.files import new_id, sha256_of, sync
 from ontocarve.store.imports import has_current_imports
 from ontocarve.store.lifecycle import retry
 from ontocarve.store.resources import Resource, change, read
@@ -164,7 +164,7 @@ def source_file(store: Store, ontology: Resource) -> Path:
 
 def find_ontology(store: Store, reference: str) -> Resource:
     """By id, or the newest upload of that name: of the ready ones if any, else of the parsed ones."""
-    resource = store.catalogue.find(reference)
+    resource = store.catalogue.find(reference) if len(reference) == len(new_id()) else None
     if resource is not None and resource.kind == KIND:
         return resource
     named = store.catalogue.matching(KIND, name=reference)

@@ -10,6 +10,7 @@ from tests.reasoning.el_cases import classified, random_el
 
 
 def test_a_walk_does_not_depend_on_how_it_runs(tmp_path, monkeypatch):
+    monkeypatch.setattr(paths, "modules", {})
     reached = 0
     for seed in range(20):
         graph = classified(tmp_path / f"{seed}.bin", random_el(seed))

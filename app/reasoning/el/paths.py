@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import cache
+from sys import modules
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ IS_A = Automaton(((),), (0,))
 """Accepts only the path with no link."""
 
 _steps_to_interpret = 500_000
-"""Steps left to run in plain Python. Loading numba takes as long as a million, and most topics need few."""
+"""Steps left to run in plain Python. Loading numba takes as long as so many, and most topics need few."""
 
 
 class _Walk(NamedTuple):
@@ -54,7 +55,7 @@ def walk(
         return Ragged(offsets_of(lengths), found), left
 
     global _steps_to_interpret
-    if _steps_to_interpret > len(starts):
+    if _steps_to_interpret > len(starts) and "numba" not in modules:
         found, left = run(_walk, lambda array: np.ascontiguousarray(array).data, _steps_to_interpret)
         _steps_to_interpret = left
         if left:
