@@ -1,5 +1,6 @@
 """Runs the API, and keeps its workers running."""
 
+import gc
 import logging
 import shutil
 import signal
@@ -64,6 +65,7 @@ def serve(settings: Settings) -> None:
             log.info(
                 "serving", extra={"fields": {"url": f"http://{host}:{port}", "data_dir": settings.data_dir}}
             )
+            gc.freeze()  # Or each full collection walks all that was imported, and stalls every request.
             server.run([listener])
     log.info("stopped")
 
