@@ -4,7 +4,7 @@ import { EVERYTHING, get, refusal, remove, store } from "./api.js";
 import { useAction } from "./hooks.js";
 import { useRef, useState } from "./html.js";
 import { change, NO_TOPIC } from "./state.js";
-import { iris, listed, nameOf } from "./words.js";
+import { iris, listed, nameOf, without } from "./words.js";
 
 /** Makes a set the topic, as it is now and not as it was last read. */
 export function takeSet(topic, id, view) {
@@ -17,11 +17,6 @@ export async function requireFreeName(topic, name) {
   const { items } = await get(`${topic.path}/term-sets`, { limit: EVERYTHING });
   const twin = items.find((set) => set.name === name);
   if (twin) throw { code: "name_taken", detail: `There is a set called “${name}” already.`, twin };
-}
-
-function without(terms, others) {
-  const gone = new Set(iris(others));
-  return terms.filter(({ iri }) => !gone.has(iri));
 }
 
 /** `edit` queues the fields of a change, or a review `sheet`, so that quick ones all count and in their order. */

@@ -1,104 +1,90 @@
 // A topic: the seeds, rules, verdicts and cut in the URL, as requests to one ontology.
 
-import { ask, EVERYTHING, get } from "./api.js";
-import { quoted } from "./expressions.js";
-import { Shared } from "./hooks.js";
+import { refusal } from "./api.js";
+import { Source } from "./source.js";
 import { change, state, wholeNumber } from "./state.js";
-import { keyOf } from "./words.js";
+import { byName, count, iris, keyOf, number } from "./words.js";
 
 const ROLES = ["seed", "accept", "reject", "drop"];
-const REMEMBERED_ANSWERS = 80;
-const MOST_LABELS = 30;
+const MOST_SEEDS = 10_000;
 export const RANKED_PAGE = 30;
 
 export const hasStart = ({ seed, query, set }) => Boolean(seed.length || query.length || set);
 
-export class Topic {
-  #terms = new Map();
-  #answers = new Map();
+export class Topic extends Source {
   #verdicts = [];
 
-  /** The job that a request is waiting for, such as the embedding of a new upload. */
-  awaited = new Shared(null);
-
-  /** The id of the result that was last started, perhaps from a view that has been left since. */
-  started = new Shared(null);
-
-  constructor(ontology) {
-    this.ontology = ontology;
-    this.path = `/v1/ontologies/${ontology.id}`;
-  }
-
-  /** The classes that a Manchester expression stands for. */
-  under(expression) {
-    return this.ask("query", { expression, limit: EVERYTHING });
-  }
-
-  /** A term as an expression names it: by its label, if that means no other. */
-  async written(term) {
-    const isOwn = term.label && (await this.resolve({ terms: [term.label] })).terms[0]?.iri === term.iri;
-    return isOwn ? quoted(term.label) : (term.curie ?? `<${term.iri}>`);
-  }
-
-  /** An expression with a term in place of a name that matched none, or several. */
-  async mended(expression, name, term) {
-    const written = await this.written(term);
-    return expression.replace(expression.includes(`'${name}'`) ? `'${name}'` : name, () => written);
-  }
-
-  /** A term with its texts, parents and children. What links to it can be tens of thousands, and is left out. */
-  term(key, report) {
-    return this.#get("term", { term: key, inverse: false }, report);
-  }
-
-  roots(limit, report) {
-    return this.#get("roots", { limit }, report);
-  }
-
-  /** The links from other terms to this one. */
-  async linksTo({ iri }) {
-    return (await this.#get("term", { term: iri })).inverse_relations;
-  }
-
-  termSet(id) {
-    return this.#remembered(["set", id], () => get(`/v1/term-sets/${encodeURIComponent(id)}`));
-  }
-
-  /** The request that ranks. Rules and a term set give seeds, and what is excluded counts as rejected. */
-  async ranking(now) {
-    const keysUnder = async (rules) =>
-      (await Promise.all(rules.map((each) => this.under(each)))).flatMap(({ items }) => items.map(keyOf));
+  /** The terms that rules and a term set give, and the keys of those that rules exclude. */
+  async #given(now) {
+    const under = async (rules) =>
+      (await Promise.all(rules.map((each) => this.under(each)))).flatMap(({ items }) => items);
     const [set, taken, excluded] = await Promise.all([
       now.set && this.termSet(now.set),
-      keysUnder(now.query),
-      keysUnder(now.except),
+      under(now.query),
+      under(now.except),
     ]);
-    const rejected = new Set([...now.reject, ...excluded, ...(set?.rejected?.map(keyOf) ?? [])]);
-    for (const key of [...now.seed, ...now.accept]) rejected.delete(key);
-    const seeds = new Set([...now.seed, ...taken, ...(set?.terms.map(keyOf) ?? [])]);
-    for (const key of [...rejected, ...now.accept]) seeds.delete(key);
-    return { seeds: [...seeds], accepted: now.accept, rejected: [...rejected], method: now.method };
+    const chosen = new Set([...now.seed, ...now.accept]);
+    const unchosen = (keys) => new Set(keys.filter((key) => !chosen.has(key)));
+    const terms = [...taken, ...(set?.terms ?? [])];
+    this.note(terms);
+    const rejected = unchosen([...now.reject, ...(set?.rejected?.map(keyOf) ?? [])]);
+    const barred = unchosen(excluded.map(keyOf));
+    const isSeed = (key) => !rejected.has(key) && !barred.has(key) && !now.accept.includes(key);
+    return { seeds: [...new Set([...now.seed, ...terms.map(keyOf)])].filter(isSeed), rejected, barred };
+  }
+
+  /** The request that ranks. It learns from what rules exclude too, if that is not more than it takes. */
+  async ranking(now) {
+    const { seeds, rejected, barred } = await this.#given(now);
+    if (seeds.length > MOST_SEEDS) {
+      const detail = `A ranking starts from at most ${count(MOST_SEEDS, "term")}, and this topic has ${number(seeds.length)}. Without single seeds it can still be carved and saved.`;
+      throw refusal({ code: "too_many_seeds", detail });
+    }
+    const unwanted = new Set([...rejected, ...barred]);
+    return {
+      seeds,
+      accepted: now.accept,
+      rejected: [...(unwanted.size > MOST_SEEDS ? rejected : unwanted)],
+      method: now.method,
+    };
   }
 
   /**
-   * The topic's `terms`, and the `request` that gives them. A dropped term goes after the cut, so nothing
-   * takes its place.
+   * The topic's `terms`, and the `request` that makes a result of them. A result keeps its seeds, but
+   * thousands from a rule or a set are simply its terms.
    */
   async cut(now) {
-    const ranking = await this.ranking(now);
+    const found = await (now.seed.length || now.size ? this.#ranked(now) : this.#listed(now));
+    const request = now.seed.length ? found.request : { terms: iris(found.terms), properties: "connecting" };
+    return { ...found, request, keys: new Set(found.terms.map(keyOf)) };
+  }
+
+  /** Rules and sets alone say what is meant, so nothing is ranked, however large they are. */
+  async #listed(now) {
+    const dropped = new Set(now.drop);
+    const keys = [...now.accept, ...(await this.#given(now)).seeds];
+    const terms = await this.describe(keys.filter((key) => !dropped.has(key)));
+    return { terms: byName(terms), size: terms.length, place: keys.length, warnings: [] };
+  }
+
+  /** A dropped or excluded term goes after the cut, so nothing takes its place. */
+  async #ranked(now) {
+    const [ranking, { barred }] = await Promise.all([this.ranking(now), this.#given(now)]);
     const { least, chosen, floor } = boundsOf(now, ranking);
-    const take = async (size) => {
-      const request = { ...ranking, size, exclude: now.drop };
+    const take = async (size, excluded = []) => {
+      const request = { ...ranking, size, exclude: [...now.drop, ...excluded] };
       return { ...(await this.ask("signature", request)), request };
     };
     let found = await take(chosen ?? "auto");
     if (chosen === null && placeAt(found) < floor) found = await take(floor);
-    return { ...found, least, place: placeAt(found), keys: new Set(found.terms.map(keyOf)) };
+    const excluded = found.terms.map(keyOf).filter((key) => barred.has(key));
+    if (excluded.length) found = await take(found.request.size, excluded);
+    return { ...found, least, place: placeAt(found) };
   }
 
   /** A page of the ranking, with the `place` of the cut. Its own estimate spares a verdict a second ranking. */
   async page(now) {
-    const ranking = await this.ranking(now);
+    const [ranking, { barred }] = await Promise.all([this.ranking(now), this.#given(now)]);
     const { least, chosen, floor } = boundsOf(now, ranking);
     const page = await this.ask("rank", {
       ...ranking,
@@ -107,56 +93,21 @@ export class Topic {
     });
     const place =
       chosen ?? (page.unfound == null ? (await this.cut(now)).place : Math.max(least + page.unfound, floor));
-    return { ...page, least, place: Math.min(place, page.total) };
-  }
-
-  /** Views share answers, and going back to one asks nothing again. */
-  ask(route, body) {
-    const report = (job) => this.awaited.set(job);
-    return this.#remembered([route, body], () =>
-      ask(`${this.path}/${route}`, body, null, report).finally(() => report(null)),
-    );
-  }
-
-  /** For when something besides the request has changed, such as a term set. */
-  forgetAnswers() {
-    this.#answers.clear();
-  }
-
-  /** The terms of a list or of term files, with what could not be used. */
-  async resolve(fields) {
-    const found = await ask(`${this.path}/resolve`, { ...fields, force: true });
-    this.#note(found.terms);
-    return found;
-  }
-
-  /** A key that the ontology does not know stands for itself, so that it can still be removed. */
-  async describe(keys) {
-    const terms = keys.filter((key) => !this.#terms.has(key));
-    if (terms.length) await this.resolve({ terms });
-    // A reply does not say which term was meant by a label, unless it was asked for alone.
-    const labels = terms.filter((key) => !this.#terms.has(key)).slice(0, MOST_LABELS);
-    await Promise.all(
-      labels.map(async (key) => {
-        const [term] = (await this.resolve({ terms: [key] })).terms;
-        this.#terms.set(key, term ?? { iri: key });
-      }),
-    );
-    return keys.map((key) => this.#terms.get(key) ?? { iri: key });
+    return { ...page, barred, least, place: Math.min(place, page.total) };
   }
 
   /** A link may name a term by its label or its IRI, and the page knows it by its key. */
   async standardiseKeys(signal) {
     await this.describe(ROLES.flatMap((role) => state.value[role]));
     signal.throwIfAborted();
-    const standard = (key) => keyOf(this.#terms.get(key) ?? { iri: key });
+    const standard = (key) => keyOf(this.known(key));
     const lists = Object.fromEntries(ROLES.map((role) => [role, state.value[role].map(standard)]));
     change({ ...lists, carved: state.value.carved }, { replace: true });
   }
 
   /** Gives terms one of the `ROLES` or, with null, none. */
   assign(terms, role, more = {}) {
-    this.#note(terms);
+    this.note(terms);
     const keys = new Set(terms.map(keyOf));
     const listOf = (name) =>
       name === role
@@ -186,26 +137,6 @@ export class Topic {
     const { term, before, after } = this.lastVerdict;
     const isUntouched = state.value.size === after.size && state.value.least === after.least;
     this.assign([term], null, isUntouched && { size: before.size, least: before.least });
-  }
-
-  #get(route, parameters, report) {
-    return this.#remembered([route, parameters], () =>
-      get(`${this.path}/${route}`, parameters, null, report),
-    );
-  }
-
-  #note(terms) {
-    for (const term of terms) this.#terms.set(keyOf(term), term).set(term.iri, term);
-  }
-
-  #remembered(parts, load) {
-    const key = JSON.stringify(parts);
-    const answer = this.#answers.get(key) ?? load();
-    answer.catch(() => this.#answers.delete(key));
-    this.#answers.delete(key);
-    this.#answers.set(key, answer);
-    if (this.#answers.size > REMEMBERED_ANSWERS) this.#answers.delete(this.#answers.keys().next().value);
-    return answer;
   }
 }
 

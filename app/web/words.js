@@ -17,7 +17,7 @@ export const SYNTAXES = {
 
 const REFUSALS = {
   missing_import: ({ imports }) =>
-    `It imports ${listed(imports)}, which the service does not have. Drop ${imports.length > 1 ? "those" : "that"} here too, or go on without.`,
+    `It imports ${listed(imports)}, which the service does not have. Drop ${imports.length > 1 ? "those" : "that"} here and try again, or go on without.`,
   ambiguous_root: () =>
     "There are several ontologies here, and none imports the others. Choose the one to load.",
   unresolved_terms: ({ terms }) => `${count(terms.length, "name")} could not be matched to one term.`,
@@ -45,7 +45,7 @@ export const titleOf = (ontology) => ontology.name ?? ontology.iri ?? ontology.i
 
 /** What tells two uploads of one name apart. */
 export const releaseOf = (ontology) =>
-  ontology.version_iri?.match(/\d{4}-?\d\d-?\d\d|(?<=\/)v?\d+(\.\d+)+(?=\/|$)/)?.[0] ??
+  ontology.version_iri?.match(/(?<!\d)\d{4}-?\d\d-?\d\d(?!\d)|(?<=\/)v?\d+(\.\d+)+(?=\/|$)/)?.[0] ??
   `uploaded ${dateOf(ontology)}`;
 
 export const dateOf = ({ created_at: time }) =>
@@ -65,3 +65,8 @@ export const listed = (texts, most = 3) =>
   texts.slice(0, most).join(", ") + (texts.length > most ? ` and ${number(texts.length - most)} more` : "");
 
 export const iris = (terms) => terms.map(({ iri }) => iri);
+
+export function without(terms, others) {
+  const gone = new Set(iris(others));
+  return terms.filter(({ iri }) => !gone.has(iri));
+}

@@ -21,6 +21,7 @@ def test_a_branch_or_a_query_becomes_the_topic(visit, service):
     page.get_by_role("link", name="kidney B:2", exact=True).click()
     term = page.get_by_label("Term", exact=True)
     expect(term).to_contain_text(re.compile(r"It filters blood\..*ren.*organ.*left kidney"))
+    term.get_by_text("Terms that link to it").click()
     expect(term.locator(".facts div", has_text="part of kidney").first).to_contain_text("nephron")
     press(term, "By parts")
     press(term, "Below nephron")
@@ -64,3 +65,16 @@ def test_the_hierarchy_opens_down_to_a_term_that_is_looked_up(visit, service):
     press(hierarchy, "Show more (59 left)")
     expect(hierarchy.locator("bdi").get_by_text(":K1", exact=True)).to_be_visible()
     expect(hierarchy.locator("[aria-current]")).to_have_text(":Leaf")
+
+
+def test_a_branch_too_large_to_rank_from_is_still_carved_or_excluded(visit, service):
+    many = "".join(f"SubClassOf(:K{number} :Many) " for number in range(10_001))
+    text = f"Prefix(:=<urn:many#>) Ontology({many} SubClassOf(:Many :Top) SubClassOf(:Few :Top))"
+    service.upload(text, name="many", embed="true")
+    page = visit(service, "/#ontology=many&query=Many")
+    expect_topic(page, 10_002)
+    expect(region(page, "Module").locator(".size strong")).to_be_visible()
+    go(page, "Review")
+    expect(page.get_by_role("alert")).to_contain_text("at most 10,000 terms, and this topic has 10,002")
+    page.goto(f"{service.url}/#ontology=many&seed=:Top&size=10004&except=Many")
+    expect(page.get_by_role("list", name="The topic’s terms").locator("bdi")).to_have_text([":Top", ":Few"])

@@ -83,7 +83,9 @@ def test_show_more_gives_each_axiom_once(visit, service):
     made = service.create(f"{API}/modules", seeds=["Football"], size=100, name="wide")
     axioms = service.get(f"/v1/fragments/{made['id']}/axioms", params={"limit": 1000}).json()["items"]
     assert len(axioms) > 100
-    page = visit(service, f"{FOOTBALL}&view=fragments&open={made['id']}&shows=axioms")
+    page = visit(service, f"{FOOTBALL}&view=fragments&shows=axioms")
+    expect(page.get_by_role("row", name="wide")).to_contain_text("from football")
+    page.get_by_role("link", name="wide").click()
     with held(page, re.compile("/axioms.*limit=100")):
         page.get_by_role("button", name="Show more").dblclick()
     written = [re.sub("'([^']+)'", r"‘\1’", axiom["manchester"]) for axiom in axioms[:100]]

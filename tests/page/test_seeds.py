@@ -52,7 +52,11 @@ def test_each_row_that_is_copied_from_a_spreadsheet_is_accounted_for(visit, serv
     report = page.locator(".panel .notice")
     paste(page, "Add a seed", **table)
     expect(report).to_contain_text("Added 2 terms")
-    for named in ("“:Futsall” is no term", "Row 4, “#N/A, rugby”, has no id", 'Row 5, “striker, "up front”'):
+    for named in (
+        "Row 3: “:Futsall” is no term here. Did you mean: futsal :Futsal",
+        "Row 4, “#N/A, rugby”, has no id",
+        'Row 5, “striker, "up front”',
+    ):
         expect(report).to_contain_text(named)
     press(report, "rugby :Rugby")
     expect(seeds_of(page)).to_have_text(["football", "tennis", "rugby"])

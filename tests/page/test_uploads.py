@@ -51,7 +51,9 @@ def test_a_file_loads_with_its_import_or_as_a_folder(visit, service, tmp_path):
 
 
 def test_a_repeat_is_called_one_and_releases_are_told_apart(visit, service):
-    releases = [f"Ontology(<urn:zoo> <urn:zoo/{date}/zoo.owl>)" for date in ("2024-01-01", "2025-06-30")]
+    releases = [
+        f"Ontology(<urn:zoo> <urn:zoo/900000000000207008/{date}>)" for date in ("2024-01-01", "2025-06-30")
+    ]
     for release in releases:
         service.upload(release.replace(">)", "> SubClassOf(<urn:a> <urn:b>))"), name="zoo", embed="true")
     page = visit(service)

@@ -74,7 +74,8 @@ export function Matches({ matches, onMatch, lead = "Did you mean" }) {
   return (
     matches?.length > 0 &&
     html`
-      ${lead} ${matches.map((match, place) => [place > 0 && ", ", offer(match)])}?
+      ${lead}:
+      <span class="matches">${matches.map(offer)}</span>
     `
   );
 }

@@ -3,13 +3,14 @@
 import { get, termFile } from "../api.js";
 import { useAction } from "../hooks.js";
 import { html, useRef, useState } from "../html.js";
-import { count, nameOf } from "../words.js";
+import { count, explained, nameOf, without } from "../words.js";
 import { Matches, Problem, UNMATCHED } from "./answers.js";
 import { TermBox } from "./combobox.js";
 import { Button, FileButton } from "./controls.js";
 
 const MOST_ROWS = 200;
 const SEARCHED_ROWS = 30;
+const MOST_MATCHES = 3;
 const LONGEST_QUERY = 200;
 const HARMLESS = {
   title: "is a title.",
@@ -18,30 +19,54 @@ const HARMLESS = {
   inactive: "is inactive.",
 };
 
-/** The terms of a file, and a line with near matches for each row that needs a look. */
+/** The terms of a file or a text, and a line with near matches for each row that needs a look. */
 async function read(topic, content, column) {
   const found = await topic.resolve({ term_files: [await termFile(content, column)] });
-  const obsolete = new Set(found.deprecated.map(({ term }) => term.iri));
-  async function skipped({ line, text, reason }, place) {
-    const q = text.replace(/^[^,]*, /, "").slice(0, LONGEST_QUERY);
-    const near =
-      !(reason in HARMLESS) && place < SEARCHED_ROWS && (await get(`${topic.path}/terms`, { q, limit: 2 }));
-    return { text: `Row ${line}, “${text}”, ${HARMLESS[reason] ?? reason}`, matches: near.items };
+  const pasted =
+    typeof content === "string" ? content.split(/\r\n?|\n/).map((line) => line.split(/\s*[\t,;]\s*/)) : [];
+  const search = async (q, place) =>
+    q && place < SEARCHED_ROWS
+      ? (await get(`${topic.path}/terms`, { q: q.slice(0, LONGEST_QUERY), limit: 2 })).items
+      : [];
+
+  // The label beside a mistyped id says more of what was meant than the ids that look like it.
+  async function unmatched({ term, reason, matches }, place) {
+    const row = place < MOST_ROWS ? pasted.findIndex((cells) => cells.includes(term)) : -1;
+    const named = await search(pasted[row]?.[pasted[row].indexOf(term) + 1], place);
+    return {
+      text: `${row < 0 ? "" : `Row ${row + 1}: `}“${term}” ${UNMATCHED[reason]}.`,
+      matches: named.length ? named : matches.slice(0, MOST_MATCHES),
+    };
   }
-  const rows = [
-    ...found.unmatched.map(({ term, reason, matches }) => ({
-      text: `“${term}” ${UNMATCHED[reason]}.`,
-      matches,
-    })),
-    ...found.deprecated.map(({ term, replaced_by: heirs, consider }) => ({
-      text: `“${nameOf(term)}” is obsolete, and was left out.`,
-      matches: [...heirs, ...consider],
-      lead: "Take instead",
-    })),
-    ...found.warnings.filter((text) => !text.includes(" is deprecated")).map((text) => ({ text })),
-    ...(await Promise.all(found.skipped.map(skipped))),
-  ];
-  return { terms: found.terms.filter(({ iri }) => !obsolete.has(iri)), rows };
+  const faulty = async ({ line, text, reason }, place) => ({
+    text: `Row ${line}, “${text}”, ${reason}`,
+    matches: await search(text.replace(/^[^,]*, /, ""), place),
+  });
+  const obsolete = ({ term, replaced_by: heirs, consider }) => ({
+    text: `“${nameOf(term)}” is obsolete, and was left out.`,
+    matches: [...heirs, ...consider],
+    lead: "Take instead",
+  });
+
+  const { harmless = [], faults = [] } = Object.groupBy(found.skipped, ({ reason }) =>
+    reason in HARMLESS ? "harmless" : "faults",
+  );
+  const rows = await Promise.all([
+    ...found.unmatched.map(unmatched),
+    ...faults.map(faulty),
+    ...found.deprecated.map(obsolete),
+    ...found.warnings
+      .filter((text) => !text.includes(" is deprecated"))
+      .map((detail) => ({ text: explained({ detail }) })),
+    ...harmless.map(({ line, text, reason }) => ({ text: `Row ${line}, “${text}”, ${HARMLESS[reason]}` })),
+  ]);
+  return {
+    terms: without(
+      found.terms,
+      found.deprecated.map(({ term }) => term),
+    ),
+    rows,
+  };
 }
 
 export function TermEntry({ topic, onTerms, ...rest }) {
@@ -94,7 +119,10 @@ export function TermEntry({ topic, onTerms, ...rest }) {
       html`
         <div class="notice" role="status">
           <header>
-            <strong>Added ${count(report.added, "term")}.</strong>
+            <span>
+              <strong>Added ${count(report.added, "term")}.</strong>
+              ${report.rows.length > 0 && `${count(report.rows.length, "note")}:`}
+            </span>
             <${Button} class="link" onClick=${() => setReport(null)}>Dismiss<//>
           </header>
           ${

@@ -1,6 +1,6 @@
 // A tree whose levels are fetched as they are opened.
 
-import { html, useEffect, useRef, useState } from "../html.js";
+import { html, useLayoutEffect, useRef, useState } from "../html.js";
 import { nameOf } from "../words.js";
 import { GrowingList } from "./answers.js";
 import { Button } from "./controls.js";
@@ -30,7 +30,7 @@ function Branch({ source, term, place }) {
   const [isPruned, setPruned] = useState(false);
   const line = useRef();
   const revealing = source.revealed?.get(term.iri);
-  useEffect(() => {
+  useLayoutEffect(() => {
     if (revealing?.isGoal) line.current.scrollIntoView({ block: "nearest" });
     else if (revealing && !isOpen) (setOpen(true), setPruned(true));
   }, [revealing]);

@@ -7,7 +7,7 @@ import { Problem, Warnings } from "../parts/answers.js";
 import { Select, Writer } from "../parts/controls.js";
 import { TermList } from "../parts/term-list.js";
 import { change, linkTo, state, topicOf } from "../state.js";
-import { count, iris, keyOf, listed, nameOf, shortened } from "../words.js";
+import { count, keyOf, listed, nameOf, shortened } from "../words.js";
 import { Result } from "./result.js";
 
 const LONGEST_NAME = 120;
@@ -87,10 +87,8 @@ function Offer({ topic, kind, sizes, isEmpty }) {
   const making = useAction(async () => {
     const before = state.value;
     const [cut, name] = await Promise.all([topic.cut(before), nameFor(topic, before)]);
-    // A fragment keeps its seeds, but thousands from a rule or a set are simply its terms.
-    const selection = before.seed.length ? cut.request : { terms: iris(cut.terms), properties: "connecting" };
     const { id } = await store(`${topic.path}/${route}`, {
-      ...selection,
+      ...cut.request,
       name,
       ...(field && { [field]: chosen }),
     });

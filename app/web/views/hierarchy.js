@@ -16,8 +16,12 @@ function branchesOf(topic, root, axis, revealed = new Map()) {
   return {
     key: [root, axis],
     revealed,
+    startsOpen: (term) => term.isOnlyRoot,
     async level(parent, { limit }, signal, report) {
-      if (!parent && !root) return topic.roots(limit, report);
+      if (!parent && !root) {
+        const { items, total } = await topic.roots(limit, report);
+        return { items: items.map((term) => ({ ...term, isOnlyRoot: total === 1 })), total };
+      }
       const below = (await topic.term(parent?.iri ?? root, report))[down];
       const shown = below.filter(({ iri }, place) => place < limit || revealed.has(iri));
       return { items: shown.map((term) => ({ ...term, children: term[down] })), total: below.length };

@@ -43,7 +43,12 @@ function Plot({ scatter, points, topic, now, cut, onLayOut }) {
     if (now.accept.includes(key)) return "accepted";
     return point.group === "seed" ? "seed" : cut.keys.has(key) ? "inside" : "outside";
   };
-  useLayoutEffect(() => (plot.current = scatter(element.current, points, cut.total, pick)).remove, [points]);
+  useLayoutEffect(
+    () =>
+      (plot.current = scatter(element.current, points, cut.total ?? topic.ontology.counts.classes, pick))
+        .remove,
+    [points],
+  );
   useLayoutEffect(() => plot.current.mark(standingOf));
 
   return html`

@@ -59,7 +59,12 @@ export function Panel({ topic, now, cut }) {
         isStarted &&
         cut.last &&
         html`
-          <${Size} now=${now} cut=${cut.last} isSettled=${!cut.busy} />
+          ${
+            cut.last.total &&
+            html`
+              <${Size} now=${now} cut=${cut.last} isSettled=${!cut.busy} />
+            `
+          }
           <${SaveTopic} topic=${topic} now=${now} onReread=${cut.again} />
         `
       }
@@ -138,22 +143,19 @@ function Rules({ topic, now }) {
 function Suggestions({ topic, now }) {
   // The view beside the panel says what is wrong, if anything is.
   const { value } = useAnswer(now.seed, () => topic.ask("next-seeds", { seeds: now.seed }));
-  const offer = (term, place) => [
-    place > 0 && ", ",
-    html`
-      <${Button}
-        class="link"
-        title=${term.definition ?? keyOf(term)}
-        onClick=${() => topic.assign([term], "seed")}
-      >
-        ${shortened(nameOf(term), CHIP_LETTERS)}
-      <//>
-    `,
-  ];
+  const offer = (term) => html`
+    <${Button}
+      class="link"
+      title=${term.definition ?? keyOf(term)}
+      onClick=${() => topic.assign([term], "seed")}
+    >
+      + ${shortened(nameOf(term), CHIP_LETTERS)}
+    <//>
+  `;
   return (
     value?.suggestions.length > 0 &&
     html`
-      <p class="hint">Also try ${value.suggestions.map(offer)}</p>
+      <p class="hint suggestions">Also try ${value.suggestions.map(offer)}</p>
     `
   );
 }

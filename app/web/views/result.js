@@ -7,10 +7,11 @@ import { Answer, Problem, Warnings } from "../parts/answers.js";
 import { Button, Writer } from "../parts/controls.js";
 import { Deletion } from "../parts/dialogs.js";
 import { Figures } from "../parts/tables.js";
-import { count, dateOf, listed, nameOf, number, titleOf } from "../words.js";
+import { dateOf, listed, nameOf, number, titleOf } from "../words.js";
 import { Contents } from "./contents.js";
 import { TakeAway } from "./take-away.js";
 
+const NAMED_SEEDS = 3;
 const COMPACT = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 const GUARANTEES = {
   definitions: "Each term keeps its definition and its place in the hierarchy.",
@@ -25,25 +26,28 @@ const GUARANTEES = {
 export const kindOf = ({ method, parameters: { type, helpers } }) =>
   [type, method, helpers === "allow" && "with helpers"].filter(Boolean).join(" ");
 
-/** One that was made through the API may have no name. */
-export async function nameOfResult(topic, { id, parameters: { name, selection } }) {
-  const seeds = name ? [] : await topic.describe(selection?.seeds.slice(0, 3) ?? []);
-  return name ?? (seeds.map(nameOf).join(", ") || `a list of terms (${id.slice(0, 6)})`);
+/** A result with the names of its `seeds`, and a `name` even if it was made through the API without one. */
+export async function described(topic, fragment) {
+  const { name, selection } = fragment.parameters;
+  const all = selection?.seeds ?? [];
+  const named = (await topic.describe(all.slice(0, NAMED_SEEDS))).map(nameOf);
+  const seeds = listed([...named, ...all.slice(NAMED_SEEDS)], NAMED_SEEDS);
+  return { ...fragment, seeds, name: name ?? (seeds || `a list of terms (${fragment.id.slice(0, 6)})`) };
 }
 
 export function Result({ topic, now, id, onClose }) {
   const path = `/v1/fragments/${encodeURIComponent(id)}`;
   const made = useAnswer(path, async (signal, report) => {
-    const fragment = await follow(path, signal, report);
-    const seeds = await topic.describe(fragment.parameters.selection?.seeds.slice(0, 5) ?? []);
-    return { ...fragment, path, seeds, name: await nameOfResult(topic, fragment) };
+    return { ...(await described(topic, await follow(path, signal, report))), path };
   });
   const cancelling = useAction(() => store(`${path}/cancel`));
   const fragment = made.value;
   // On a phone it starts below the three offers, out of sight.
   const element = useRef();
+  const isLow = useRef();
   useEffect(() => {
-    if (element.current.getBoundingClientRect().top > innerHeight * 0.7) element.current.scrollIntoView();
+    isLow.current ??= element.current.getBoundingClientRect().top > innerHeight * 0.7;
+    if (isLow.current) element.current.scrollIntoView();
   }, [fragment]);
   return html`
     <section class="card result" aria-label="Result" ref=${element}>
@@ -100,8 +104,7 @@ function Summary({ fragment }) {
   const about = paths?.sampled_from ? "≈" : "";
   const focus = signature.filter(({ kind }) => kind === "class").length;
   const origin = [
-    selection &&
-      `From ${listed(seeds.map(nameOf), 5)}${selection.seeds.length > seeds.length ? ` and ${count(selection.seeds.length - seeds.length, "more seed")}` : ""}`,
+    seeds && `From ${seeds}`,
     selection?.accepted.length > 0 && `${number(selection.accepted.length)} accepted`,
     selection?.rejected.length > 0 && `${number(selection.rejected.length)} rejected`,
     dateOf(fragment),

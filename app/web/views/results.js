@@ -9,9 +9,11 @@ import { Deletion } from "../parts/dialogs.js";
 import { Table } from "../parts/tables.js";
 import { change, linkTo, wholeNumber } from "../state.js";
 import { count, dateOf, number } from "../words.js";
-import { kindOf, nameOfResult, Result } from "./result.js";
+import { described, kindOf, Result } from "./result.js";
 
 const PAGE = 20;
+
+const isNamedBySeeds = ({ name, seeds }) => seeds.split(", ").every((seed) => name.includes(seed));
 
 export function Results({ topic, now }) {
   // Links of the first release name a fragment by its kind.
@@ -35,13 +37,18 @@ function List({ topic, now }) {
       offset: Math.max(total - skip - PAGE, 0),
       limit: Math.min(PAGE, total - skip),
     });
-    const names = await Promise.all(items.map((each) => nameOfResult(topic, each)));
-    return { total, skip, items: items.map((each, place) => ({ ...each, name: names[place] })).reverse() };
+    return { total, skip, items: await Promise.all(items.reverse().map((each) => described(topic, each))) };
   });
   usePolling(page, page.last?.items.some(isUnfinished));
   const row = (fragment) => [
     html`
       <a href=${linkTo({ open: fragment.id })}><bdi>${fragment.name}</bdi></a>
+      ${
+        !isNamedBySeeds(fragment) &&
+        html`
+          <span class="hint">from ${fragment.seeds}</span>
+        `
+      }
     `,
     kindOf(fragment),
     fragment.counts

@@ -23,7 +23,7 @@ export function Review({ topic, now, cut: page, isSettled }) {
   // A judged term goes at once, without waiting for the new ranking.
   const unjudged = ({ seed, accept, reject, drop }) => {
     const judged = new Set([...seed, ...accept, ...reject, ...drop]);
-    return page.items.filter((term) => !judged.has(keyOf(term)));
+    return page.items.filter((term) => !judged.has(keyOf(term)) && !page.barred.has(keyOf(term)));
   };
   const terms = unjudged(now);
   const place = Math.min(active, terms.length - 1);

@@ -1,7 +1,7 @@
 // One term whole: its texts, its relations, and its place among kinds or among parts.
 
 import { useAnswer } from "../hooks.js";
-import { html, useLayoutEffect, useRef } from "../html.js";
+import { html, useLayoutEffect, useRef, useState } from "../html.js";
 import { Answer } from "../parts/answers.js";
 import { Button, Switch } from "../parts/controls.js";
 import { TermList } from "../parts/term-list.js";
@@ -44,7 +44,9 @@ export function TermPanel({ topic, now }) {
 
 function WholeTerm({ topic, now, term }) {
   const axis = now.by in AXES ? now.by : "kinds";
-  const incoming = useAnswer(term.iri, () => topic.linksTo(term)).value ?? [];
+  // On request, since there can be tens of thousands.
+  const [isAsked, setAsked] = useState(false);
+  const incoming = useAnswer(isAsked, () => topic.linksTo(term));
   const fact = (name, content) =>
     content.length > 0 &&
     html`
@@ -104,7 +106,19 @@ function WholeTerm({ topic, now, term }) {
     <dl class="facts">
       ${fact(term.kind === "individual" ? "Is a" : "Is a kind of", links(term.parents.filter(({ iri }) => iri !== THING)))}
       ${relations(term.relations, (name) => name)}
-      ${relations(incoming, (name) => `… ${name} ${nameOf(term)}`)}
+    </dl>
+    <details onToggle=${() => setAsked(true)}>
+      <summary class="hint">Terms that link to it</summary>
+      <${Answer} to=${incoming}>
+        ${(rows) =>
+          rows.length
+            ? html`
+                <dl class="facts">${relations(rows, (name) => `… ${name} ${nameOf(term)}`)}</dl>
+              `
+            : "None."}
+      <//>
+    </details>
+    <dl class="facts">
       ${fact("Cross-references", listed(term.cross_references, 30))} ${fact("IRI", term.iri)}
     </dl>
   `;
