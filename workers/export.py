@@ -2,11 +2,13 @@
 
 from ontocarve.extraction.folder import OpenFragment
 from ontocarve.formats.writing import left_out_document, write
+from ontocarve.operations.products import without_gc
 from ontocarve.owl.ontology import Ontology
 from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE
 from ontocarve.workers.job import Job
 
 
+@without_gc()
 def run(job: Job) -> dict[str, int]:
     job.progress(0, "loading")
     ontology = _load(job)

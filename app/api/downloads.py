@@ -42,7 +42,7 @@ DOWNLOAD: dict[str, Any] = {
 }
 """The options for the decorator of a route that returns `download`."""
 
-_MOST_AXIOMS_IN_PROCESS = 60_000
+_MOST_AXIOMS_IN_PROCESS = 150_000
 _EXPORT_SECONDS = 900
 _CHUNK_BYTES = 1 << 20
 

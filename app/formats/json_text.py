@@ -4,7 +4,7 @@ from json.encoder import encode_basestring
 
 import msgspec
 
-from ontocarve.formats.slots import spelling
+from ontocarve.formats.slots import escaping
 
 INDENT = "  "
 
@@ -15,6 +15,6 @@ def json_text(value: object, depth: int = 0) -> str:
     return msgspec.json.format(encoded).decode().replace("\n", "\n" + depth * INDENT)
 
 
-@spelling
+@escaping
 def _escaped(text: str) -> str:
     return encode_basestring(text)[1:-1]

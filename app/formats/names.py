@@ -2,10 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping
-from functools import partial
-from urllib.parse import quote
 
-from ontocarve.formats.slots import spelling
+from ontocarve.formats.slots import escaping, spelling
 from ontocarve.owl.expressions import Literal
 from ontocarve.owl.names import Namespaces
 from ontocarve.owl.vocabulary import RDF, STANDARD_PREFIXES, XSD_STRING
@@ -14,7 +12,6 @@ from ontocarve.owl.vocabulary import RDF, STANDARD_PREFIXES, XSD_STRING
 _PREFIX_NAME = re.compile(r"(?:[A-Za-z](?:[\w.-]*[\w-])?)?", re.ASCII)
 _LOCAL_NAME = re.compile(r"\w(?:[\w.-]*[\w-])?", re.ASCII)
 _LANGUAGE = re.compile(r"[a-z]+(?:-[a-z0-9]+)*")
-_ENDS_AN_IRI = re.compile(r"[<>\r\n]")
 _ESCAPED = re.compile(r"""\\(["'\\])""")
 
 
@@ -32,16 +29,22 @@ class Abbreviations:
             prefixes.items(), key=lambda item: (item[0] in STANDARD_PREFIXES, item), reverse=True
         )
         self._namespaces = Namespaces({name: iri for name, iri in by_name if _PREFIX_NAME.fullmatch(name)})
-        self.prefixed = partial(self._namespaces.abbreviate, local=_LOCAL_NAME)
         self.name = spelling(self._name) if prefixes else bracketed
 
+    def prefixed(self, iri: str) -> str | None:
+        return self._namespaces.abbreviate(iri, _LOCAL_NAME)
+
     def _name(self, iri: str) -> str:
-        return self.prefixed(iri) or bracketed(iri)
+        return self._namespaces.abbreviate(iri, _LOCAL_NAME) or f"<{_in_brackets(iri)}>"
 
 
-@spelling
 def bracketed(iri: str) -> str:
-    return f"<{_ENDS_AN_IRI.sub(lambda found: quote(found[0]), iri)}>"
+    return f"<{_in_brackets(iri)}>"
+
+
+@escaping
+def _in_brackets(iri: str) -> str:
+    return iri.replace("<", "%3C").replace(">", "%3E").replace("\r", "%0D").replace("\n", "%0A")
 
 
 @spelling
@@ -54,7 +57,7 @@ def quoted(text: str, mark: str = '"') -> str:
     return mark + _escaped(text, mark) + mark
 
 
-@spelling
+@escaping
 def _escaped(text: str, mark: str) -> str:
     return text.replace("\\", "\\\\").replace(mark, "\\" + mark)
 

@@ -5,14 +5,14 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from enum import IntEnum
-from itertools import chain, repeat
+from itertools import chain
 from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
 from ontocarve.formats.patterns import Patterns
-from ontocarve.formats.slots import MARK, ROW, place_and_chain
-from ontocarve.owl.arrays import Array, Ragged, offsets_of, order_within, renumbered, row_keys
+from ontocarve.formats.slots import MARK, ROW, place_and_chain, spelled
+from ontocarve.owl.arrays import Array, Ragged, distinct, offsets_of, order_within, renumbered, row_keys
 from ontocarve.owl.code import numbering
 from ontocarve.owl.table import numbered
 
@@ -193,17 +193,13 @@ class _Filler:
         slots = np.flatnonzero(places >= 0)
         numbers = self._values.values[self._values.offsets[owners[slots]] + places[slots]]
         chains = self._chain_of[taken.values[slots]]
-        for chain_number, (spelled, is_done) in self._spelled.items():
+        for chain_number, (table, is_done) in self._spelled.items():
             wanted = numbers[at := np.flatnonzero(chains == chain_number)]
-            if len(new := np.unique(wanted[~is_done[wanted]])):
-                spelled[new], is_done[new] = self._spell(chain_number, self._strings[new].tolist()), True
-            pieces[slots[at]] = spelled[wanted]
+            if len(new := distinct(wanted[~is_done[wanted]])):
+                texts = spelled(self._strings[new].tolist(), self._chains[chain_number])
+                table[new], is_done[new] = np.array(texts, object), True
+            pieces[slots[at]] = table[wanted]
         return b"".join(pieces.tolist())
-
-    def _spell(self, chain_number: int, texts: Iterable[str]) -> Array:
-        for function, arguments in self._chains[chain_number]:
-            texts = map(function, texts, *map(repeat, arguments))
-        return np.fromiter(map(str.encode, texts), object)
 
 
 def _ranks(keys: Sequence[Any]) -> Array:

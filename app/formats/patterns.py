@@ -1,4 +1,4 @@
-"""A document's axioms grouped by pattern: all of an axiom but its classes, individuals and texts.
+"""A document's axioms grouped by pattern: all of an axiom but the names and texts in it.
 
 A large ontology has few patterns. A writer decides and spells once for each, with a slot for each value.
 """
@@ -14,36 +14,30 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontocarve.formats.slots import MARK, ROW, Slots, example, place_and_chain
-from ontocarve.owl.arrays import Array, Ragged, distinct, offsets_of, paired, renumbered, unpaired
-from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom
+from ontocarve.formats.values import Values
+from ontocarve.owl.arrays import (
+    NO_IDS,
+    Array,
+    Ragged,
+    offsets_of,
+    renumbered,
+    spans,
+)
+from ontocarve.owl.axioms import Annotation, Axiom
 from ontocarve.owl.code import (
     ENTITY,
-    NODE_CODES,
-    NODE_TYPES,
-    NUMBER,
     SORT_BITS,
     SORT_MASK,
     TEXT,
-    TUPLE,
     decode,
     numbered_rows,
-    numbers_in,
 )
-from ontocarve.owl.coded import NO_KIND, CodedAxioms
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.expressions import (
     ENTITY_TYPES,
-    AnnotationProperty,
-    AnonymousIndividual,
-    Class,
     Entity,
-    Facet,
-    Literal,
-    NamedIndividual,
 )
-from ontocarve.owl.rules import Variable
-from ontocarve.owl.stored import KIND_CODES
 
-_W3C = "http://www.w3.org/"
 _KIND_BITS = 3
 
 
@@ -62,67 +56,6 @@ class Pattern(NamedTuple):
         )
 
 
-class Values:
-    """Which of a document's strings may fill a slot. A writer narrows that before it asks for patterns."""
-
-    def __init__(self, axioms: CodedAxioms) -> None:
-        self.axioms = axioms
-        self.is_iri, self.is_text = np.zeros((2, len(axioms.strings)), np.bool_)
-        """Whether it is in use as an IRI, and as the text of a literal."""
-        self.is_fixed: Array = ~np.isin(
-            axioms.kinds, (NO_KIND, KIND_CODES[Class], KIND_CODES[NamedIndividual])
-        )
-        """A fixed string is part of the pattern, and the writer sees it."""
-        self.variants = np.zeros(len(axioms.strings), np.int32)
-        """Strings of two variants never fill one slot, so a writer may decide by the slot's `example`."""
-        code, sets = axioms.codes_in_use()
-        self._survey(code)
-        self._survey(sets)
-        self.is_fixed[_repeated_in_nested(sets)] = True
-        # Writers treat the vocabularies of OWL, RDF and SWRL apart.
-        self.require(lambda iri: not iri.startswith(_W3C), axioms.kinds != NO_KIND)
-
-    def failing(self, test: Callable[[str], object], among: Array) -> Array:
-        """The numbers of those strings that fail the test."""
-        numbers = np.flatnonzero(among)
-        passes = np.fromiter(map(test, self.axioms.strings[numbers].tolist()), np.bool_, len(numbers))
-        return numbers[~passes]
-
-    def require(self, test: Callable[[str], object], among: Array) -> None:
-        """Of those strings, only the ones that pass the test may fill a slot."""
-        self.is_fixed[self.failing(test, among & ~self.is_fixed)] = True
-
-    def asserted(self, properties: Iterable[str], about: Array | None = None) -> Array:
-        """By string, whether an annotation assertion has it as its value, with one of the properties."""
-        axioms, wanted = self.axioms, set(properties)
-        starts = axioms.code.offsets[:-1][axioms.types() == NODE_TYPES.index(AnnotationAssertion)]
-        property, subject, value = (axioms.code.values[starts + place] >> SORT_BITS for place in range(3))
-        is_property = axioms.kinds == KIND_CODES[AnnotationProperty]
-        is_property[self.failing(wanted.__contains__, is_property)] = False
-        is_value = np.zeros(len(axioms.strings), np.bool_)
-        # After an anonymous subject's name comes its type, which is no value.
-        is_named = axioms.code.values[starts + 2] & SORT_MASK == TEXT
-        is_value[value[is_property[property] & is_named & (about is None or about[subject])]] = True
-        return is_value
-
-    def _survey(self, code: Ragged) -> None:
-        tokens = code.values
-        is_iri = tokens & SORT_MASK <= TEXT
-        # How far before its type a node has each string. The first of a literal's three is its text.
-        for node_type, places in (
-            (Literal, (3, 2, 1)),
-            (Facet, (5,)),
-            (AnonymousIndividual, (1,)),
-            (Variable, (1,)),
-        ):
-            ends = np.flatnonzero(tokens == NODE_CODES[node_type])
-            for back in places:
-                (self.is_text if back == 3 else self.is_fixed)[tokens[ends - back] >> SORT_BITS] = True
-                is_iri[ends - back] = False
-        self.is_iri[tokens[is_iri] >> SORT_BITS] = True
-        self.is_fixed[numbers_in(code, NUMBER)] = True
-
-
 class Patterns(Sequence[Pattern]):
     """They are numbered in the order of their first axioms."""
 
@@ -138,14 +71,10 @@ class Patterns(Sequence[Pattern]):
         variants[values.is_iri] |= np.fromiter(
             (self._kinds.get(iri, 0) for iri in axioms.strings[values.is_iri].tolist()), np.int32
         )
-        self._labels = labels = np.where(
-            values.is_fixed,
-            np.arange(len(variants), dtype=np.int32),
-            ~(variants << _KIND_BITS | axioms.kinds + 1),
-        )
-        (shapes, filling), (set_shapes, set_filling) = (
-            _apart(code, labels) for code in (axioms.code, axioms.sets)
-        )
+        self._is_alone = values.is_alone
+        self._blanking = _blanking(values, variants)
+        shapes, filling = self._apart(axioms.code, np.flatnonzero(values.is_alone))
+        set_shapes, set_filling = self._apart(axioms.sets, NO_IDS)
 
         owners, sets = axioms.statements.T
         self.versions = Ragged(offsets_of(np.bincount(owners, minlength=len(shapes))), sets)
@@ -211,15 +140,26 @@ class Patterns(Sequence[Pattern]):
         rows = zip(*(strings[numbers].tolist() for strings, numbers in filled), strict=True)
         return self.versions.offsets[axioms] + versions[items], list(rows)
 
+    def _apart(self, code: Ragged, alone: Array) -> tuple[Array, Ragged]:
+        """A number for the shape of each row, and the strings that fill its slots."""
+        shapes = self._blanking[code.values]
+        at = spans(code.offsets[alone], np.diff(code.offsets)[alone])
+        shapes[at] = code.values[at]
+        is_slot = shapes < 0
+        counts = np.add.reduceat(is_slot, code.offsets[:-1], dtype=np.int32)
+        values = Ragged(offsets_of(counts), code.values.compress(is_slot) >> SORT_BITS)
+        return numbered_rows(Ragged(code.offsets, shapes)), values
+
     def _decoded(self, axiom: int, with_slots: bool) -> Pattern:
         axioms, slots = self.axioms, list[Any]()
         code = axioms.code[axiom].tolist()
+        first = len(code) if self._is_alone[axiom] else 0
         for notes in self.versions[axiom].tolist():
             code += axioms.sets[notes].tolist()
-        for at, token in enumerate(code if with_slots else ()):
-            sort, number = token & SORT_MASK, token >> SORT_BITS
-            if sort <= TEXT and (label := self._labels.item(number)) < 0:
-                slot = self.slots.slot(len(slots), ~label, axioms.strings[number])
+        for at, token in enumerate(code[first:] if with_slots else (), first):
+            if (blank := self._blanking.item(token)) < 0:
+                sort, number = token & SORT_MASK, token >> SORT_BITS
+                slot = self.slots.slot(len(slots), -blank, axioms.strings[number])
                 code[at] = ~len(slots) << SORT_BITS | sort
                 slots.append(ENTITY_TYPES[axioms.kinds[number]](slot) if sort == ENTITY else slot)
         plain, *versions = decode(
@@ -230,25 +170,16 @@ class Patterns(Sequence[Pattern]):
         return Pattern.of(plain, versions)
 
 
-def _repeated_in_nested(sets: Ragged) -> Array:
-    """The texts that stand twice in a set with nested annotations. In RDF, those may be one triple."""
-    is_nesting = (sets.values[1:] == NODE_CODES[Annotation]) & (sets.values[:-1] != TUPLE)
-    nested = sets.take(distinct(sets.offsets.searchsorted(np.flatnonzero(is_nesting), "right") - 1))
-    is_text = nested.values & SORT_MASK == TEXT
-    keys, counts = np.unique(paired(nested.rows()[is_text], nested.values[is_text]), return_counts=True)
-    return unpaired(keys[counts > 1])[1] >> SORT_BITS
-
-
-def _apart(code: Ragged, labels: Array) -> tuple[Array, Ragged]:
-    """A number for the shape of each row, and the strings that fill its slots."""
-    sorts = code.values & SORT_MASK
-    at = np.flatnonzero(sorts <= TEXT)
-    numbers = code.values[at] >> SORT_BITS
-    found = labels[numbers]
-    shapes = code.values.copy()
-    shapes[at] = found << SORT_BITS | sorts[at]
-    values = Ragged(at[found < 0].searchsorted(code.offsets), numbers[found < 0])
-    return numbered_rows(Ragged(code.offsets, shapes)), values
+def _blanking(values: Values, variants: Array) -> Array:
+    """By token, what stands for it in a shape: itself, or for a slot a negative number for its variant."""
+    axioms = values.axioms
+    largest = max(code.values.max(initial=0) for code in (axioms.code, axioms.sets))
+    table = np.arange(max(len(variants), (largest >> SORT_BITS) + 1) << SORT_BITS, dtype=np.int32)
+    by_string = table.reshape(-1, 1 << SORT_BITS)[: len(variants)]
+    np.copyto(by_string[:, TEXT], ~(variants << _KIND_BITS), where=~values.is_fixed)
+    is_open = ~values.is_fixed & np.isin(axioms.kinds, values.kinds)
+    np.copyto(by_string[:, ENTITY], ~(variants << _KIND_BITS | axioms.kinds + 1), where=is_open)
+    return table
 
 
 def _numbered(shapes: Array, versions: Ragged) -> tuple[Array, Array]:

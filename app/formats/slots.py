@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import os
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
 from functools import wraps
+from itertools import repeat
 from typing import Any, TypeVar, cast
 
 from ontocarve.owl.code import numbering
 
-MARK = f"urn:slot:{os.urandom(8).hex()}:"
+_BETWEEN = "Z" + os.urandom(8).hex()
+MARK = f"urn:slot:{_BETWEEN}:"
 """Stands on both sides of a slot. It is random, so no file has it, and it passes for an IRI or a word."""
 ROW = -1
 """The place of the slot that is filled with the axiom's own number."""
@@ -18,6 +20,7 @@ ROW = -1
 Spelling = tuple[Callable[..., str], tuple[Hashable, ...]]
 """A function, and its arguments after the text."""
 Function = TypeVar("Function", bound=Callable[..., str])
+_ESCAPES: set[Callable[..., str]] = set()
 
 
 class Template(str):
@@ -65,10 +68,7 @@ class Slots:
 
 
 def spelling(function: Function) -> Function:
-    """Lets a function of a text take a template. It is then put off until the slots are filled.
-
-    Text between slots is spelled apart from them, which suits only functions that go character by character.
-    """
+    """Lets a function of a text take a lone slot. It is then put off until the slot is filled."""
 
     @wraps(function)
     def spell(text: str, *arguments: Any) -> str:
@@ -77,6 +77,28 @@ def spelling(function: Function) -> Function:
         return function(text, *arguments)
 
     return cast(Function, spell)
+
+
+def escaping(function: Function) -> Function:
+    """A `spelling` that goes character by character, and leaves letters and digits alone.
+
+    It takes any template, and is applied to many values at once.
+    """
+    _ESCAPES.add(function)
+    return spelling(function)
+
+
+def spelled(values: list[str], chain: tuple[Spelling, ...]) -> list[bytes]:
+    """What fills a slot for each of the values."""
+    if all(function in _ESCAPES for function, _ in chain):
+        text = _BETWEEN.join(values)
+        for function, arguments in chain:
+            text = function(text, *arguments)
+        return text.encode().split(_BETWEEN.encode())
+    texts: Iterable[str] = values
+    for function, arguments in chain:
+        texts = map(function, texts, *map(repeat, arguments))
+    return list(map(str.encode, texts))
 
 
 def place_and_chain(between_marks: str) -> tuple[int, int]:

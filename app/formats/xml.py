@@ -6,7 +6,7 @@ from typing import BinaryIO, NoReturn
 from xml.parsers import expat
 
 from ontocarve.formats.grammar import Malformed
-from ontocarve.formats.slots import spelling
+from ontocarve.formats.slots import escaping
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import Progress, unreported
 
@@ -96,12 +96,12 @@ def is_xml(text: str) -> bool:
     return text.isprintable() or not NOT_XML.search(text)
 
 
-@spelling
+@escaping
 def escape_text(text: str) -> str:
     return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\r", "&#13;")
 
 
-@spelling
+@escaping
 def escape_attribute(text: str) -> str:
     """For use between double quotes."""
     return escape_text(text).replace('"', "&quot;").replace("\n", "&#10;").replace("\t", "&#9;")

@@ -7,7 +7,7 @@ import math
 import mmap
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, pairwise
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -211,8 +211,9 @@ class Strings:
         return str(self._bytes[self._offsets[index] : self._offsets[index + 1]], "utf-8")
 
     def __iter__(self) -> Iterator[str]:
-        buffer = self._bytes.tobytes()
-        return (buffer[start:end].decode() for start, end in pairwise(self._offsets))
+        # Cutting one string is twice as fast as decoding each. Latin-1 has a character for each byte.
+        cut = map(str(self._bytes, "latin-1").__getitem__, map(slice, self._offsets, self._offsets[1:]))
+        return iter([text if text.isascii() else text.encode("latin-1").decode() for text in cut])
 
     def encoded_at(self, indexes: Array) -> list[bytes]:
         buffer, offsets = self._bytes, self.encoded.offsets

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable
-from itertools import count, pairwise
+from itertools import count
 from typing import Any, TypeVar
 
 import numpy as np
@@ -65,8 +65,9 @@ def numbering(first: Iterable[Key] = ()) -> defaultdict[Key, int]:
 def numbered_rows(code: Ragged) -> Array:
     """A number for each row, the same for equal rows."""
     numbers: defaultdict[bytes, int] = numbering()
-    buffer, ends = code.values.tobytes(), (code.offsets * code.values.itemsize).tolist()
-    return np.array([numbers[buffer[start:end]] for start, end in pairwise(ends)], np.int64)
+    ends = (code.offsets * code.values.itemsize).data
+    rows = map(code.values.tobytes().__getitem__, map(slice, ends, ends[1:]))
+    return np.fromiter(map(numbers.__getitem__, rows), np.int64, len(code))
 
 
 def numbers_in(code: Ragged, sort: int) -> Array:

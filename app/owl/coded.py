@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -61,7 +62,7 @@ class CodedAxioms(Sequence[Axiom]):
 
         coded, first_iri = cls(), len(stored.texts)
         forms = [part for form in stored.forms for part in form]
-        coded.strings = np.array([*stored.texts, *stored.iris, *stored.strays, *forms], object)
+        coded.strings = np.fromiter(chain(stored.texts, stored.iris, stored.strays, forms), object)
         coded.kinds = np.full(len(coded.strings), NO_KIND, np.int8)
         coded.kinds[first_iri : first_iri + stored.entity_count] = stored.kinds
 
@@ -248,4 +249,4 @@ def _assertions(rows: Array, first_iri: int, first_form: int) -> Ragged:
     code[:, 5:] = NODE_CODES[Literal], TUPLE, NODE_CODES[AnnotationAssertion]
     is_present = np.ones(code.shape, np.bool_)
     is_present[forms == 0, 3:6] = False
-    return Ragged(offsets_of(np.where(forms == 0, 5, 8)), code[is_present])
+    return Ragged(offsets_of(np.where(forms == 0, 5, 8)), code.ravel()[is_present.ravel()])

@@ -5,8 +5,9 @@ import random
 import pytest
 from msgspec.structs import replace
 
-from ontocarve.formats import patterns
 from ontocarve.formats.obo.tags import tag_iri
+from ontocarve.formats.patterns import Patterns
+from ontocarve.formats.values import Values
 from ontocarve.formats.writing import FORMATS
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -23,7 +24,20 @@ IRIS = [
     *(OBO + "k#near", "https://example.org/a,b", "https://example.org/a&b", "https://example.org/é!"),
     *("urn:x:1", "mailto:a@b", "GO:1"),
 ]
-TEXTS = ["A:1", "A:2", "true", "false", "2026-01-01", "two words", "http://a/b", "http://a/b|c", "", "\x01"]
+TEXTS = [
+    "A:1",
+    "A:2",
+    "RO:1",
+    "near",
+    "true",
+    "false",
+    "2026-01-01",
+    "two words",
+    "http://a/b",
+    "http://a/b|c",
+    "",
+    "\x01",
+]
 MARKS = [*" \t\n\\\"!{}[],=:<&'aW\u2028\u00a0é␍", "://", ' {a="b"}', " ! "]
 TAGS = [
     "name",
@@ -39,6 +53,7 @@ TAGS = [
     "consider",
 ]
 TAGS += ["replaced_by", "is_obsolete", "creation_date", "has_synonym_type", "all_only", "source"]
+TAGS += ["shorthand", "is_metadata_tag"]
 
 
 def ontology_of_few_patterns(seed):
@@ -51,6 +66,9 @@ def ontology_of_few_patterns(seed):
 
         def term():
             return ex.Class(iri() if values.random() < 0.95 else OWL + "Thing")
+
+        def relation():
+            return ex.ObjectProperty(iri())
 
         def some():
             return ex.ObjectSomeValuesFrom(ex.ObjectProperty(f"{OBO}RO_{shape.randrange(2)}"), term())
@@ -67,12 +85,14 @@ def ontology_of_few_patterns(seed):
 
         notes = tuple(ax.Annotation(property(), value()) for _ in range(shape.choice([0, 0, 1, 2])))
         makers = [
-            lambda: ax.Declaration(shape.choice([ex.Class, ex.Class, ex.NamedIndividual])(iri())),
+            lambda: ax.Declaration(shape.choice(ex.ENTITY_TYPES)(iri())),
             lambda: ax.SubClassOf(term(), shape.choice([term, some])()),
             lambda: ax.SubClassOf(
                 shape.choice([some, lambda: ex.ObjectIntersectionOf((term(), some()))])(), some()
             ),
             lambda: ax.EquivalentClasses((term(), ex.ObjectIntersectionOf((term(), term(), some())))),
+            lambda: ax.ObjectPropertyAssertion(relation(), *map(ex.NamedIndividual, (iri(), iri()))),
+            lambda: ax.SubObjectPropertyOf(ax.ObjectPropertyChain((relation(), relation())), relation()),
             lambda: ax.DisjointClasses((term(), term())),
             lambda: ax.ClassAssertion(term(), ex.NamedIndividual(iri())),
             *[lambda: ax.AnnotationAssertion(property(), iri(), value())] * 8,
@@ -80,18 +100,19 @@ def ontology_of_few_patterns(seed):
         return replace(shape.choice(makers)(), annotations=ex.as_set(notes))
 
     axioms = [axiom(random.Random(100 * seed + shape)) for shape in range(12) for _ in range(6)]
-    declared = [ax.Declaration(ex.Class(iri)) for iri in values.sample(IRIS, 6)]
+    kinds = [ex.Class, ex.Class, ex.ObjectProperty, ex.AnnotationProperty, ex.DataProperty]
+    declared = [ax.Declaration(values.choice(kinds)(iri)) for iri in values.sample(IRIS, 8)]
     return Ontology(iri=OBO + "k.owl", axioms=list(dict.fromkeys(axioms + declared)))
 
 
 def without_slots(monkeypatch):
-    survey = patterns.Values._survey
+    survey = Values._survey
 
     def fix_all(values, code):
         survey(values, code)
         values.is_fixed[:] = True
 
-    monkeypatch.setattr(patterns.Values, "_survey", fix_all)
+    monkeypatch.setattr(Values, "_survey", fix_all)
 
 
 @pytest.mark.parametrize("syntax", FORMATS)
@@ -112,7 +133,7 @@ def test_axioms_share_patterns():
     axioms = [
         ax.SubClassOf(ex.Class(f"urn:{number}"), ex.Class(f"urn:{number // 2}")) for number in range(50)
     ]
-    assert len(patterns.Patterns(patterns.Values(CodedAxioms(axioms)))) == 1
+    assert len(Patterns(Values(CodedAxioms(axioms)))) == 1
 
 
 @pytest.mark.parametrize("seed", range(4))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
+from itertools import filterfalse
 from typing import Any, BinaryIO, NamedTuple
 
 from msgspec.structs import astuple
@@ -13,7 +14,8 @@ from ontocarve.formats.manchester.rendering import CHARACTERISTIC_WORDS, INFIX, 
 from ontocarve.formats.manchester.restating import restated
 from ontocarve.formats.names import Abbreviations, bracketed, literal_text, usable_prefixes
 from ontocarve.formats.outline import Entry, Frame, Level, Outline
-from ontocarve.formats.patterns import Pattern, Patterns, Values
+from ontocarve.formats.patterns import Pattern, Patterns
+from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
@@ -68,22 +70,16 @@ class _Frames:
         self._renderer = Renderer(lambda entity: name(entity.iri), lambda value: literal_text(value, name))
         self._patterns, self._placed = patterns, cache(self._place_of)
         self._restated = cache(partial(restated, as_text=patterns.slots.template))
-        nodes = set(parts(*ontology.annotations, *(axiom for each in patterns for axiom in each.stated)))
+        nodes = set(
+            parts(*ontology.annotations, *(node for each in patterns for node in each.stated or [each.axiom]))
+        )
         datatypes = {node.datatype for node in nodes if isinstance(node, ex.Literal)} - {XSD_STRING}
         self._undeclared: set[Subject] = {node for node in nodes if isinstance(node, ex.AnonymousIndividual)}
         """What has a frame, though the document has no declaration for it."""
         self._undeclared.update(
             ex.Datatype(iri) for iri in datatypes if ex.Datatype not in patterns.kinds(iri)
         )
-        named = (each.axiom.entity for each in patterns if isinstance(each.axiom, ax.Declaration))
-        self._unwritable: set[ex.Node] = {
-            *(node for node in nodes if isinstance(node, ex.Facet) and node.iri not in FACETS.values()),
-            *(
-                each
-                for each in (*named, *self._undeclared)
-                if isinstance(each, ex.Entity) and _RIVALS.get(type(each)) in patterns.kinds(each.iri)
-            ),
-        }
+        self._unwritable = {node for node in nodes | self._undeclared if self._is_unwritable(node)}
 
     def holds(self, axiom: ax.Axiom) -> bool:
         """Whether all of it can be written. If not, it may still be written without its annotations."""
@@ -119,6 +115,11 @@ class _Frames:
         items = [self.annotations(each.annotations) + self._renderer.text(each) for each in annotations]
         return f"Annotations: {', '.join(items)} "
 
+    def _is_unwritable(self, node: ex.Node) -> bool:
+        if isinstance(node, ex.Facet):
+            return node.iri not in FACETS.values()
+        return isinstance(node, ex.Entity) and _RIVALS.get(type(node)) in self._patterns.kinds(node.iri)
+
     def _place_of(self, axiom: ax.Axiom) -> _Place | None:
         if self._unwritable and not self._unwritable.isdisjoint(parts(axiom)):
             return None
@@ -128,7 +129,11 @@ class _Frames:
     def _named(self, iri: str) -> Subject | None:
         """The frame that gets the annotations of an IRI."""
         subjects = {kind(iri) for kind in self._patterns.kinds(iri)} | {ex.Datatype(iri)} & self._undeclared
-        return max(subjects - self._unwritable, key=lambda each: _FRAME_ORDER.index(type(each)), default=None)
+        return max(
+            filterfalse(self._is_unwritable, subjects),
+            key=lambda each: _FRAME_ORDER.index(type(each)),
+            default=None,
+        )
 
     def _place(self, axiom: Any) -> _Place | None:
         """Where an axiom goes. The subject may turn out to be an expression, which has no frame."""

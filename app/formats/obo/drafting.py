@@ -4,6 +4,8 @@ from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
+import numpy as np
+
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo.annotations import TRUE
 from ontocarve.formats.obo.clauses import TEXT_TESTS, Clauses, Phrasing, Unwritable
@@ -13,11 +15,13 @@ from ontocarve.formats.obo.names import Names, is_portable
 from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import CHARACTERISTICS, TAG_IRIS, tag_iri
 from ontocarve.formats.outline import Entry
-from ontocarve.formats.patterns import Pattern, Patterns, Values
+from ontocarve.formats.patterns import Pattern, Patterns
 from ontocarve.formats.slots import MARK
+from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.coded import NO_KIND, CodedAxioms
+from ontocarve.owl.arrays import distinct
+from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.signature import signature
 from ontocarve.owl.stored import KIND_CODES, language_rank
 
@@ -46,17 +50,18 @@ class Clause(NamedTuple):
 
 def patterns_of(axioms: CodedAxioms) -> Patterns:
     """Values that fill one slot are phrased alike, and read back alike."""
-    values, kinds = Values(axioms), axioms.kinds
-    is_property = (kinds != NO_KIND) & values.is_fixed & (kinds != KIND_CODES[ex.Class])
-    fixed = {*axioms.strings[is_property].tolist(), *TAG_IRIS.values()}
+    values, strings = Values(axioms, relations_vary=False), axioms.strings
+    fixed = {*strings[values.assertions([tag_iri("is_metadata_tag")])[1]].tolist(), *TAG_IRIS.values()}
     values.require(lambda iri: iri not in fixed and is_portable(iri), values.is_iri)
     values.require(lambda text: text.isprintable() and text == text.strip() != "", values.is_text)
-    values.is_fixed |= axioms.strings == TRUE.text
-    values.is_fixed |= values.asserted([tag_iri("xref")], about=values.is_fixed)
+    values.is_fixed |= strings == TRUE.text
+    # An xref may give a relation its IRI.
+    relations = set(strings[axioms.kinds == KIND_CODES[ex.ObjectProperty]].tolist()) | fixed
+    rows, subjects, _ = values.assertions([tag_iri("xref")])
+    values.is_alone[rows] = np.fromiter(map(relations.__contains__, strings[subjects]), np.bool_, len(rows))
     for bit, (test, tags) in enumerate(TEXT_TESTS.items()):
-        values.variants[values.failing(test, values.asserted(map(tag_iri, tags)) & values.is_text)] |= (
-            1 << bit
-        )
+        texts = distinct(values.assertions(map(tag_iri, tags))[2])
+        values.variants[values.failing(test, texts)] |= 1 << bit
     return Patterns(values)
 
 

@@ -52,7 +52,7 @@ def text_fact(tag: str) -> str:
 class Inventory:
     def __init__(self, patterns: Patterns, names: Names) -> None:
         self._patterns, self._names = patterns, names
-        statements, facts = patterns.matches(_facts_of_interest)
+        statements, facts = patterns.matches(self._facts_of_interest)
         self._places = dict(zip(facts, statements.tolist(), strict=True))
         """The statement of each fact that a reader could add by itself, or that a Typedef depends on."""
         texts: defaultdict[str, list[Fact]] = defaultdict(list)
@@ -111,9 +111,11 @@ class Inventory:
             else None
         )
 
-
-def _facts_of_interest(axiom: ax.Axiom) -> list[Fact]:
-    is_of_term = isinstance(axiom, ax.AnnotationAssertion) and isinstance(axiom.subject, Template)
-    if is_of_term and axiom.property.iri not in _IMPLIED_OF_TERMS:  # type: ignore[attr-defined]
-        return []
-    return [found] if (found := fact(axiom)) else []
+    def _facts_of_interest(self, axiom: ax.Axiom) -> list[Fact]:
+        match axiom:
+            case ax.AnnotationAssertion(property, Template() as subject) if (
+                property.iri not in _IMPLIED_OF_TERMS
+            ):
+                if {ex.ObjectProperty, ex.AnnotationProperty}.isdisjoint(self._patterns.kinds(subject)):
+                    return []
+        return [found] if (found := fact(axiom)) else []

@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from ontocarve.formats.slots import spelling
+from ontocarve.formats.slots import escaping
 
 Qualifiers = tuple[tuple[str, str], ...]
 
@@ -46,7 +46,7 @@ def unescape(text: str) -> str:
     return _ESCAPE.sub(lambda match: _ESCAPED.get(match[1], match[1]), text) if "\\" in text else text
 
 
-@spelling
+@escaping
 def escaped(text: str, marks: str) -> str:
     """The text on one line, with a backslash before each of the marks."""
     for mark in "\\" + marks:

@@ -35,7 +35,7 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.expressions import AnnotationProperty, Literal
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.vocabulary import XSD_STRING
+from ontocarve.owl.vocabulary import COMMENT, LABEL, XSD_STRING
 
 _TEXT = re.compile(r"\S(?:.*\S)?", re.DOTALL)
 _DEFINING_TAGS = {tag_iri("subset"): "subsetdef", tag_iri("has_synonym_type"): "synonymtypedef"}
@@ -120,7 +120,8 @@ def _definitions(patterns: Patterns, inventory: Inventory, phrasing: Phrasing) -
             case ax.AnnotationAssertion(property, str(iri), Literal(text, datatype)) if (
                 datatype == XSD_STRING
             ):
-                yield from [(iri, property.iri, text)] * ((iri, property.iri) in defined)
+                if property.iri in (COMMENT, LABEL) and AnnotationProperty in patterns.kinds(iri):
+                    yield iri, property.iri, text
 
     descriptions = patterns.matches(described)[1]
     texts = {(iri, property): text for iri, property, text in sorted(descriptions)}

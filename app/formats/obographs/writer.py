@@ -14,7 +14,8 @@ from ontocarve.formats.obographs import schema
 from ontocarve.formats.obographs.elements import BOUNDS, Field, add, graph_field, merged, meta_field, meta_of
 from ontocarve.formats.obographs.reader import OBO_ID, WEB_ADDRESS, Mapping
 from ontocarve.formats.outline import Entry, Frame, Level, Outline
-from ontocarve.formats.patterns import Pattern, Patterns, Values
+from ontocarve.formats.patterns import Pattern, Patterns
+from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.coded import CodedAxioms
@@ -77,7 +78,7 @@ def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
 
 def _patterns(axioms: CodedAxioms) -> Patterns:
     """Values that fill one slot read back alike."""
-    values = Values(axioms)
+    values = Values(axioms, relations_vary=False)
     values.require(lambda iri: not OBO_ID.fullmatch(iri) and iri[:1] not in '"', values.is_iri)
     values.is_fixed |= (axioms.strings == "") | (axioms.strings == TRUE.text)
     values.variants[values.failing(WEB_ADDRESS.fullmatch, values.is_iri | values.is_text)] = 1

@@ -11,11 +11,12 @@ from pyoxigraph import NamedNode
 from ontocarve.formats.losses import Writable
 from ontocarve.formats.names import node_id, usable_prefixes
 from ontocarve.formats.outline import Entry, Frame, Outline
-from ontocarve.formats.patterns import Pattern, Patterns, Values
+from ontocarve.formats.patterns import Pattern, Patterns
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
 from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
 from ontocarve.formats.slots import ROW
+from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.coded import CodedAxioms
@@ -79,6 +80,7 @@ class Layout:
         """What is written of the patterns, other than entities: IRIs, variables and anonymous individuals."""
         axioms = CodedAxioms.of(ontology.axioms).with_all_entities(signature(ontology.annotations))
         values = Values(axioms)
+        values.fix_asserted_relations()
         if holds_text:
             values.require(holds_text, values.is_iri | values.is_text)
         self._patterns = Patterns(values)

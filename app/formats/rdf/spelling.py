@@ -5,13 +5,13 @@ from collections.abc import Callable, Mapping
 
 from ontocarve.formats.names import Abbreviations, literal_text
 from ontocarve.formats.rdf.layout import blank_label
-from ontocarve.formats.slots import spelling
+from ontocarve.formats.slots import escaping, spelling
 from ontocarve.owl.expressions import AnonymousIndividual, Literal
 
 _NOT_IN_IRI = re.compile(r'[\x00-\x20<>"{}|^`\\]')
-_NOT_IN_STRING = re.compile(r'[\x00-\x1f"\\]')
-_NOT_IN_LONG_STRING = re.compile(r'[\x00-\x08\x0b\x0c\x0e-\x1f"\\]')
-_ESCAPES = {'"': '\\"', "\\": "\\\\", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+_CONTROL = re.compile(r"[\x00-\x1f]")
+_CONTROL_BUT_SPACING = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
+_ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
 class Spelling:
@@ -30,18 +30,22 @@ class Spelling:
         return literal_text(term, self._name, self._quoted)
 
 
-@spelling
 def _quoted(text: str) -> str:
-    is_plain = text.isprintable() and '"' not in text and "\\" not in text
-    return f'"{text if is_plain else _NOT_IN_STRING.sub(_escape, text)}"'
+    return f'"{_escaped(text)}"'
+
+
+@escaping
+def _escaped(text: str, controls: re.Pattern[str] = _CONTROL) -> str:
+    text = text.replace("\\", "\\\\").replace('"', '\\"')
+    return text if text.isprintable() else controls.sub(_escape, text)
 
 
 @spelling
 def _long_if_spaced(text: str) -> str:
     """OWL API's Turtle parser reads the escape \\n as the letter n, so line ends and tabs are kept."""
     if "\n" in text or "\t" in text or "\r" in text:
-        return f'"""{_NOT_IN_LONG_STRING.sub(_escape, text)}"""'
-    return _quoted(text)
+        return f'"""{_escaped(text, _CONTROL_BUT_SPACING)}"""'
+    return _quoted(text) if '"' in text or "\\" in text or not text.isprintable() else f'"{text}"'
 
 
 def _code_point(found: re.Match[str]) -> str:

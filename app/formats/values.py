@@ -1,0 +1,112 @@
+"""Which strings of a document may fill a slot, and which are part of a pattern."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable
+
+import numpy as np
+
+from ontocarve.owl.arrays import Array, Ragged, distinct, paired, unpaired
+from ontocarve.owl.axioms import Annotation, AnnotationAssertion, ObjectPropertyAssertion
+from ontocarve.owl.code import (
+    NODE_CODES,
+    NODE_TYPES,
+    NUMBER,
+    SORT_BITS,
+    SORT_MASK,
+    TEXT,
+    TUPLE,
+    numbers_in,
+)
+from ontocarve.owl.coded import CodedAxioms
+from ontocarve.owl.expressions import (
+    AnnotationProperty,
+    AnonymousIndividual,
+    Class,
+    Facet,
+    Literal,
+    NamedIndividual,
+    ObjectProperty,
+)
+from ontocarve.owl.rules import Variable
+from ontocarve.owl.stored import KIND_CODES
+
+_W3C = "http://www.w3.org/"
+
+
+class Values:
+    """A writer fixes whatever its decisions depend on, and then asks for the patterns."""
+
+    def __init__(self, axioms: CodedAxioms, *, relations_vary: bool = True) -> None:
+        self.axioms = axioms
+        varying = (Class, NamedIndividual, *[ObjectProperty] * relations_vary)
+        self.kinds = [KIND_CODES[kind] for kind in varying]
+        """The kinds of entity that may fill a slot. Syntaxes treat the others, which are few, one by one."""
+        self.is_iri, self.is_text = np.zeros((2, len(axioms.strings)), np.bool_)
+        """Whether it is in use as an IRI, and as the text of a literal."""
+        self.is_fixed = np.zeros(len(axioms.strings), np.bool_)
+        """A fixed string is part of the pattern, and the writer sees it."""
+        self.variants = np.zeros(len(axioms.strings), np.int32)
+        """Strings of two variants never fill one slot, so a writer may decide by the slot's `example`."""
+        self.is_alone = np.zeros(len(axioms.code), np.bool_)
+        """By axiom, whether it has no slots but in its annotations."""
+        code, sets = axioms.codes_in_use()
+        self._survey(code)
+        self._survey(sets)
+        self.is_fixed[_repeated_in_nested(sets)] = True
+        # Writers treat the vocabularies of OWL, RDF and SWRL apart.
+        self.require(lambda iri: not iri.startswith(_W3C), self.is_iri)
+
+    def failing(self, test: Callable[[str], object], among: Array) -> Array:
+        """The numbers of those strings that fail the test. They are given as a mask or as numbers."""
+        numbers = np.flatnonzero(among) if among.dtype == np.bool_ else among
+        passes = np.fromiter(map(test, self.axioms.strings[numbers].tolist()), np.bool_, len(numbers))
+        return numbers[~passes]
+
+    def require(self, test: Callable[[str], object], among: Array) -> None:
+        """Of those strings, only the ones that pass the test may fill a slot."""
+        self.is_fixed[self.failing(test, among & ~self.is_fixed)] = True
+
+    def assertions(self, properties: Iterable[str]) -> tuple[Array, Array, Array]:
+        """The annotation assertions with those properties, and the strings of their subjects and values."""
+        axioms, tokens = self.axioms, self.axioms.code.values
+        is_wanted = axioms.kinds == KIND_CODES[AnnotationProperty]
+        is_wanted[self.failing(set(properties).__contains__, is_wanted)] = False
+        rows = np.flatnonzero(axioms.types() == NODE_TYPES.index(AnnotationAssertion))
+        rows = rows[is_wanted[tokens[axioms.code.offsets[rows]] >> SORT_BITS]]
+        # After an anonymous subject's name comes its type, which is no value.
+        rows = rows[tokens[axioms.code.offsets[rows] + 2] & SORT_MASK == TEXT]
+        subjects, values = (tokens[axioms.code.offsets[rows] + place] >> SORT_BITS for place in (1, 2))
+        return rows, subjects, values
+
+    def fix_asserted_relations(self) -> None:
+        """The object properties that link individuals."""
+        axioms = self.axioms
+        starts = axioms.code.offsets[:-1][axioms.types() == NODE_TYPES.index(ObjectPropertyAssertion)]
+        self.is_fixed[axioms.code.values[starts] >> SORT_BITS] = True
+
+    def _survey(self, code: Ragged) -> None:
+        tokens = code.values
+        is_iri = tokens & SORT_MASK <= TEXT
+        # How far before its type a node has each string. The first of a literal's three is its text.
+        for node_type, places in (
+            (Literal, (3, 2, 1)),
+            (Facet, (5,)),
+            (AnonymousIndividual, (1,)),
+            (Variable, (1,)),
+        ):
+            ends = np.flatnonzero(tokens == NODE_CODES[node_type])
+            for back in places:
+                (self.is_text if back == 3 else self.is_fixed)[tokens[ends - back] >> SORT_BITS] = True
+                is_iri[ends - back] = False
+        self.is_iri[tokens[is_iri] >> SORT_BITS] = True
+        self.is_fixed[numbers_in(code, NUMBER)] = True
+
+
+def _repeated_in_nested(sets: Ragged) -> Array:
+    """The texts that stand twice in a set with nested annotations. In RDF, those may be one triple."""
+    is_nesting = (sets.values[1:] == NODE_CODES[Annotation]) & (sets.values[:-1] != TUPLE)
+    nested = sets.take(distinct(sets.offsets.searchsorted(np.flatnonzero(is_nesting), "right") - 1))
+    is_text = nested.values & SORT_MASK == TEXT
+    keys, counts = np.unique(paired(nested.rows()[is_text], nested.values[is_text]), return_counts=True)
+    return unpaired(keys[counts > 1])[1] >> SORT_BITS
