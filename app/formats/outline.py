@@ -156,7 +156,7 @@ class Outline(Generic[Item]):
         leaders = statements[np.maximum.accumulate(np.arange(len(statements)) * (self._opens > Level.ENTRY))]
         is_dropped = self.flags(lambda entry: entry.single) & (statements != leaders)
         is_spare = self.flags(lambda entry: entry.spare)
-        self.keep(~is_dropped & (~is_spare | np.isin(statements, statements[is_dropped])))
+        self.keep(~is_dropped & (~is_spare | np.isin(statements, statements[is_dropped], kind="table")))
 
 
 class _Filler:

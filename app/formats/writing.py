@@ -1,11 +1,15 @@
 """The syntaxes that an ontology can be written in."""
 
+from __future__ import annotations
+
 from importlib import import_module
 from io import BytesIO
-from typing import BinaryIO, NamedTuple
+from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
-from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
+
+if TYPE_CHECKING:
+    from ontocarve.owl.coded import CodedAxioms
 
 
 class Format(NamedTuple):

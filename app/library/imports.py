@@ -3,28 +3,50 @@
 import json
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ontocarve.library import cache
 from ontocarve.library.files import replacing
 from ontocarve.owl.errors import InputError, naming
 from ontocarve.owl.names import local_name
-from ontocarve.owl.progress import Watch, unwatched
+from ontocarve.owl.progress import Progress, Watch, unwatched
+
+if TYPE_CHECKING:
+    from ontocarve.formats.reading import Upload
 
 _CATALOG = "catalog-v001.xml"
 _HEAD_BYTES = 1 << 18
 _NAMESPACE = "urn:oasis:names:tc:entity:xmlns:xml:catalog"
 
+Read = Callable[[Path, Progress], "Upload"]
+
+
+def read_file(file: Path, progress: Progress, root: str | None = None) -> "Upload":
+    from ontocarve.formats.reading import Limits, read_upload
+
+    limits = Limits(unpacked_bytes=local_settings().max_unpacked_mb << 20)
+    return read_upload(file, limits=limits, ignore_missing_imports=True, root_name=root, progress=progress)
+
+
+def local_settings() -> Any:
+    from ontocarve.settings import Settings
+
+    # These may be set for the user's service, and must not affect reading a file.
+    return Settings(token=None, read_token=None, cors_origins=[])
+
 
 @contextmanager
 def with_imports(
-    source: Any, catalog: str | os.PathLike[str] | None, progress: Watch = unwatched
+    source: Any, catalog: str | os.PathLike[str] | None, progress: Watch = unwatched, read: Read = read_file
 ) -> Iterator[Path]:
-    """The file itself or, if any of its imports are found, a zip that holds them too."""
+    """The file itself or, if any of its imports are found, a zip that holds them too.
+
+    `read` is called on the file if that is the only way to learn what it imports.
+    """
     with TemporaryDirectory() as folder:
         if isinstance(source, str | os.PathLike):
             file = Path(source).expanduser()
@@ -32,7 +54,7 @@ def with_imports(
                 cause = "is not a regular file. Save it to one first" if file.exists() else "does not exist"
                 raise InputError("usage", f"{source} {cause}. Nothing is fetched.")
             listing = Path(catalog or file.with_name(_CATALOG))
-            imported = _closure(file, listing, progress) if catalog or listing.is_file() else {}
+            imported = _closure(file, listing, progress, read) if catalog or listing.is_file() else {}
         else:
             file, imported = _saved(source, Path(folder))
         if imported:
@@ -51,7 +73,7 @@ def _saved(ontology: Any, folder: Path) -> tuple[Path, dict[str, Path]]:
     return root, {iri: file for each, file in files.items() for iri in (each.base_iri, each.base_iri[:-1])}
 
 
-def _closure(root: Path, catalog: Path, progress: Watch) -> dict[str, Path]:
+def _closure(root: Path, catalog: Path, progress: Watch, read: Read) -> dict[str, Path]:
     """The files of the root's import closure, by IRI. A catalog may list many more."""
     from ontocarve.formats.archives import is_zip
     from ontocarve.formats.catalog import read_catalog
@@ -65,7 +87,7 @@ def _closure(root: Path, catalog: Path, progress: Watch) -> dict[str, Path]:
     found: dict[str, Path] = {}
     waiting = [root] if files or listed.folders else []
     while waiting:
-        for iri in _header_of(waiting.pop(), progress).imports:
+        for iri in _header_of(waiting.pop(), progress, read_file if found else read).imports:
             key = iri.removesuffix("#")
             if iri not in found and (file := files.get(key) or _search(listed.folders, key, progress)):
                 found[iri] = file.resolve()
@@ -98,13 +120,11 @@ class _Header(NamedTuple):
     imports: list[str]
 
 
-def _header_of(file: Path, watch: Watch) -> _Header:
+def _header_of(file: Path, watch: Watch, read: Read = read_file) -> _Header:
     record = cache.entry(cache.content_hash(file)) / "header.json"
     if not record.exists():
-        from ontocarve.formats.reading import read_upload
-
         with naming(file), watch(f"Looking for imports in {file.name}") as progress:
-            upload = read_upload(file, ignore_missing_imports=True, progress=progress)
+            upload = read(file, progress)
         iris = [
             iri.removesuffix("#") for iri in (upload.documents[0].iri, upload.documents[0].version_iri) if iri
         ]

@@ -15,9 +15,10 @@ from weakref import WeakValueDictionary, finalize
 from ontocarve.embedding.models import DEFAULT_MODEL
 from ontocarve.formats import writing
 from ontocarve.library import cache
+from ontocarve.library.imports import local_settings
 from ontocarve.library.methods import as_list
 from ontocarve.library.ontology import Ontology
-from ontocarve.library.sources import FINDINGS_FILE, Cached, combine, local_settings, parse, parse_all
+from ontocarve.library.sources import FINDINGS_FILE, Cached, combine, parse, parse_all
 from ontocarve.operations.errors import NotFound
 from ontocarve.operations.fragments import open_fragment
 from ontocarve.operations.ontology import OpenOntology, Plan, Product, Settings, Subresource

@@ -7,15 +7,18 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from ontocarve.library import cache
-from ontocarve.library.imports import with_imports
+from ontocarve.library.imports import read_file, with_imports
 from ontocarve.operations.parsed import BaseIris, Parsed, open_terms
 from ontocarve.operations.products import without_gc
 from ontocarve.owl.errors import InputError, naming
 from ontocarve.owl.progress import Progress, Watch, unwatched, within
 from ontocarve.store.files import digest_of, sha256_of
+
+if TYPE_CHECKING:
+    from ontocarve.formats.reading import Upload
 
 FINDINGS_FILE = "findings.json"
 
@@ -34,35 +37,32 @@ class Cached:
         return Parsed.model_validate_json((self.folder / FINDINGS_FILE).read_bytes())
 
 
-def local_settings() -> Any:
-    from ontocarve.settings import Settings
-
-    # These may be set for the user's service, and must not affect reading a file.
-    return Settings(token=None, read_token=None, cors_origins=[])
-
-
 def parse(source: Any, catalog: str | os.PathLike[str] | None, root: str | None, progress: Watch) -> Cached:
     """A file with the imports that its catalog finds. Others are listed as missing."""
-    with with_imports(source, catalog, progress) as file:
-        return parse_file(
-            file, Path(source).name if isinstance(source, str | os.PathLike) else source.name, root, progress
-        )
+    name = Path(source).name if isinstance(source, str | os.PathLike) else source.name
+
+    kept: list[Upload] = []
+
+    @without_gc()
+    def read(file: Path, step: Progress) -> "Upload":
+        upload = read_file(file, step)
+        # A file without imports is stored as it is, and need not be read again.
+        kept.extend([] if upload.missing_imports else [upload])
+        return upload
+
+    with with_imports(source, catalog, progress, read) as file:
+        return parse_file(file, name, root, progress, *kept)
 
 
-def parse_file(file: Path, name: str, root: str | None, progress: Watch) -> Cached:
+def parse_file(
+    file: Path, name: str, root: str | None, progress: Watch, read: "Upload | None" = None
+) -> Cached:
     sha256 = cache.content_hash(file)
 
     def store(folder: Path, step: Progress) -> Parsed:
-        from ontocarve.formats.reading import Limits, read_upload
         from ontocarve.operations.builds.parsing import READING, store_parsed
 
-        limits, reading = (
-            Limits(unpacked_bytes=local_settings().max_unpacked_mb << 20),
-            within(step, 0, READING),
-        )
-        upload = read_upload(
-            file, limits=limits, ignore_missing_imports=True, root_name=root, progress=reading
-        )
+        upload = read or read_file(file, within(step, 0, READING), root)
         parsed = store_parsed(folder, upload, file.stat().st_size, step, searchable=False)
         if sha256_of(file) != sha256:
             raise InputError("file_changed", f"{name} changed while it was being read.")

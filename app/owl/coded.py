@@ -105,7 +105,7 @@ class CodedAxioms(Sequence[Axiom]):
             return code
 
         rows, declared = self.declarations()
-        is_met = np.isin(declared, entities)
+        is_met = np.isin(declared, entities, kind="table")
         places: dict[Axiom, int] = {
             Declaration(self.entity(entity)): row
             for entity, row in zip(declared[is_met].tolist(), rows[is_met].tolist(), strict=True)

@@ -7,7 +7,9 @@ from zipfile import ZipFile
 
 import pytest
 
+import ontocarve
 from ontocarve.example import EXAMPLE
+from ontocarve.formats import reading
 from ontocarve.library import cache
 from ontocarve.library.imports import with_imports
 from ontocarve.store.files import sha256_of
@@ -109,3 +111,14 @@ def test_a_new_entry_removes_those_unused_for_a_month_and_nothing_else(project):
     cache.entry("1" * 64)
     new = cache.entry("2" * 64)
     assert set(old.parent.iterdir()) == {used, new, foreign}
+
+
+def test_a_file_without_imports_beside_a_catalog_is_read_once(project, monkeypatch):
+    monkeypatch.setenv("ONTOCARVE_CACHE_DIR", str(project / "cache"))
+    files, read_upload = [], reading.read_upload
+    monkeypatch.setattr(
+        reading, "read_upload", lambda file, **given: files.append(file) or read_upload(file, **given)
+    )
+    (file := project / "lone.ofn").write_text(document("lone", "SubClassOf(:C :D)"))
+    assert ontocarve.load(file).counts.logical_axioms == 1
+    assert files == [file]

@@ -103,9 +103,9 @@ def test_a_download_holds_every_axiom_but_those_it_reports(service, format):
 
 
 def test_a_large_download_is_written_by_a_worker(service):
-    ontology = service.upload(tree(20_000), name='große "Liste"')
+    ontology = service.upload(tree(60_000), name='große "Liste"')
     reply = service.get(f"/v1/ontologies/{ontology['id']}/content")
-    assert reply.text.count("SubClassOf(") == ontology["counts"]["logical_axioms"] == 19_999
+    assert reply.text.count("SubClassOf(") == ontology["counts"]["logical_axioms"] == 59_999
     assert reply.headers["content-disposition"].endswith("UTF-8''gro%C3%9Fe%20%22Liste%22.ofn")
     assert 'ontocarve_resources{kind="export",status="ready"}' in service.get("/metrics").text
 

@@ -20,7 +20,7 @@ from ontocarve.owl.vocabulary import SWRL, XSD_STRING
 _INDENT = "    "
 _ANY_TYPE = "rdf:Description"
 _LONGEST_NAME = 200
-_NOT_IN_NAME = re.compile(r"[^\w.\x80-\uffff-]")
+_NOT_IN_NAME = re.compile(r"(?![\w.-])[\x00-\x7f\U00010000-\U0010ffff]")
 _XMLNS = "http://www.w3.org/2000/xmlns/"
 _SYNTAX_TERMS = frozenset(
     {
