@@ -13,7 +13,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from ontocarve.embedding.matrices import arrays_of, counted, stored_matrix
-from ontocarve.embedding.outline import Outline, entailed_kinds
+from ontocarve.embedding.outline import Outline
 from ontocarve.embedding.projection import Graph
 from ontocarve.embedding.text import Lexicon, Role
 from ontocarve.embedding.tfidf import Wording
@@ -48,6 +48,7 @@ class Context:
 
     @classmethod
     def of(cls, ontology: StoredOntology, graph: Graph, lexicon: Lexicon) -> "Context":
+        """Without its outline."""
         parents = counted(graph.sources, graph.targets, (graph.size, graph.size)).sign()
         name_lengths = np.zeros(graph.size, np.int32)
         labels = lexicon.roles == Role.LABEL
@@ -55,8 +56,7 @@ class Context:
         numbers: dict[str, int] = numbering()
         namespaces = np.array([numbers[_namespace(iri)] for iri in ontology.iris], np.int32)
         neighbours = parents.maximum(parents.T)
-        outline = Outline.of(ontology, namespaces, entailed_kinds(ontology))
-        return cls(Wording.of(lexicon), parents, neighbours, name_lengths, namespaces, outline)
+        return cls(Wording.of(lexicon), parents, neighbours, name_lengths, namespaces, None)
 
     @classmethod
     def stored(cls, arrays: Mapping[str, Array]) -> "Context":

@@ -1,6 +1,6 @@
 """How an ontology's terms are arranged: in branches, and in the order of their identifiers."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,6 +14,7 @@ from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.hierarchy import Hierarchy, told_links
 from ontocarve.owl.shapes import Shapes, asserted_links, asserted_types
 from ontocarve.owl.stored import StoredOntology
+from ontocarve.reasoning.el.classification import Classification
 
 # A large release that went through a reasoner states a superclass for each defined class, and need not wait
 # for ours. SNOMED CT's axioms and editors' files have many defined classes with none.
@@ -45,14 +46,14 @@ class Outline:
         return {**self.branches.arrays(), "identifiers": self.identifiers}
 
 
-def entailed_kinds(ontology: StoredOntology) -> Ragged:
+def entailed_kinds(ontology: StoredOntology, classified: Callable[[], Classification | None]) -> Ragged:
     """`told_kinds`, and the reasoner's too if the ontology does not already state them."""
     told = told_kinds(ontology)
     if not _seems_unclassified(ontology):
         return told
     from ontocarve.reasoning.el.classifying import classify
 
-    classification = classify(ontology)
+    classification = classified() or classify(ontology)
     if not classification.consistent:
         return told
     children, parents = np.concatenate([classification.hierarchy(), (told.values, told.rows())], axis=1)

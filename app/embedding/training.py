@@ -1,17 +1,21 @@
 """From a stored ontology to an embedding, by any of the models."""
 
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 
 from ontocarve.embedding.index import Context, Embedding, Encoded
 from ontocarve.embedding.models import DEFAULT_ENCODER, Recipe
+from ontocarve.embedding.outline import Outline, entailed_kinds
 from ontocarve.embedding.projection import project
 from ontocarve.embedding.spectral import DEEP_ANCESTRY, NEAR_ANCESTRY, smoothed, spectral
 from ontocarve.embedding.text import read_lexicon
 from ontocarve.embedding.vectors import unit
 from ontocarve.owl.progress import Progress, unreported, within
 from ontocarve.owl.stored import StoredOntology
+from ontocarve.reasoning.el.classification import Classification
 
 _ENCODER_WEIGHT = 1.4
 
@@ -23,6 +27,7 @@ def embed(
     encoder: str = DEFAULT_ENCODER,
     scratch: Path | None = None,
     progress: Progress = unreported,
+    classified: Callable[[], Classification | None] = lambda: None,
 ) -> Embedding:
     """`encoder` is a model hub's name or a folder. `scratch` is where OWL2Vec* keeps its sentences."""
     read = 0.5 if recipe.model == "spectral" else 0.05
@@ -51,4 +56,7 @@ def embed(
         vectors, centre = encode_terms(load_encoder(encoder), ontology, rest)
         parts.append(_ENCODER_WEIGHT * smoothed(smoothed(vectors, context.neighbours), context.neighbours))
         encoded = Encoded(encoder, centre.tolist())
+    # Last, so that a classification that is being made meanwhile is likely to be ready.
+    outline = Outline.of(ontology, context.namespaces, entailed_kinds(ontology, classified))
+    context = replace(context, outline=outline)
     return Embedding.of(np.hstack(parts) if len(parts) > 1 else parts[0], context, encoded)

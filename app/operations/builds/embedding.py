@@ -1,11 +1,17 @@
 """Embeds an ontology's terms, or fine-tunes an embedding on term sets."""
 
+from contextlib import suppress
+
 from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.models import DEFAULT_ENCODER, FINE_TUNED, Recipe
 from ontocarve.embedding.training import embed
+from ontocarve.operations.classifications import ready_classification
 from ontocarve.operations.embeddings import EmbeddingFindings
 from ontocarve.operations.products import Build, without_gc
 from ontocarve.operations.rankers import as_known_sets, chosen_sets, find_embedding, open_embedding
+from ontocarve.owl.errors import InputError
+from ontocarve.reasoning.el.classification import Classification
+from ontocarve.reasoning.hermit import SMALL_ENOUGH
 
 
 @without_gc()
@@ -19,8 +25,17 @@ def build(work: Build) -> EmbeddingFindings:
 
 def _trained(work: Build) -> Embedding:
     encoder = work.ontology.settings.encoder or DEFAULT_ENCODER
-    recipe = Recipe(**work.parameters)
-    return embed(work.ontology.stored, recipe, encoder=encoder, scratch=work.folder, progress=work.progress)
+    stored, recipe = work.ontology.stored, Recipe(**work.parameters)
+
+    def classified() -> Classification | None:
+        # HermiT adds to a small ontology's, and the result must not depend on which job ends first.
+        with suppress(InputError):
+            return ready_classification(work.ontology) if stored.axiom_count > SMALL_ENOUGH else None
+        return None
+
+    return embed(
+        stored, recipe, encoder=encoder, scratch=work.folder, progress=work.progress, classified=classified
+    )
 
 
 def _fine_tuned(work: Build) -> Embedding:
