@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -14,7 +15,9 @@ from ontocarve.owl.arrays import Array, Ragged
 from ontocarve.owl.hierarchy import Hierarchy, told_links
 from ontocarve.owl.shapes import Shapes, asserted_links, asserted_types
 from ontocarve.owl.stored import StoredOntology
-from ontocarve.reasoning.el.classification import Classification
+
+if TYPE_CHECKING:
+    from ontocarve.reasoning.el.classification import Classification
 
 # A large release that went through a reasoner states a superclass for each defined class, and need not wait
 # for ours. SNOMED CT's axioms and editors' files have many defined classes with none.
@@ -46,7 +49,7 @@ class Outline:
         return {**self.branches.arrays(), "identifiers": self.identifiers}
 
 
-def entailed_kinds(ontology: StoredOntology, classified: Callable[[], Classification | None]) -> Ragged:
+def entailed_kinds(ontology: StoredOntology, classified: Callable[[], "Classification | None"]) -> Ragged:
     """`told_kinds`, and the reasoner's too if the ontology does not already state them."""
     told = told_kinds(ontology)
     if not _seems_unclassified(ontology):

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from ontocarve.extraction.options import Presentation
 from ontocarve.extraction.origins import source_annotations
-from ontocarve.owl.arrays import NO_IDS, Array, distinct
+from ontocarve.owl.arrays import NO_IDS, Array, distinct, numbered_rows
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.excerpt import (
@@ -162,7 +162,7 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
         rows = assertions(new, wanted)
         if properties is not None:
             rows[:, Column.ANNOTATIONS] = rows[:, Column.ORIGIN] = 0
-            rows = np.unique(rows, axis=0)
+            rows = numbered_rows(rows)[0]
         places = excerpt.assertions[:, Column.SUBJECT].searchsorted(rows[:, Column.SUBJECT])
         return excerpt._replace(
             entity_ids=distinct(excerpt.entity_ids, about),

@@ -99,11 +99,14 @@ def _notes(terms: Terms, interpolant: Interpolant) -> Iterator[AnnotationAsserti
 
 
 def _extend_record(folder: Path, terms: Terms, interpolant: Interpolant) -> None:
-    record = msgspec.json.decode((folder / RECORD_FILE).read_bytes())
-    for helper, name in zip(record["helpers"], interpolant.helpers.values(), strict=True):
-        helper["stands_for"] = terms.describe(name)
-    record["weakened"] = [terms.describe(name) for name in interpolant.weakened]
-    (folder / RECORD_FILE).write_bytes(msgspec.json.encode(record))
+    # The signature, which may be as long as the source's, stays encoded.
+    record = msgspec.json.decode((folder / RECORD_FILE).read_bytes(), type=dict[str, msgspec.Raw])
+    described = zip(msgspec.json.decode(record["helpers"]), interpolant.helpers.values(), strict=True)
+    helpers = [helper | {"stands_for": terms.describe(name)} for helper, name in described]
+    weakened = [terms.describe(name) for name in interpolant.weakened]
+    (folder / RECORD_FILE).write_bytes(
+        msgspec.json.encode({**record, "helpers": helpers, "weakened": weakened})
+    )
 
 
 def _save_sources(folder: Path, interpolant: Interpolant, module: Array, stated: Array) -> None:

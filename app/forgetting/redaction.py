@@ -9,7 +9,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from ontocarve.owl import axioms as ax
-from ontocarve.owl.arrays import Array, Strings
+from ontocarve.owl.arrays import Array, Ragged, Strings
 from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT
 from ontocarve.owl.expressions import Entity, Literal
 from ontocarve.owl.merging import Share
@@ -22,7 +22,6 @@ _IDENTIFIER = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"\[\](){},;|]+")
 _WORD = re.compile(r"\w+")
 _MOST_SOUGHT = 100
 """With more names, searching the texts for each takes longer than decoding them all."""
-_WORDS_SOUGHT = 2
 
 
 class Redaction:
@@ -37,10 +36,13 @@ class Redaction:
         self._prefixes, self._prose = terms.prefixes, prose
         self._iris = set(map(bytes.decode, stored.iris.encoded_at(forgotten)))
         self._own_names = {*LABEL_PROPERTIES, *(() if prose else SYNONYM_PROPERTIES)}
-        rows = stored.assertions.take(stored.subjects[forgotten]).values
-        texts = rows[np.isin(rows[:, Column.PROPERTY], stored.property_ids(LABEL_PROPERTIES)), Column.TEXT]
-        texts = texts if prose else np.intersect1d(texts, stored.labels[forgotten])
-        labels = [*map(bytes.decode, stored.texts.encoded_at(texts))]
+        texts = stored.labels[forgotten]
+        if prose:
+            rows = stored.assertions.take(stored.subjects[forgotten]).values
+            texts = rows[
+                np.isin(rows[:, Column.PROPERTY], stored.property_ids(LABEL_PROPERTIES)), Column.TEXT
+            ]
+        labels = [*map(bytes.decode, stored.texts.encoded_at(texts[texts >= 0]))]
         if stored.attached:
             labels += filter(None, map(stored.label, forgotten.tolist()))
         self._labels = set(map(str.casefold, labels))
@@ -76,23 +78,17 @@ class Redaction:
         """A mask with every text that may name something forgotten."""
         if len(self._iris) > _MOST_SOUGHT:
             return np.ones(len(texts), np.bool_)
-        content, offsets = texts.encoded.values.tobytes().lower(), texts.encoded.offsets
-
-        def at(places: Array) -> Array:
-            return np.bincount(offsets.searchsorted(places, "right"), minlength=len(offsets))[1:] > 0
-
-        def having(part: str) -> Array:
-            # A match that runs from one text into the next may hide one there, so both count.
-            spans = [found.span() for found in re.finditer(re.escape(part.encode().lower()), content)]
-            return at((np.array(spans, int).reshape(-1, 2) - (0, 1)).ravel())
-
+        offsets, content = texts.encoded.offsets, texts.encoded.values
+        lower = Strings(Ragged(offsets, np.frombuffer(content.tobytes().lower(), np.uint8)))
+        found = np.diff(offsets) == 0
         # Letter case is not so simple beyond ASCII.
-        found = at(np.flatnonzero(texts.encoded.values > 127)) | (np.diff(offsets) == 0)
+        found[offsets.searchsorted(np.flatnonzero(content > 127), "right") - 1] = True
         for iri in self._iris:
-            found |= having(self._prefixes.shortest_local_part(iri) or ":")
+            found[lower.holding((self._prefixes.shortest_local_part(iri) or ":").encode().lower())] = True
         for label in filter(None, self._labels):
-            longest = sorted(_WORD.findall(label) or [label], key=len)[-_WORDS_SOUGHT:]
-            found |= np.logical_and.reduce(list(map(having, longest)))
+            longest = sorted(_WORD.findall(label) or [label], key=len)[-2:]
+            first, second = (lower.holding(word.encode()) for word in (longest[0], longest[-1]))
+            found[first[np.isin(first, second)]] = True
         return found
 
     def _redacted(self, ontology: Ontology) -> Ontology:

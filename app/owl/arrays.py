@@ -118,6 +118,19 @@ def row_keys(columns: Iterable[Array]) -> Array:
     return keys
 
 
+def numbered_rows(rows: Array) -> tuple[Array, Array]:
+    """The distinct rows in order, and each row's place among them."""
+    _, first, places = np.unique(row_keys(rows.T), return_index=True, return_inverse=True)
+    return rows[first], places.astype(np.int32)
+
+
+def lookup(ids: Array, numbers: Array | None = None) -> Array:
+    """A table from each of the sorted ids to its number, by default its place."""
+    table = np.zeros(ids[-1] + 1 if len(ids) else 0, np.int32)
+    table[ids] = np.arange(len(ids)) if numbers is None else numbers
+    return table
+
+
 class Ragged:
     """Rows of unequal length, as in a CSR matrix: row i is values[offsets[i]:offsets[i + 1]]."""
 
@@ -226,6 +239,18 @@ class Strings:
         return str(self._bytes[start : min(end, start + size)], "utf-8", "ignore") + "…" * (
             end - start > size
         )
+
+    def holding(self, part: bytes) -> Array:
+        """The strings that have these bytes, each as often as it has them. There is at least one byte."""
+        content, offsets = self.encoded.values, self.encoded.offsets
+        rarest, *others = np.bincount(content[::101], minlength=256)[list(part)].argsort().tolist()
+        starts = np.flatnonzero(
+            content[rarest : max(len(content) - len(part) + 1, 0) + rarest] == part[rarest]
+        )
+        for each in others:
+            starts = starts[content[starts + each] == part[each]]
+        holders = offsets.searchsorted(starts, "right") - 1
+        return holders[starts + len(part) <= offsets[holders + 1]]
 
     def equal_to(self, string: str) -> range:
         """Where the string stands in a sorted table."""

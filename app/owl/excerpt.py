@@ -9,7 +9,16 @@ from typing import NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, save_arrays
+from ontocarve.owl.arrays import (
+    Array,
+    Ragged,
+    Strings,
+    distinct,
+    lookup,
+    numbered_rows,
+    offsets_of,
+    save_arrays,
+)
 from ontocarve.owl.axioms import Annotation
 from ontocarve.owl.code import (
     ENTITY,
@@ -90,7 +99,7 @@ def with_axiom_annotations(
     def renumbered(rows: Array, column: int) -> Array:
         rows = rows.copy()
         rows[:, column], rows[:, -1] = new_ids[old_ids.searchsorted(rows[:, column])], 0
-        return np.unique(rows, axis=0)
+        return numbered_rows(rows)[0]
 
     return excerpt._replace(
         statements=renumbered(excerpt.statements, 1),
@@ -137,10 +146,11 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
         *(numbers_in(code, sort) for code in codes.values() for sort in (TEXT, NUMBER)),
     )
 
+    new_entity, new_text = lookup(entities), lookup(texts)
     for code in codes.values():
-        for sort, kept in ((ENTITY, entities), (TEXT, texts), (NUMBER, texts)):
+        for sort, new in ((ENTITY, new_entity), (TEXT, new_text), (NUMBER, new_text)):
             at = np.flatnonzero(code.values & SORT_MASK == sort)
-            code.values[at] = kept.searchsorted(code.values[at] >> SORT_BITS) << SORT_BITS | sort
+            code.values[at] = new[code.values[at] >> SORT_BITS] << SORT_BITS | sort
     statements = np.zeros_like(excerpt.statements)
     statements[:, 0] = axiom_ids.searchsorted(excerpt.statements[:, 0])
     statements[:, 1] = set_ids.searchsorted(excerpt.statements[:, 1])
@@ -148,12 +158,12 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
     for column, kept in (
         (Column.SUBJECT, subjects),
         (Column.PROPERTY, entities),
-        (Column.TEXT, texts),
         (Column.ANNOTATIONS, set_ids),
     ):
         assertions[:, column] = kept.searchsorted(assertions[:, column])
+    assertions[:, Column.TEXT] = new_text[assertions[:, Column.TEXT]]
     signatures = source.signatures.take(axiom_ids)
-    signatures.values = entities.searchsorted(signatures.values).astype(np.int32)
+    signatures.values = new_entity[signatures.values]
     others = source.others_by_subject.take(subjects)
     places = np.flatnonzero(np.isin(others.values, excerpt.other_ids))
     owned, firsts = np.unique(others.values[places], return_index=True)

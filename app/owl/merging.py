@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, paired, unpaired
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, lookup, offsets_of, paired, unpaired
 from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering, numbers_in
 from ontocarve.owl.expressions import AnonymousIndividual
 from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
@@ -116,10 +116,10 @@ class _Merged:
             *map(bytes.decode, _rows(stored.iris.encoded, named)),
             *map(stored.subject_iri, strays.tolist()),
         ]
-        new_subject = _table(subjects, numbered(self._iris, iris))
+        new_subject = lookup(subjects, numbered(self._iris, iris))
         keys = paired(new_subject[entities], stored.kinds[entities])
-        new_entity = _table(entities, numbered(self._entities, keys.tolist()))
-        new_text = _table(texts, numbered(self._texts, _rows(stored.texts.encoded, texts)))
+        new_entity = lookup(entities, numbered(self._entities, keys.tolist()))
+        new_text = lookup(texts, numbered(self._texts, _rows(stored.texts.encoded, texts)))
         for code in codes:
             names = np.flatnonzero(code.values == NODE_CODES[AnonymousIndividual]) - 1
             old = (code.values[names] >> SORT_BITS).tolist()
@@ -130,8 +130,8 @@ class _Merged:
             renamed = [self._texts[(anonymous_prefix + stored.texts[text]).encode()] for text in old]
             code.values[names] = np.array(renamed, np.int32) << SORT_BITS | TEXT
         logic, sets, others = (_rows(code, np.arange(len(code))) for code in codes)
-        new_axiom = _table(axiom_ids, numbered(self._logic, logic))
-        new_set = _table(set_ids, numbered(self._sets, sets))
+        new_axiom = lookup(axiom_ids, numbered(self._logic, logic))
+        new_set = lookup(set_ids, numbered(self._sets, sets))
 
         new_form = np.array([self._forms[form] for form in stored.forms], np.int32)
         for rows, tables in (
@@ -165,13 +165,6 @@ class _Merged:
             statements=np.concatenate(self._statements),
             assertions=np.concatenate(self._assertions),
         )
-
-
-def _table(ids: Array, numbers: Array) -> Array:
-    """From each of the sorted ids to its new number."""
-    table = np.zeros(ids[-1] + 1 if len(ids) else 0, np.int32)
-    table[ids] = numbers
-    return table
 
 
 def _rows(table: Ragged, ids: Array) -> list[bytes]:

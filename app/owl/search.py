@@ -160,13 +160,11 @@ class TermSearch:
 
     def _with_inside(self, word: bytes) -> Array:
         """The names that have the word inside another, where no space could have shown its start."""
-        text, table = word.decode(), self._index.words.encoded
+        text = word.decode()
         unspaced = not text.isascii() and re.search(_UNSPACED, text)
         if not unspaced and (len(text) < _SHORTEST_INSIDE or text.isdecimal()):
             return NO_IDS
-        places = np.array([found.start() for found in re.finditer(re.escape(word), table.values.data)], int)
-        holders = table.offsets.searchsorted(places, "right") - 1
-        names = self._index.postings.take(holders[places + len(word) <= table.offsets[holders + 1]]).values
+        names = self._index.postings.take(self._index.words.holding(word)).values
         return names if unspaced else names[self._index.word_counts[names] == 1]
 
     def _hits(self, by_iri: Array, names: Array, kinds: Kinds) -> Hits:

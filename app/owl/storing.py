@@ -11,7 +11,16 @@ from typing import Any
 import numpy as np
 from msgspec.structs import astuple
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, offsets_of, row_keys, save_arrays
+from ontocarve.owl.arrays import (
+    Array,
+    Ragged,
+    Strings,
+    distinct,
+    numbered_rows,
+    offsets_of,
+    row_keys,
+    save_arrays,
+)
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, LogicalAxiom, SubClassOf, bare
 from ontocarve.owl.code import ENTITY, NODE_CODES, SORT_BITS, SORT_MASK, TUPLE, Encoder, numbering
 from ontocarve.owl.errors import InputError
@@ -135,7 +144,7 @@ class _Coding:
         iris = list(table.iris)
 
         subclasses = table.subclasses.array()
-        simple, places = _numbered_rows(subclasses[:, :3])
+        simple, places = numbered_rows(subclasses[:, :3])
         simple_code = self._subclass_code(simple)
         logic = Ragged(
             np.append(complex_code.offsets, simple_code.offsets[1:] + len(complex_code.values)),
@@ -308,12 +317,6 @@ def _places(order: Array) -> Array:
     places = np.empty(len(order), np.int32)
     places[order] = np.arange(len(order))
     return places
-
-
-def _numbered_rows(rows: Array) -> tuple[Array, Array]:
-    """The distinct rows, and each row's place among them."""
-    _, first, places = np.unique(row_keys(rows.T), return_index=True, return_inverse=True)
-    return rows[first], places.astype(np.int32)
 
 
 def _distinct(rows: Array) -> Array:
