@@ -1,7 +1,7 @@
 """The clauses that map to annotation assertions, in a stanza of any kind."""
 
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache, partial
+from functools import cache, lru_cache, partial
 
 from ontocarve.formats.obo import syntax
 from ontocarve.formats.obo.names import Names
@@ -47,10 +47,12 @@ class AnnotationMapping:
         self.iri = cache(names.iri)
         self.statement = cache(self._statement)
         self.of_qualifiers = cache(self._of_qualifiers)
-        self._repr = cache(repr)
+        # What recurs is mostly in one stanza or its neighbours.
+        recent = lru_cache(1 << 12)
+        self._repr = recent(repr)
         self._source = cache(self._of_xref)
-        self._sources = cache(self._of_sources)
-        self._synonym_ending = cache(self._of_synonym_ending)
+        self._sources = recent(self._of_sources)
+        self._synonym_ending = recent(self._of_synonym_ending)
 
     def property(self, tag: str) -> AnnotationProperty:
         if tag not in self.tags:

@@ -73,6 +73,9 @@ def translate(document: Document, context: Context) -> tuple[Ontology, dict[Impl
         prefixes=header.embedded.prefixes | prefixes,
     )
     implied: dict[Implied, Sequence[Axiom]] = {**body.implied, **mapping.implied_by_tags()}
+    # Its caches refer to it, and the collector is off while a file is loaded.
+    vars(mapping.annotations).clear()
+    vars(mapping).clear()
     return ontology, {kind: added for kind, added in implied.items() if kind not in not_implied}
 
 
