@@ -153,6 +153,16 @@ def test_figures_are_explained_and_what_a_syntax_leaves_out_is_counted(visit, se
     expect(region(page, "Result").locator(".notice")).to_contain_text(f"no way to write {lost} statement")
 
 
+def test_a_helper_is_marked_and_explained(visit, service):
+    cycle = "SubClassOf(:A ObjectSomeValuesFrom(:r :B)) SubClassOf(:B ObjectSomeValuesFrom(:r :B))"
+    source = service.upload(f"Prefix(:=<urn:cycle#>) Ontology({cycle})", name="cycle")["id"]
+    made = service.create(f"/v1/ontologies/{source}/interpolants", terms=[":A", ":r"], helpers="allow")
+    page = visit(service, f"/#ontology=cycle&view=fragments&open={made['id']}")
+    expect(page.locator(".figures div", has_text="Helpers")).to_contain_text("New names for terms")
+    page.locator(".line", has=page.get_by_text("helper", exact=True)).get_by_role("button").click()
+    expect(page.get_by_role("dialog")).to_contain_text("It stands in for :B")
+
+
 def test_copy_puts_the_link_of_the_chosen_syntax_on_the_clipboard_and_says_so(visit, service):
     made = service.create(f"{API}/subontologies", seeds=["Rugby"])["id"]
     page = visit(service, f"{FOOTBALL}&carved={made}")

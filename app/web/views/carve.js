@@ -15,26 +15,22 @@ const KINDS = {
   subontology: {
     route: "subontologies",
     title: "Subontology",
-    about: "The terms with their definitions, and the few classes that those need. To read, or to import.",
+    about: "The terms, and the few classes that define them. To read or import.",
     action: "Carve",
   },
   interpolant: {
     route: "interpolants",
     title: "Interpolant",
-    about: "What follows about the terms, said in those terms alone. To show nothing else.",
+    about: "What follows about the terms, in those terms alone. To hide the rest.",
     action: "Interpolate",
-    option: ["helpers", "Helper names", { forbid: "No helper names", allow: "Allow helper names" }],
+    option: ["helpers", "Helper names", { forbid: "No helpers", allow: "With helpers" }],
   },
   module: {
     route: "modules",
     title: "Module",
-    about: "The source’s own axioms, with all that they bring in. To keep every entailment.",
+    about: "The source’s own axioms. To keep every entailment.",
     action: "Extract",
-    option: [
-      "type",
-      "Type of module",
-      { star: "Star (smallest)", bot: "Bottom (upwards)", top: "Top (downwards)" },
-    ],
+    option: ["type", "Type of module", { star: "Star (least)", bot: "Bottom (up)", top: "Top (down)" }],
   },
 };
 
