@@ -8,13 +8,16 @@ A pattern picks files of ONTOCARVE_CORPUS, as 'classic/*' does. A change in our 
 import gc
 import sys
 from collections import Counter
-
-from msgspec.structs import replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from benchmarks.reporting import corpus, print_table
 from ontocarve.formats.reading import read_upload
 from ontocarve.formats.writing import FORMATS
 from ontocarve.owl.axioms import LogicalAxiom
+from ontocarve.owl.coded import coded_document
+from ontocarve.owl.stored import StoredOntology
+from ontocarve.owl.storing import store_ontology
 from tests.formats.round_trip import (
     OWL_API_NAMES,
     UNCHANGED,
@@ -34,14 +37,17 @@ def main() -> None:
     totals: dict[str, Counter[str]] = {syntax: Counter() for syntax in FORMATS}
     notes: list[str] = []
     gc.disable()
-    with OwlApi(*LIGHT_JVM) as oracle:
+    with OwlApi(*LIGHT_JVM) as oracle, TemporaryDirectory() as scratch:
         for path in (path for path in paths if path.suffix in (".gz", ".zip")):
             print(path.name, file=sys.stderr)
-            documents = read_upload(path, ignore_missing_imports=True).documents
-            axioms = list(dict.fromkeys(axiom for document in documents for axiom in document.axioms))
-            ontology = replace(documents[0], axioms=axioms)
+            store_ontology(
+                file := Path(scratch, f"{path.parent.name}-{path.name}"),
+                read_upload(path, ignore_missing_imports=True).documents,
+            )
+            stored = StoredOntology(file)
+            axioms = (ontology := stored.load()).axioms
             for syntax, total in totals.items():
-                content, left_out = written(ontology, syntax)
+                content, left_out = written(coded_document(stored), syntax)
                 logical = sum(isinstance(axiom, LogicalAxiom) for axiom in left_out)
                 total.update(dict(zip(COLUMNS, (1, len(axioms), len(left_out), logical), strict=False)))
                 found = {COLUMNS[-2]: changes_on_rereading(ontology, syntax, content, left_out)}

@@ -1,8 +1,7 @@
-"""Puts what a writer has made of each pattern in order for all axioms, and writes it with slots filled."""
+"""Puts what a writer has made of each pattern in order, for all axioms."""
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from enum import IntEnum
 from itertools import chain
@@ -10,17 +9,11 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 import numpy as np
 
+from ontocarve.formats.filling import Filler
 from ontocarve.formats.patterns import Patterns
-from ontocarve.formats.slots import MARK, ROW, place_and_chain, spelled
-from ontocarve.owl.arrays import Array, Ragged, distinct, offsets_of, order_within, renumbered, row_keys
-from ontocarve.owl.code import numbering
-from ontocarve.owl.table import numbered
+from ontocarve.owl.arrays import Array, order_within, renumbered, row_keys
 
 Item = TypeVar("Item")
-
-_ENTRIES_A_CHUNK = 1 << 13
-_LITERAL = -2
-"""The place of a piece that is no slot."""
 
 
 class Entry(NamedTuple, Generic[Item]):
@@ -133,16 +126,11 @@ class Outline(Generic[Item]):
         at = np.empty(len(used), np.int64)
         at[framed] = np.arange(len(framed))
         cases = zip(*(column[at].tolist() for column in (chosen, opens, closes, firsts)), strict=True)
-        filler = _Filler(
-            self._patterns,
-            [
-                text(self.entries[entry], Frame(Level(start), Level(end), self.entries[first].item))
-                for entry, start, end, first in cases
-            ],
-        )
-        for start in range(0, len(framed), _ENTRIES_A_CHUNK):
-            chunk = slice(start, start + _ENTRIES_A_CHUNK)
-            yield filler.text(framed[chunk], self.axioms[chunk])
+        templates = [
+            text(self.entries[entry], Frame(Level(start), Level(end), self.entries[first].item))
+            for entry, start, end, first in cases
+        ]
+        return Filler(self._patterns, templates).chunks(framed, self.axioms)
 
     def _sort_by_key(self) -> None:
         at = np.flatnonzero(self.flags(lambda entry: bool(entry.key)))
@@ -157,49 +145,6 @@ class Outline(Generic[Item]):
         is_dropped = self.flags(lambda entry: entry.single) & (statements != leaders)
         is_spare = self.flags(lambda entry: entry.spare)
         self.keep(~is_dropped & (~is_spare | np.isin(statements, statements[is_dropped], kind="table")))
-
-
-class _Filler:
-    """Joins the pieces of templates. A string is spelled once in each way, however often it stands."""
-
-    def __init__(self, patterns: Patterns, templates: list[str]) -> None:
-        self._values, self._strings = patterns.values, patterns.axioms.strings
-        self._chains = list(patterns.slots.chains)
-        split = [template.split(MARK) for template in templates]
-        pieces: defaultdict[str, int] = numbering()
-        for each in split:
-            each[1::2] = [MARK + slot for slot in each[1::2]]
-        kept = [list(filter(None, each)) for each in split]
-        self._templates = Ragged(offsets_of(list(map(len, kept))), numbered(pieces, list(chain(*kept))))
-        self._literals = np.array([piece.encode() for piece in pieces], object)
-        slots = [
-            place_and_chain(piece[len(MARK) :]) if piece.startswith(MARK) else (_LITERAL, 0)
-            for piece in pieces
-        ]
-        assert all(chain or place < 0 for place, chain in slots), "a value was written without being escaped"
-        self._places, self._chain_of = np.array(slots, np.int32).reshape(-1, 2).T
-        self._spelled = {
-            chain: (np.empty(len(self._strings), object), np.zeros(len(self._strings), np.bool_))
-            for chain in {chain for _, chain in slots} - {0}
-        }
-
-    def text(self, templates: Array, axioms: Array) -> bytes:
-        taken = self._templates.take(templates)
-        pieces, places = self._literals[taken.values], self._places[taken.values]
-        owners = axioms.repeat(np.diff(taken.offsets))
-        at = np.flatnonzero(places == ROW)
-        rows, repeats = np.unique(owners[at], return_inverse=True)
-        pieces[at] = np.array([b"%d" % row for row in rows.tolist()], object)[repeats]
-        slots = np.flatnonzero(places >= 0)
-        numbers = self._values.values[self._values.offsets[owners[slots]] + places[slots]]
-        chains = self._chain_of[taken.values[slots]]
-        for chain_number, (table, is_done) in self._spelled.items():
-            wanted = numbers[at := np.flatnonzero(chains == chain_number)]
-            if len(new := distinct(wanted[~is_done[wanted]])):
-                texts = spelled(self._strings[new].tolist(), self._chains[chain_number])
-                table[new], is_done[new] = np.array(texts, object), True
-            pieces[slots[at]] = table[wanted]
-        return b"".join(pieces.tolist())
 
 
 def _ranks(keys: Sequence[Any]) -> Array:

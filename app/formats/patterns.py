@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
-from ontocarve.formats.slots import MARK, ROW, Slots, example, place_and_chain
+from ontocarve.formats.slots import MARK, Slots, example, place_and_chain
 from ontocarve.formats.values import Values
 from ontocarve.owl.arrays import (
     NO_IDS,
@@ -120,10 +120,10 @@ class Patterns(Sequence[Pattern]):
     def filled(self, texts: Sequence[str], axioms: Array, items: Array) -> tuple[Array, Array]:
         """A table of strings, and where each axiom's item is in it. A text is a lone slot, or has none."""
         places = np.array(
-            [place_and_chain(t.split(MARK)[1])[0] if MARK in t else ROW for t in texts], np.int32
+            [place_and_chain(t.split(MARK)[1])[0] if MARK in t else -1 for t in texts], np.int32
         )
         numbers = items + len(self.axioms.strings)
-        at = np.flatnonzero((places != ROW)[items])
+        at = np.flatnonzero((places >= 0)[items])
         numbers[at] = self.values.values[self.values.offsets[axioms[at]] + places[items[at]]]
         return np.concatenate((self.axioms.strings, np.array(texts, object))), numbers
 

@@ -14,8 +14,8 @@ from ontocarve.owl.code import numbering
 _BETWEEN = "Z" + os.urandom(8).hex()
 MARK = f"urn:slot:{_BETWEEN}:"
 """Stands on both sides of a slot. It is random, so no file has it, and it passes for an IRI or a word."""
-ROW = -1
-"""The place of the slot that is filled with the axiom's own number."""
+SERIAL = -1
+"""The place of the slot that is filled with a number of the axiom's own."""
 
 Spelling = tuple[Callable[..., str], tuple[Hashable, ...]]
 """A function, and its arguments after the text."""

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, order_within
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, offsets_of, order_within, row_keys
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration, bare
 from ontocarve.owl.code import (
     ENTITY,
@@ -74,7 +74,8 @@ class CodedAxioms(Sequence[Axiom]):
         assertions = stored.assertions.values
         assertions = _by_value(assertions[wanted(assertions[:, Column.ORIGIN])], coded.strings, stored.forms)
         is_new = _differs(*assertions[:, : Column.ANNOTATIONS].T)
-        stated = stored.statements.values[wanted(stored.statements.values[:, 2])]
+        stated = stored.statements.take(_logical_order(stored)).values
+        stated = stated[wanted(stated[:, 2])]
         is_new_logic = _differs(stated[:, 0])
         coded.code = Ragged.stacked(
             _declarations(declared),
@@ -229,6 +230,19 @@ def _by_value(assertions: Array, texts: Array, forms: list[tuple[str, str]]) -> 
     order = order_within(groups, texts[assertions[tied, Column.TEXT]].tolist(), tied_forms)
     assertions[tied] = assertions[tied[order]]
     return assertions
+
+
+def _logical_order(stored: StoredOntology) -> Array:
+    """By the first entity, and the shorter first. A merged ontology stores its sources one after another."""
+    starts, ends, tokens = stored.logic.offsets[:-1], stored.logic.offsets[1:], stored.logic.values
+    leading = [tokens[np.minimum(starts + place, ends - 1)] for place in range(4)]
+    # Entities are numbered by their IRIs, but texts in the order of the file.
+    first, *others = (np.where(np.isin(each & SORT_MASK, (TEXT, NUMBER)), TEXT, each) for each in leading)
+    keys = row_keys((first, ends - starts, *others))
+    order = np.argsort(keys, kind="stable")
+    tied = _tied(keys[order])
+    order[tied] = order[tied[order_within(keys[order[tied]], map(repr, stored.axioms(order[tied])))]]
+    return order
 
 
 def _declarations(entities: Array) -> Ragged:

@@ -89,6 +89,8 @@ def changes_on_rereading(ontology, syntax, content, left_out):
         return _changes(lost, {ax.bare(node) for node in after if isinstance(node, ax.LogicalAxiom)} - logic)
     if syntax not in ("ofn", "owx", "obo"):
         after -= set(map(ax.Declaration, _used_entities(ontology))) - before
+    if syntax in RDF_SYNTAXES:
+        before -= set(map(ax.Declaration, _logical_and_annotating(ontology))) - after
     changes = _changes(before, after)
     if _header(again) != _header(ontology):
         changes.lost.append(repr(_header(ontology)))
@@ -163,6 +165,13 @@ def _used_entities(ontology):
     nodes = [*ontology.annotations, *ontology.axioms]
     datatypes = {ex.Datatype(part.datatype) for part in parts(*nodes) if isinstance(part, ex.Literal)}
     return signature(nodes) | datatypes
+
+
+def _logical_and_annotating(ontology):
+    """RDF declares such a property twice only where readers need that."""
+    entities = signature(ontology.axioms)
+    logical = (each for each in entities if isinstance(each, ex.ObjectProperty | ex.DataProperty))
+    return entities.intersection(ex.AnnotationProperty(each.iri) for each in logical)
 
 
 def _normalised(axioms, syntax):

@@ -15,7 +15,7 @@ from ontocarve.formats.patterns import Pattern, Patterns
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
 from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
-from ontocarve.formats.slots import ROW
+from ontocarve.formats.slots import SERIAL
 from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -96,7 +96,7 @@ class Layout:
         taken = [blank_label(part) for part in self._parts if isinstance(part, ex.AnonymousIndividual)]
         stems = ("genid" + "_" * length for length in count())
         stem = next(stem for stem in stems if not any(label.startswith(stem) for label in taken))
-        self._blank, self._blanks = stem + self._patterns.slots.slot(ROW), count(1)
+        self._blank, self._blanks = stem + self._patterns.slots.slot(SERIAL), count(1)
 
     def chunks(
         self, spell: Callable[[Item], str], framed: Callable[[Item, Frame[Item], str], str]

@@ -79,6 +79,14 @@ def test_a_strict_parser_finds_as_many_triples_in_each_syntax(seed):
     assert len(sizes) == 1
 
 
+def test_another_label_leaves_the_names_of_blank_nodes_alone():
+    body = f"SubClassOf({NOTE} :B ObjectSomeValuesFrom(:r :C)) Declaration(Class(:A))"
+    before, after = (
+        written("nt", ontology(body + more))[0] for more in ("", 'AnnotationAssertion(rdfs:label :A "a")')
+    )
+    assert b"_:" in before and set(before.splitlines()) < set(after.splitlines())
+
+
 def test_turtle_nests_expressions_under_their_class():
     content, _ = written("ttl", ontology("SubClassOf(:A ObjectSomeValuesFrom(:r :B))"))
     assert (
