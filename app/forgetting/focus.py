@@ -32,6 +32,9 @@ def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None
     if len(touched) > most:
         return None
     premises = extract_module(index, stored.entities_of(touched), "bot").axiom_ids
+    if len(premises) > most / 2:
+        # In an ontology as connected as Uberon, that is most of it. Any part that has the names will do.
+        premises = touched
     beyond_properties = stored.axioms_with(distinct(stored.ids_of(Class), stored.ids_of(NamedIndividual)))
     places = np.flatnonzero(
         np.isin(module, distinct(touched, premises)) | ~np.isin(module, beyond_properties)
