@@ -36,7 +36,7 @@ def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None
         # In an ontology as connected as Uberon, that is most of it. Any part that has the names will do.
         premises = touched
     beyond_properties = stored.axioms_with(distinct(stored.ids_of(Class), stored.ids_of(NamedIndividual)))
-    places = np.flatnonzero(
-        np.isin(module, distinct(touched, premises)) | ~np.isin(module, beyond_properties)
-    )
+    part = distinct(touched, premises, module[~np.isin(module, beyond_properties)])
+    # Then nothing that is derived from the part is also stated outside it.
+    places = module.searchsorted(stored.axioms_over(stored.entities_of(part), module))
     return places if len(places) <= most else None

@@ -112,14 +112,13 @@ def _extend_record(folder: Path, terms: Terms, interpolant: Interpolant) -> None
 def _save_sources(folder: Path, interpolant: Interpolant, module: Array, stated: Array) -> None:
     """Every file keeps the source's order, so an axiom's position in the module is its id in that file."""
     fragment = StoredOntology(folder / AXIOMS_FILE)
-    names = fragment.signatures
-    foreign = ~np.isin(names.values, fragment.find_all(signature(list(interpolant.sources))))
-    ids = np.delete(np.arange(len(names)), names.rows()[foreign])
+    everything = np.arange(fragment.axiom_count)
+    ids = fragment.axioms_over(fragment.find_all(signature(interpolant.sources)), everything)
     found = zip(ids.tolist(), fragment.axioms(ids), strict=True)
     derived = {i: interpolant.sources[axiom] or () for i, axiom in found if axiom in interpolant.sources}
     traced = Ragged.of(list(derived.values()))
     places = np.array(list(derived), int)
-    rows = np.concatenate((np.delete(np.arange(len(names)), places), places[traced.rows()]))
-    sources = Ragged.grouped(rows, np.concatenate((stated, traced.values)), len(names))
+    rows = np.concatenate((np.delete(everything, places), places[traced.rows()]))
+    sources = Ragged.grouped(rows, np.concatenate((stated, traced.values)), len(everything))
     sources.values = module.searchsorted(sources.values).astype(np.int32)
     save_arrays(folder / SOURCES_FILE, sources.arrays("sources"), {})

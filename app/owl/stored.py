@@ -178,6 +178,12 @@ class StoredOntology:
         """The sorted ids of the logical axioms that mention any of the entities."""
         return distinct(self.mentions.take(entity_ids).values)
 
+    def axioms_over(self, entity_ids: Array, among: Array) -> Array:
+        """Those of the logical axioms that mention no other entities, but for built-in ones."""
+        signatures = self.signatures.take(among)
+        foreign = ~np.isin(signatures.values, entity_ids) & ~self.built_in[signatures.values]
+        return np.delete(among, signatures.rows()[foreign])
+
     def entities_of(self, axiom_ids: ArrayLike) -> Array:
         """The sorted ids of the entities that any of the logical axioms mentions."""
         return distinct(self.signatures.take(axiom_ids).values)

@@ -32,10 +32,7 @@ class Projection:
 
     def stated(self) -> Array:
         """The ids of the source's axioms that mention nothing else."""
-        axiom_ids = self.stored.axioms_with(self.signature)
-        signatures = self.stored.signatures.take(axiom_ids)
-        foreign = ~np.isin(signatures.values, self.signature) & ~self.stored.built_in[signatures.values]
-        return np.delete(axiom_ids, signatures.rows()[foreign])
+        return self.stored.axioms_over(self.signature, self.stored.axioms_with(self.signature))
 
     def nearest(self, starts: Ragged, wanted: Array) -> Ragged:
         """For each row of vertices, the first wanted ones on each way up. One may be above another."""
