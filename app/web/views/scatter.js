@@ -25,6 +25,7 @@ export function scatter(element, given, total, pick) {
   const strength = d3.scaleLog([Math.max(total, 2), 1], [0, 100]);
   const lines = svg.append("g");
   const marks = svg
+    .append("g")
     .selectAll("path")
     .data(points.toReversed())
     .join("path")
