@@ -25,6 +25,7 @@ from ontocarve.library.methods import Method
 from tests.running import Service
 
 FILES = ("abox/family-benchmark_rich_background.owl.gz", "large/hp-2025.obo.gz")
+OURS = (sys.executable, "-m", "ontocarve")
 RUNS = 3
 TOPIC = 30
 FEWEST_INDIVIDUALS = 20
@@ -163,10 +164,12 @@ def time_commands(file, here, seed, terms, other):
     robot = min(seconds(run("java", "-jar", jar, "extract", *flags), runs=1))
     column = {"robot extract": f"{robot:.1f} s"}
     for name, arguments in commands(here, seed, terms, file).items():
-        own = arguments and seconds(run(sys.executable, "-m", "ontocarve", *arguments, "-i", file))[1]
+        own = arguments and seconds(run(*OURS, *arguments, "-i", file))[1]
         column[name] = f"{own:.2f} s, {robot / own:.0f}×" if own else ""
         if other and name == "extract":
-            column["the other release's extract"] = f"{seconds(run(*other, *arguments, '-i', file))[1]:.2f} s"
+            both = [run(*command, *arguments, "-i", file) for command in (OURS, other)]
+            ratios = [seconds(both[0], runs=0)[0] / seconds(both[1], runs=0)[0] for _ in range(9)]
+            column["its time over the other release's"] = f"{statistics.median(ratios):.2f}"
     return column
 
 

@@ -11,6 +11,8 @@ from tests.running import Service, until
 
 PATH = "/v1/ontologies/release"
 SIGNATURE_SIZE = 500
+LEAST_MB = 10
+"""Less than this may come from what the allocator had free, and so gives no ratio."""
 
 
 def work(service, file):
@@ -62,7 +64,13 @@ def main():
     def row(name):
         (seconds, memory), (longer, larger) = tenth[name], whole[name]
         times, memories = f"{seconds:.3g} → {longer:.3g}", f"{memory:,} → {larger:,}"
-        return name, times, f"{longer / seconds:.1f}", memories, f"{larger / memory:.1f}"
+        return (
+            name,
+            times,
+            f"{longer / seconds:.1f}",
+            memories,
+            f"{larger / memory:.1f}" if memory >= LEAST_MB else "",
+        )
 
     print_table(["", "seconds", "×", "MB", "×"], map(row, whole))
 

@@ -1,9 +1,6 @@
 """The entry point of the `ontocarve` command. Commands import their work late, so that each starts fast."""
 
-import atexit
-import gc
 import logging
-import os
 import sys
 import traceback
 import warnings
@@ -47,13 +44,6 @@ def ontocarve(
 
 
 def main() -> None:
-    # OpenBLAS's threads would spin for 20 ms after each product, on cores that other work needs.
-    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "16")
-    if {"serve", "worker"}.isdisjoint(sys.argv):
-        # Collecting garbage would take a third of a process that lasts a second.
-        gc.set_threshold(500_000)
-        atexit.register(gc.freeze)
-        os.environ["PYDANTIC_DISABLE_PLUGINS"] = "__all__"
     level = verbosity(sys.argv[1:])
     if level:
         logging.basicConfig(format="%(message)s", level=logging.DEBUG if level > 1 else logging.WARNING)
