@@ -1,6 +1,6 @@
 """Parses an upload, or merges several, into the files that the API maps."""
 
-from ontocarve.formats.imports import Earlier, listed, missing_import_error
+from ontocarve.formats.imports import EarlierUpload, listed, missing_import_error
 from ontocarve.formats.reading import Limits, read_upload
 from ontocarve.operations.builds.parsing import READING, store_merged, store_parsed
 from ontocarve.operations.parsed import Parsed
@@ -30,7 +30,7 @@ def _parsed(job: Job, progress: Progress) -> object:
     store, parameters, source = job.store, job.resource.parameters, source_file(job.store, job.resource)
     pins, used = parameters.get("pin", []), dict[str, str | None]()
 
-    def earlier(iri: str) -> Earlier | None:
+    def earlier(iri: str) -> EarlierUpload | None:
         if found := find_import(store, iri, pins):
             used[found.id] = found.name
         return _as_earlier(store, found) if found else None
@@ -66,7 +66,7 @@ def _merged(job: Job, progress: Progress) -> object:
     return result | {LOOKED_UP: {}}
 
 
-def _as_earlier(store: Store, upload: Resource) -> Earlier:
+def _as_earlier(store: Store, upload: Resource) -> EarlierUpload:
     def documents() -> list[Ontology]:
         stored = open_ontology(store, upload).stored
         return [stored.load(origin) for origin in range(len(stored.documents))]
@@ -76,7 +76,7 @@ def _as_earlier(store: Store, upload: Resource) -> Earlier:
         source_file(store, each) for each in (*editions, upload) if each and each.result["syntax"] == "rf2"
     ]
     iri, version_iri = upload.result["iri"], upload.result["version_iri"]
-    return Earlier(upload.id, upload.requested_at, iri, version_iri, documents, releases)
+    return EarlierUpload(upload.id, upload.requested_at, iri, version_iri, documents, releases)
 
 
 def _with_fragments_named(store: Store, error: InputError) -> InputError:

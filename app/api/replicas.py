@@ -1,4 +1,4 @@
-"""Processes that take rankings and modules off the API while a crowd asks for them, to use every core.
+"""Extra processes that compute rankings and modules under heavy load, so that every core is used.
 
 The API still reads, checks, counts and logs each request. It also answers whatever a replica does not: a
 refusal, a long list, or a request whose replica died.
@@ -35,7 +35,7 @@ SHARED: dict[str, Operation[..., Any]] = {
 }
 
 _CROWD = 4
-"""Requests at once. One page of the workbench asks for fewer."""
+"""The number of concurrent requests that starts a replica. One page of the workbench makes fewer."""
 _MACHINE_MB_EACH = 1024
 _PATIENCE_SECONDS, _IDLE_SECONDS = 1, 60
 _ENVIRONMENT = {
@@ -58,7 +58,7 @@ class Replicas:
 
     @contextmanager
     def asked(self, name: str, upload: OpenUpload, request: BaseModel) -> Iterator[bytes | Resource | None]:
-        """A replica's JSON, or what it created. With None, the caller is to do the work in this block."""
+        """A replica's JSON reply or created resource. With None, the caller does the work in this block."""
         self._asking.append(None)
         try:
             if len(self._asking) >= _CROWD and self._idle.empty() and self._unstarted.acquire(blocking=False):

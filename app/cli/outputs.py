@@ -14,7 +14,7 @@ from ontocarve.cli import options
 from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import counted, identifier, note, note_unresolved, print_json, say, titled
 from ontocarve.cli.topics import Topic
-from ontocarve.formats.rdf.entities import with_xml_entities
+from ontocarve.formats.rdf.xml_entities import with_xml_entities
 from ontocarve.formats.writing import FORMATS
 from ontocarve.library.files import format_of, replacing
 from ontocarve.owl.errors import InputError

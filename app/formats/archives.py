@@ -23,11 +23,11 @@ class Limits:
     unpacked_bytes: int = 32 << 30
     entries: int = 10_000
     ratio: int = 300
-    """Unpacked to packed size. It refuses a bomb long before `unpacked_bytes` would."""
+    """The largest ratio of unpacked to packed size. It refuses a zip bomb early."""
 
 
 class Unpacker:
-    """Counts all that one upload unpacks to against the limits."""
+    """Unpacks one upload, and checks the total size against the limits."""
 
     def __init__(self, limits: Limits, packed_bytes: int) -> None:
         self.limits = limits
@@ -36,7 +36,7 @@ class Unpacker:
 
     @contextmanager
     def gunzipped(self, stream: BinaryIO, progress: Progress = unreported) -> Iterator[BinaryIO]:
-        """The stream itself if it is not gzip."""
+        """The unpacked stream, or the stream itself if it is not gzip."""
         with ExitStack() as files:
             for _ in range(_GZIP_LAYERS):
                 if not starts_with(stream, b"\x1f\x8b"):

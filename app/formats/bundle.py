@@ -10,11 +10,11 @@ from ontocarve.formats.archives import Unpacker
 from ontocarve.formats.catalog import is_catalog, read_catalog
 from ontocarve.formats.context import Context
 from ontocarve.formats.documents import read_document
-from ontocarve.formats.imports import Document, FindImport, Library, listed
+from ontocarve.formats.imports import Document, FindImport, ImportResolver, listed
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.progress import unreported, within
 
-# A file named so must be an ontology. Any other counts only if it proves to be one.
+# A file with one of these suffixes must be an ontology. Any other is skipped if it is not one.
 ONTOLOGY_SUFFIXES = (".owl", ".rdf", ".ttl", ".ofn", ".owx", ".omn", ".obo", ".jsonld", ".nt")
 _DATA_SUFFIXES = (".json", ".xml")
 _NOT_AN_ONTOLOGY = ("unknown_syntax", "empty_file", "html_page")
@@ -29,24 +29,24 @@ class Bundle:
             each.filename: each.file_size for each in archive.infolist() if _is_content(each.filename)
         }
         catalog: dict[str, str] = {}
-        # The outermost catalog has the last word.
+        # The outermost catalog overrides the others.
         for name in sorted(filter(is_catalog, self._sizes), key=lambda name: -name.count("/")):
             with self._opened(name) as stream:
                 catalog |= read_catalog(stream, name).paths
-        self.library = Library(catalog, find_import)
+        self.resolver = ImportResolver(catalog, find_import)
 
     def read(self, context: Context, root_name: str | None) -> Document:
-        """Reads every ontology into `library`, and returns the root."""
+        """Reads every ontology into `resolver`, and returns the root."""
         self._read_members(context)
         root = self._named(root_name) if root_name else self._root()
-        used = [*self.library.closure(root).imported, root]
-        for name in sorted(self.library.members.keys() - {document.name for document in used}):
+        used = [*self.resolver.closure(root).imported, root]
+        for name in sorted(self.resolver.members.keys() - {document.name for document in used}):
             context.warn("unused_file", _UNUSED, name)
         for document in used:
             # Its imports decide the kinds of its names, and some of them were read after it.
-            if document.typed_by not in (None, set(self.library.closure(document).imported)):
+            if document.typed_by not in (None, set(self.resolver.closure(document).imported)):
                 with self._opened(document.name) as stream:
-                    document.replace_with(read_document(stream, document.name, self.library, unreported))
+                    document.replace_with(read_document(stream, document.name, self.resolver, unreported))
         return root
 
     def _read_members(self, context: Context) -> None:
@@ -57,7 +57,7 @@ class Bundle:
             done += size
             try:
                 with self._opened(name) as stream:
-                    document = read_document(stream, name, self.library, progress)
+                    document = read_document(stream, name, self.resolver, progress)
             except InputError as error:
                 if _is_fatal(name, error):
                     raise
@@ -67,14 +67,14 @@ class Bundle:
                     )
                 continue
             if document.ontology.iri or document.ontology.axioms or document.ontology.imports:
-                self.library.add(document)
+                self.resolver.add(document)
 
     def _named(self, root_name: str) -> Document:
-        """By its path, the end of its path, or its IRI."""
-        members = self.library.members
+        """Finds a file of the zip by its path, the end of its path, or its IRI."""
+        members = self.resolver.members
         found = [members[name] for name in members if f"/{name}".endswith(f"/{root_name}")]
         if document := members.get(root_name) or (
-            found[0] if len(found) == 1 else self.library.member(root_name)
+            found[0] if len(found) == 1 else self.resolver.member(root_name)
         ):
             return document
         names = sorted(members)
@@ -82,23 +82,23 @@ class Bundle:
         raise InputError("unknown_root", detail, files=names)
 
     def _root(self) -> Document:
-        """The one that imports all others that import a file. Of a cycle, the outermost, then the largest."""
-        library = self.library
+        """The file that imports the rest. In a cycle, the one nearest the top folder, then the largest."""
+        resolver = self.resolver
         members = sorted(
-            library.members.values(), key=lambda each: (each.name.count("/"), -self._sizes[each.name])
+            resolver.members.values(), key=lambda each: (each.name.count("/"), -self._sizes[each.name])
         )
         if not members:
             raise InputError("no_ontology", "The zip holds no readable ontology and is not an RF2 release.")
         importers = [
             each
             for each in members
-            if any(library.member(iri) not in (None, each) for iri in each.ontology.imports)
+            if any(resolver.member(iri) not in (None, each) for iri in each.ontology.imports)
         ]
         roots: dict[Document, None] = {}
         reached: set[Document] = set()
         for document in importers or members:
             if document not in reached:
-                for imported in library.closure(document).imported:
+                for imported in resolver.closure(document).imported:
                     roots.pop(imported, None)
                     reached.add(imported)
                 roots[document] = None
@@ -122,7 +122,7 @@ class Bundle:
 
 
 def _is_content(name: str) -> bool:
-    """Not a folder, nor what macOS or git adds to one."""
+    """False for a folder, and for the hidden files that macOS or git adds."""
     *folders, base = name.split("/")
     return bool(base) and not base.startswith(".") and {"__MACOSX", ".git"}.isdisjoint(folders)
 

@@ -5,11 +5,10 @@ import re
 from typing import BinaryIO, NamedTuple
 from urllib.parse import unquote
 
-from ontocarve.formats.xml import guarded_parser, parse_xml
+from ontocarve.formats.xml import XML_BASE, guarded_parser, parse_xml
 from ontocarve.owl.progress import unreported
 
 _FOLDER_GROUP = re.compile(r"Folder Repository, directory=([^,]*), recursive=(\w+)")
-_XML_BASE = "http://www.w3.org/XML/1998/namespace base"
 
 
 def is_catalog(name: str) -> bool:
@@ -21,11 +20,11 @@ class Catalog(NamedTuple):
     paths: dict[str, str]
     """By IRI."""
     folders: list[tuple[str, bool]]
-    """Those in which Protégé looks for any other IRI, each with whether it looks in their subfolders."""
+    """The folders that Protégé searches for any other IRI, and whether it searches their subfolders."""
 
 
 def read_catalog(stream: BinaryIO, name: str) -> Catalog:
-    """Paths start where `name`, the catalog's own, does. None is opened here."""
+    """Paths are relative to `name`, the catalog's own path. No file is opened here."""
     paths: dict[str, str] = {}
     searched: list[tuple[str, bool]] = []
     folders = [posixpath.dirname(name)]
@@ -34,7 +33,7 @@ def read_catalog(stream: BinaryIO, name: str) -> Catalog:
         return posixpath.join(folders[-1], unquote(reference).replace("\\", "/").removeprefix("file:"))
 
     def start(element: str, attributes: dict[str, str]) -> None:
-        base = attributes.get(_XML_BASE)
+        base = attributes.get(XML_BASE)
         folders.append(posixpath.dirname(located(base)) if base else folders[-1])
         if element.rpartition(" ")[2] == "uri" and "name" in attributes and "uri" in attributes:
             paths.setdefault(attributes["name"], posixpath.normpath(located(attributes["uri"])))

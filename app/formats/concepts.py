@@ -20,7 +20,7 @@ def read_subjects(terms: Terms, *texts: str) -> list[NamedIndividual | ClassExpr
 
 
 def _read_subject(terms: Terms, text: str) -> NamedIndividual | ClassExpression:
-    """A name that is both means the individual. In parentheses it means the class."""
+    """A name that is both an individual and a class means the individual, unless it is in parentheses."""
     found = {terms.ontology.entity(i) for i in terms.meanings(text, [Class, NamedIndividual])}
     if not any(isinstance(entity, NamedIndividual) for entity in found):
         return read_concept(terms, text)
@@ -46,7 +46,7 @@ def read_concept(terms: Terms, text: str) -> ClassExpression:
 
 
 def _refuse_name(terms: Terms, name: str, expression: str) -> None:
-    """With its near matches."""
+    """Raises the error for an unknown name, with its near matches."""
     try:
         terms.resolve([name])
     except InputError as error:
@@ -55,7 +55,7 @@ def _refuse_name(terms: Terms, name: str, expression: str) -> None:
 
 
 def read_concepts(terms: Terms, texts: Iterable[str], force: bool) -> tuple[list[ClassExpression], list[str]]:
-    """The concepts, and the texts that `force` went on without."""
+    """The concepts, and the texts that were skipped because of `force`."""
     return _read_each(read_concept, terms, filter(str.strip, texts), [Class], force=force)
 
 

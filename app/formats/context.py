@@ -18,7 +18,7 @@ SAMPLES_PER_WARNING = 10
 
 @dataclass
 class ReadWarning:
-    """One kind of thing that a reader mended or could not use, however often it was met."""
+    """One kind of problem that a reader repaired or skipped, with a count and samples."""
 
     code: str
     detail: str

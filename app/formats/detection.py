@@ -46,7 +46,7 @@ _OTHER_FILES = {
 
 
 def encoding_of(head: bytes) -> str:
-    # JSON's rule fits every syntax here: a byte order mark, or else the zero bytes of an ASCII start.
+    # JSON's detection fits every syntax here: a byte order mark, or the zero bytes of ASCII text.
     return json.detect_encoding(head)
 
 

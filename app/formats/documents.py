@@ -10,7 +10,7 @@ from typing import BinaryIO
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.detection import HEAD_BYTES, encoding_of, syntax_of
-from ontocarve.formats.imports import Document, Library
+from ontocarve.formats.imports import Document, ImportResolver
 from ontocarve.formats.writing import FORMATS
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import Entity
@@ -20,7 +20,7 @@ from ontocarve.owl.progress import Progress
 _XML_SYNTAXES = ("owl", "owx")
 
 
-def read_document(stream: BinaryIO, name: str, library: Library, progress: Progress) -> Document:
+def read_document(stream: BinaryIO, name: str, resolver: ImportResolver, progress: Progress) -> Document:
     head = stream.read(HEAD_BYTES)
     stream.seek(0)
     syntax = syntax_of(head)
@@ -28,7 +28,7 @@ def read_document(stream: BinaryIO, name: str, library: Library, progress: Progr
 
     def imported_entities(imports: Sequence[str]) -> set[Entity]:
         nonlocal typed_by
-        typed_by = set(library.closure(Document(Ontology(imports=tuple(imports)))).imported)
+        typed_by = set(resolver.closure(Document(Ontology(imports=tuple(imports)))).imported)
         return set().union(*(document.entities for document in typed_by))
 
     context = Context(progress, imported_entities)

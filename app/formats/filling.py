@@ -14,11 +14,11 @@ from ontocarve.owl.table import numbered
 
 _TEXTS_A_CHUNK = 1 << 13
 _LITERAL = -2
-"""The place of a piece that is no slot."""
+"""The place number that marks a piece as literal text and not a slot."""
 
 
 class Filler:
-    """Joins the pieces of templates. A string is spelled once in each way, however often it stands."""
+    """Fills templates. Each string is escaped once in each way, however often it occurs."""
 
     def __init__(self, patterns: Patterns, templates: list[str]) -> None:
         self._values, self._strings = patterns.values, patterns.axioms.strings

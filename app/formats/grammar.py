@@ -36,7 +36,7 @@ def too_deep() -> Malformed:
 
 
 class Sort(NamedTuple):
-    """What may stand in an argument's place, and the type that a bare IRI takes there."""
+    """The types that an argument may have, and the entity type that a bare IRI gets there."""
 
     description: str
     types: frozenset[type]
@@ -54,8 +54,8 @@ ROLE = _sort("an object property", ex.ObjectPropertyExpression, ex.ObjectPropert
 SUB_ROLE = _sort(
     "a property or chain", ex.ObjectPropertyExpression | ax.ObjectPropertyChain, ex.ObjectProperty
 )
-ATTRIBUTE = _sort("a data property", ex.DataProperty, ex.DataProperty)
-NOTE = _sort("an annotation property", ex.AnnotationProperty, ex.AnnotationProperty)
+DATA_ROLE = _sort("a data property", ex.DataProperty, ex.DataProperty)
+ANNOTATION_PROPERTY = _sort("an annotation property", ex.AnnotationProperty, ex.AnnotationProperty)
 INDIVIDUAL = _sort("an individual", ex.Individual, ex.NamedIndividual)
 DATATYPE = _sort("a datatype", ex.Datatype, ex.Datatype)
 RANGE = _sort("a data range", ex.DataRange, ex.Datatype)
@@ -102,10 +102,10 @@ SHAPES: dict[type[ex.Node], Shape] = {
     ex.ObjectHasValue: (ROLE, INDIVIDUAL),
     ex.ObjectHasSelf: (ROLE,),
     **dict.fromkeys(ex.ObjectCardinality.__subclasses__(), (NUMBER, ROLE, CONCEPT)),
-    **dict.fromkeys((ex.DataSomeValuesFrom, ex.DataAllValuesFrom), (ATTRIBUTE, RANGE)),
-    ex.DataHasValue: (ATTRIBUTE, LITERAL),
-    **dict.fromkeys(ex.DataCardinality.__subclasses__(), (NUMBER, ATTRIBUTE, RANGE)),
-    ax.Annotation: (NOTE, VALUE),
+    **dict.fromkeys((ex.DataSomeValuesFrom, ex.DataAllValuesFrom), (DATA_ROLE, RANGE)),
+    ex.DataHasValue: (DATA_ROLE, LITERAL),
+    **dict.fromkeys(ex.DataCardinality.__subclasses__(), (NUMBER, DATA_ROLE, RANGE)),
+    ax.Annotation: (ANNOTATION_PROPERTY, VALUE),
     ax.Declaration: (ENTITY,),
     ax.SubClassOf: (CONCEPT, CONCEPT),
     **dict.fromkeys((ax.EquivalentClasses, ax.DisjointClasses), (Many(CONCEPT),)),
@@ -115,33 +115,34 @@ SHAPES: dict[type[ex.Node], Shape] = {
     ax.InverseObjectProperties: (ROLE, ROLE),
     **dict.fromkeys((ax.ObjectPropertyDomain, ax.ObjectPropertyRange), (ROLE, CONCEPT)),
     **dict.fromkeys(ax.ObjectPropertyCharacteristic.__subclasses__(), (ROLE,)),
-    ax.SubDataPropertyOf: (ATTRIBUTE, ATTRIBUTE),
-    **dict.fromkeys((ax.EquivalentDataProperties, ax.DisjointDataProperties), (Many(ATTRIBUTE),)),
-    ax.DataPropertyDomain: (ATTRIBUTE, CONCEPT),
-    ax.DataPropertyRange: (ATTRIBUTE, RANGE),
-    ax.FunctionalDataProperty: (ATTRIBUTE,),
+    ax.SubDataPropertyOf: (DATA_ROLE, DATA_ROLE),
+    **dict.fromkeys((ax.EquivalentDataProperties, ax.DisjointDataProperties), (Many(DATA_ROLE),)),
+    ax.DataPropertyDomain: (DATA_ROLE, CONCEPT),
+    ax.DataPropertyRange: (DATA_ROLE, RANGE),
+    ax.FunctionalDataProperty: (DATA_ROLE,),
     ax.DatatypeDefinition: (DATATYPE, RANGE),
-    ax.HasKey: (CONCEPT, Group(ROLE), Group(ATTRIBUTE)),
+    ax.HasKey: (CONCEPT, Group(ROLE), Group(DATA_ROLE)),
     **dict.fromkeys((ax.SameIndividual, ax.DifferentIndividuals), (Many(INDIVIDUAL),)),
     ax.ClassAssertion: (CONCEPT, INDIVIDUAL),
     ax.ObjectPropertyAssertion: (ROLE, INDIVIDUAL, INDIVIDUAL),
     ax.NegativeObjectPropertyAssertion: (ROLE, INDIVIDUAL, INDIVIDUAL),
-    ax.DataPropertyAssertion: (ATTRIBUTE, INDIVIDUAL, LITERAL),
-    ax.NegativeDataPropertyAssertion: (ATTRIBUTE, INDIVIDUAL, LITERAL),
-    ax.AnnotationAssertion: (NOTE, SUBJECT, VALUE),
-    ax.SubAnnotationPropertyOf: (NOTE, NOTE),
-    **dict.fromkeys((ax.AnnotationPropertyDomain, ax.AnnotationPropertyRange), (NOTE, IRI)),
+    ax.DataPropertyAssertion: (DATA_ROLE, INDIVIDUAL, LITERAL),
+    ax.NegativeDataPropertyAssertion: (DATA_ROLE, INDIVIDUAL, LITERAL),
+    ax.AnnotationAssertion: (ANNOTATION_PROPERTY, SUBJECT, VALUE),
+    ax.SubAnnotationPropertyOf: (ANNOTATION_PROPERTY, ANNOTATION_PROPERTY),
+    **dict.fromkeys((ax.AnnotationPropertyDomain, ax.AnnotationPropertyRange), (ANNOTATION_PROPERTY, IRI)),
     ax.DLSafeRule: (Group(ATOM), Group(ATOM)),
     rules.ClassAtom: (CONCEPT, INDIVIDUAL_ARGUMENT),
     rules.DataRangeAtom: (RANGE, DATA_ARGUMENT),
     rules.ObjectPropertyAtom: (ROLE, INDIVIDUAL_ARGUMENT, INDIVIDUAL_ARGUMENT),
-    rules.DataPropertyAtom: (ATTRIBUTE, INDIVIDUAL_ARGUMENT, DATA_ARGUMENT),
+    rules.DataPropertyAtom: (DATA_ROLE, INDIVIDUAL_ARGUMENT, DATA_ARGUMENT),
     rules.BuiltInAtom: (IRI, Many(DATA_ARGUMENT, least=0)),
     rules.SameIndividualAtom: (INDIVIDUAL_ARGUMENT, INDIVIDUAL_ARGUMENT),
     rules.DifferentIndividualsAtom: (INDIVIDUAL_ARGUMENT, INDIVIDUAL_ARGUMENT),
 }
 
-# Files have lone operands where the grammar asks for two. Adding these, or the first again, says the same.
+# Real files have one operand where the grammar needs two. Adding this one, or repeating the first, keeps the
+# meaning.
 _SECOND_OPERANDS: dict[type, ex.Entity | None] = {
     **dict.fromkeys((ex.ObjectIntersectionOf, ex.ObjectUnionOf, ex.DataIntersectionOf, ex.DataUnionOf)),
     **dict.fromkeys((ax.EquivalentClasses, ax.EquivalentObjectProperties, ax.EquivalentDataProperties)),
@@ -156,7 +157,7 @@ Constructor = Callable[[list[Any]], Any]
 
 
 def constructors() -> dict[str, Constructor]:
-    """By name, what checks a list of arguments and makes the node. An entity is made once per table."""
+    """For each constructor's name, a function that checks the arguments and makes the node."""
     named = {entity_type: cache(entity_type) for entity_type in ex.ENTITY_TYPES}
     return {node_type.__name__: _constructor(node_type, shape, named) for node_type, shape in SHAPES.items()}
 
@@ -176,7 +177,7 @@ def arguments_of(node: ex.Node) -> tuple[Any, ...]:
 
 
 def lacks_an_operand(axiom: ax.Axiom) -> bool:
-    """DifferentIndividuals with one individual says nothing, and no second one would keep it so."""
+    """DifferentIndividuals of one individual says nothing, and any second operand would change that."""
     return type(axiom) is ax.DifferentIndividuals and len(axiom.operands) < 2
 
 

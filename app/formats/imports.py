@@ -19,8 +19,8 @@ from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 
 @dataclass(frozen=True)
-class Earlier:
-    """An earlier upload that stands for an import."""
+class EarlierUpload:
+    """An earlier upload that satisfies an import."""
 
     id: str
     requested_at: float
@@ -32,7 +32,7 @@ class Earlier:
     """Its RF2 zips, if it was read from any."""
 
 
-FindImport = Callable[[str], Earlier | None]
+FindImport = Callable[[str], EarlierUpload | None]
 """Takes an ontology IRI or a version IRI."""
 
 
@@ -53,10 +53,10 @@ class Document:
     syntax: str = ""
     context: Context = field(default_factory=Context)
     typed_by: set["Document"] | None = None
-    """The imports whose entities its reader was given, if it asked."""
+    """The imports that told its reader the kinds of its names, or None if the reader did not ask."""
     catalogued: dict[str, list["Document"]] = field(default_factory=dict)
-    """In an earlier upload, the documents that may stand for an import which none of them has as its IRI."""
-    upload: Earlier | None = None
+    """In an earlier upload, the candidates for each import that matches no document's IRI."""
+    upload: EarlierUpload | None = None
 
     @cached_property
     def entities(self) -> set[Entity]:
@@ -75,7 +75,7 @@ class Closure(NamedTuple):
     missing: list[str]
 
 
-class Library:
+class ImportResolver:
     """Looks for an import in the catalog, among the zip's IRIs, among earlier uploads, then inside those.
 
     So an IRI means one document, whichever file imports it.
@@ -86,7 +86,7 @@ class Library:
         self._catalog = {_key(iri): name for iri, name in catalog.items()}
         self._find_import = find_import
         self._by_iri: dict[str, Document] = {}
-        self.looked_up: dict[str, Earlier | None] = {}
+        self.looked_up: dict[str, EarlierUpload | None] = {}
         self._roots: dict[str, Document] = {}
         self._brought: dict[str, list[tuple[float, Document]]] = {}
 
@@ -100,19 +100,19 @@ class Library:
         return self.members[catalogued] if catalogued in self.members else self._by_iri.get(_key(iri))
 
     def closure(self, importer: Document) -> Closure:
-        # An upload that is met late may bring what was asked for early, so the last walk must meet none.
+        # An upload found late in a walk may satisfy an earlier import, so repeat until none is new.
         while True:
             known, closure = len(self._roots), self._walk(importer)
             if len(self._roots) == known:
                 return closure
 
-    def earlier(self, iri: str) -> Earlier | None:
+    def earlier(self, iri: str) -> EarlierUpload | None:
         if iri not in self.looked_up:
             self.looked_up[iri] = self._find_import(iri)
         return self.looked_up[iri]
 
-    def adopt(self, upload: Earlier, ontologies: Sequence[Ontology]) -> None:
-        """Links an earlier upload's documents again. Its catalog is gone, so only their IRIs tell how."""
+    def adopt(self, upload: EarlierUpload, ontologies: Sequence[Ontology]) -> None:
+        """Adds an earlier upload's documents. Its catalog is gone, so they are linked by their IRIs."""
         documents = [Document(ontology, upload=upload) for ontology in ontologies]
         self._roots[upload.id] = documents[0]
         for document in documents:
@@ -121,7 +121,7 @@ class Library:
         asked = {_key(iri) for document in documents for iri in document.ontology.imports} - _BUILT_IN
         unmatched = asked.difference(*(document.identities() for document in documents))
         unasked = [document for document in documents[1:] if asked.isdisjoint(document.identities())]
-        # With fewer documents than imports, that upload went on without some, and they are missing again.
+        # If there are too few documents, that upload ignored some imports, which stay missing.
         if len(unasked) >= len(unmatched):
             for document in documents:
                 document.catalogued = dict.fromkeys(unmatched, unasked)

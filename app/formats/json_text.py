@@ -1,4 +1,4 @@
-"""JSON with slots, laid out with an indent of two spaces."""
+"""Indented JSON text, which may contain slots (see slots.py)."""
 
 from json.encoder import encode_basestring
 
@@ -10,7 +10,7 @@ INDENT = "  "
 
 
 def json_text(value: object, depth: int = 0) -> str:
-    """Its lines after the first are indented for a value that stands so deep."""
+    """JSON whose lines after the first are indented for a value at the given depth."""
     encoded = msgspec.json.encode(value, enc_hook=lambda template: str(_escaped(template)))
     return msgspec.json.format(encoded).decode().replace("\n", "\n" + depth * INDENT)
 

@@ -1,4 +1,4 @@
-"""What a syntax cannot hold of an ontology, and what the file then says in its own header."""
+"""Finds the axioms that a syntax cannot hold, and notes them in the file's header."""
 
 from collections.abc import Callable
 from functools import cache
@@ -27,12 +27,12 @@ _SHOWN_CHARACTERS = 300
 
 
 class Writable:
-    """What is left of a document for a syntax that holds only some axioms and annotations."""
+    """The part of a document that a syntax can hold."""
 
     def __init__(self, ontology: Ontology, patterns: Patterns, holds: Callable[[Annotated], bool]) -> None:
         self.holds = holds = cache(holds)
         self.patterns = [
-            # A stray character in a comment must not cost the axiom that it is on.
+            # If only an annotation cannot be written, the axiom is written without its annotations.
             Pattern.of(
                 each.axiom, list(dict.fromkeys(one.annotations if holds(one) else () for one in each.stated))
             )
@@ -70,7 +70,7 @@ def with_losses_noted(ontology: Ontology, left_out: CodedAxioms, lost: CodedAxio
 
 
 def lacks_logic(document: Ontology) -> bool:
-    """Whether it was read from a file that says so."""
+    """Whether the document's header says that logic was left out when it was written."""
     return any(_text(note) == WITHDRAWAL for note in document.annotations)
 
 

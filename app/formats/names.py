@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Mapping
 
+from ontocarve.formats.grammar import Malformed
 from ontocarve.formats.slots import escaping, spelling
 from ontocarve.owl.expressions import Literal
 from ontocarve.owl.names import Namespaces
@@ -84,3 +85,18 @@ def literal_text(literal: Literal, name: Callable[[str], str], quote: Callable[[
     if literal.language:
         return f"{text}@{literal.language}"
     return text if literal.datatype == XSD_STRING else f"{text}^^{name(literal.datatype)}"
+
+
+def expanded(name: str, prefixes: Mapping[str, str]) -> str | None:
+    """The IRI of a prefixed name, or None if its prefix is unknown. A bare name has the empty prefix."""
+    prefix, _, local = name.partition(":") if ":" in name else ("", "", name)
+    namespace = prefixes.get(prefix, STANDARD_PREFIXES.get(prefix))
+    return None if namespace is None else namespace + local
+
+
+def declared_iri(name: str, prefixes: Mapping[str, str]) -> str:
+    """The IRI of a prefixed name in a file, which must have declared the prefix."""
+    if (iri := expanded(name, prefixes)) is None:
+        prefix = name.partition(":")[0] if ":" in name else ""
+        raise Malformed(f"in {name[:80]}, the prefix '{prefix[:80]}:' is not declared")
+    return iri

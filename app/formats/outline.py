@@ -1,4 +1,4 @@
-"""Puts what a writer has made of each pattern in order, for all axioms."""
+"""Sorts a writer's entries for all axioms into file order, and writes them with their slots filled."""
 
 from __future__ import annotations
 
@@ -12,6 +12,7 @@ import numpy as np
 from ontocarve.formats.filling import Filler
 from ontocarve.formats.patterns import Patterns
 from ontocarve.owl.arrays import Array, order_within, renumbered, row_keys
+from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration, LogicalAxiom
 
 Item = TypeVar("Item")
 
@@ -22,12 +23,12 @@ class Entry(NamedTuple, Generic[Item]):
     item: Item
     section: Any
     subject: str = ""
-    """A lone slot, or text without any."""
+    """Either a single slot, or text with no slot."""
     part: int = 0
     group: Any = ()
     order: Any = ()
     key: str = ""
-    """A lone slot, or text without any, as `subject` is."""
+    """Like `subject`, either a single slot or text with no slot."""
     version: int = 0
     """Which of its pattern's statements it is made of."""
     single: bool = False
@@ -37,13 +38,13 @@ class Entry(NamedTuple, Generic[Item]):
 
 
 class Level(IntEnum):
-    """The most that begins or ends at an entry."""
+    """The largest unit of the file that begins or ends at an entry."""
 
     ENTRY, GROUP, PART, SUBJECT, SECTION, DOCUMENT = range(6)
 
 
 class Frame(NamedTuple, Generic[Item]):
-    """Where an entry stands."""
+    """An entry's position in the file: what it opens and what it closes."""
 
     opens: Level
     closes: Level
@@ -55,7 +56,7 @@ class Outline(Generic[Item]):
     def __init__(
         self, patterns: Patterns, entries: Iterable[Iterable[Entry[Item]]], loose: Iterable[Entry[Item]] = ()
     ) -> None:
-        """Takes the entries of each pattern, and those that stand once, for no axiom."""
+        """Takes each pattern's entries, and `loose` ones that occur once and belong to no axiom."""
         self._patterns, listed = patterns, list(map(list, entries))
         self.entries = [*chain.from_iterable(listed), *loose]
         axioms, chosen = patterns.instances(map(len, listed))
@@ -70,7 +71,7 @@ class Outline(Generic[Item]):
         subjects = _ranks(strings[used].tolist())[places]
         order = np.argsort(row_keys((sections, subjects, orders)), kind="stable")
         self.axioms, self.chosen = axioms[order], chosen[order]
-        """These two go by place in the file: the axiom, and the entry that is filled with its values."""
+        """For each position in the file, its axiom and the entry that is filled with that axiom's values."""
         self._opens = np.zeros(len(order), np.int8)
         for level, ranks in enumerate((groups, parts, subjects, sections), Level.GROUP):
             self._opens[1:][np.diff(ranks[order]) != 0] = level
@@ -89,8 +90,7 @@ class Outline(Generic[Item]):
     def statements(self) -> Array:
         """By place in the file. Loose entries have the number after the last statement."""
         versions = np.array([entry.version for entry in self.entries], np.int32)
-        statements: Array = self._patterns.versions.offsets[self.axioms] + versions[self.chosen]
-        return statements
+        return self._patterns.versions.offsets[self.axioms] + versions[self.chosen]
 
     def held(self, test: Callable[[Entry[Item]], bool]) -> Array:
         """By statement, whether the file has an entry of it that passes the test."""
@@ -104,9 +104,8 @@ class Outline(Generic[Item]):
         return is_wanted[self._subject_of]
 
     def subjects(self, is_wanted: Array) -> list[str]:
-        """Those of some places in the file."""
-        found: list[str] = self._subjects[np.flatnonzero(np.bincount(self._subject_of[is_wanted]))].tolist()
-        return found
+        """The distinct subjects at the wanted positions in the file."""
+        return self._subjects[np.flatnonzero(np.bincount(self._subject_of[is_wanted]))].tolist()
 
     def keep(self, is_kept: Array) -> None:
         """Drops entries, by their places in the file."""
@@ -117,7 +116,7 @@ class Outline(Generic[Item]):
         self._subject_of = self._subject_of[kept]
 
     def chunks(self, text: Callable[[Entry[Item], Frame[Item]], str]) -> Iterator[bytes]:
-        """The file. `text` is asked once for each entry in each frame that it has."""
+        """The file's bytes. `text` is called once for each distinct entry and frame."""
         opens, chosen, levels = self._opens, self.chosen, len(Level)
         closes = np.append(opens[1:], Level.DOCUMENT)[: len(opens)]
         firsts = chosen[np.maximum.accumulate(np.arange(len(opens)) * (opens >= Level.PART))]
@@ -151,3 +150,14 @@ def _ranks(keys: Sequence[Any]) -> Array:
     """Equal keys have one rank."""
     ranks = {key: rank for rank, key in enumerate(sorted(dict.fromkeys(keys)))}
     return np.fromiter(map(ranks.__getitem__, keys), np.int32, len(keys))
+
+
+def line_entry(axiom: Axiom, line: str) -> Entry[str]:
+    """An entry of a file with one axiom a line: declarations first, then annotations, then the logic."""
+    name = type(axiom).__name__
+    match axiom:
+        case Declaration(entity):
+            return Entry(line, (0, type(entity).__name__), entity.iri)
+        case AnnotationAssertion(property, subject):
+            return Entry(line, (1, name, property.iri), subject if isinstance(subject, str) else "")
+    return Entry(line, (2 if isinstance(axiom, LogicalAxiom) else 1, name))

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from msgspec.structs import replace
 
+from ontocarve.formats.slot_values import Values
 from ontocarve.formats.slots import MARK, Slots, example, place_and_chain
-from ontocarve.formats.values import Values
 from ontocarve.owl.arrays import (
     NO_IDS,
     Array,
@@ -104,7 +104,7 @@ class Patterns(Sequence[Pattern]):
         return [kind for place, kind in enumerate(ENTITY_TYPES) if bits >> place & 1]
 
     def instances(self, counts: Iterable[int]) -> tuple[Array, Array]:
-        """Given how many items each pattern has, numbered in a row: each axiom beside each of its items."""
+        """Pairs each axiom with its pattern's items, which are numbered consecutively from these counts."""
         offsets = offsets_of(list(counts))
         taken = Ragged(offsets, np.arange(offsets[-1], dtype=np.int32)).take(self.of_axiom)
         return taken.rows(), taken.values
@@ -118,7 +118,10 @@ class Patterns(Sequence[Pattern]):
         return self.axioms.where(self.mask(map(test, pattern.stated) for pattern in self))
 
     def filled(self, texts: Sequence[str], axioms: Array, items: Array) -> tuple[Array, Array]:
-        """A table of strings, and where each axiom's item is in it. A text is a lone slot, or has none."""
+        """A table of strings, and the index in it of each axiom's item.
+
+        Each of the texts is a single slot, or has none.
+        """
         places = np.array(
             [place_and_chain(t.split(MARK)[1])[0] if MARK in t else -1 for t in texts], np.int32
         )
@@ -171,7 +174,7 @@ class Patterns(Sequence[Pattern]):
 
 
 def _blanking(values: Values, variants: Array) -> Array:
-    """By token, what stands for it in a shape: itself, or for a slot a negative number for its variant."""
+    """Maps each token to itself or, if it can be a slot, to a negative number that encodes its variant."""
     axioms = values.axioms
     largest = max(code.values.max(initial=0) for code in (axioms.code, axioms.sets))
     table = np.arange(max(len(variants), (largest >> SORT_BITS) + 1) << SORT_BITS, dtype=np.int32)

@@ -16,7 +16,7 @@ from ontocarve.formats.documents import read_document
 from ontocarve.formats.imports import (
     Document,
     FindImport,
-    Library,
+    ImportResolver,
     missing_import_error,
     with_anonymous_individuals_apart,
 )
@@ -36,11 +36,11 @@ class Upload:
     documents: list[Ontology]
     """The root, then its import closure."""
     syntax: str
-    """The root's: a name in `FORMATS`, or "rf2"."""
+    """The root document's syntax: a name in `FORMATS`, or "rf2"."""
     warnings: list[ReadWarning]
     term_sets: dict[str, list[str]]
     missing_imports: list[str]
-    """Those that the caller chose to go on without."""
+    """The imports that were not found, and that the caller chose to ignore."""
     uploads: list[str | None]
     """For each document, the id of the earlier upload that it came from."""
     looked_up: dict[str, str | None]
@@ -59,9 +59,9 @@ def read_upload(
     unpacker = Unpacker(limits, path.stat().st_size)
     context = Context(within(progress, _UNPACKED, _PARSED))
     with path.open("rb") as file, unpacker.gunzipped(file, within(progress, 0, _UNPACKED)) as stream:
-        root, library = _read_root(stream, root_name, unpacker, find_import, context)
+        root, resolver = _read_root(stream, root_name, unpacker, find_import, context)
     progress(_PARSED, "resolving imports")
-    imported, missing = library.closure(root)
+    imported, missing = resolver.closure(root)
     if missing and not ignore_missing_imports:
         raise missing_import_error(missing)
     for iri in missing:
@@ -74,35 +74,35 @@ def read_upload(
         term_sets=root.context.term_sets,
         missing_imports=missing,
         uploads=[document.upload.id if document.upload else None for document in documents],
-        looked_up={iri: found.id if found else None for iri, found in library.looked_up.items()},
+        looked_up={iri: found.id if found else None for iri, found in resolver.looked_up.items()},
     )
 
 
 def _read_root(
     stream: BinaryIO, root_name: str | None, unpacker: Unpacker, find_import: FindImport, context: Context
-) -> tuple[Document, Library]:
-    library = Library({}, find_import)
+) -> tuple[Document, ImportResolver]:
+    resolver = ImportResolver({}, find_import)
     if not is_zip(stream):
         if root_name:
             raise InputError("unknown_root", "`root` names a file in a zip, and this is not a zip.")
-        root = read_document(stream, "", library, context.progress)
-        library.add(root)
-        return root, library
+        root = read_document(stream, "", resolver, context.progress)
+        resolver.add(root)
+        return root, resolver
     archive = unpacker.open_zip(stream)
     with rf2.packages(archive, unpacker) as packages:
         if packages:
-            return _read_release(packages, unpacker, library, Context(context.progress)), library
+            return _read_release(packages, unpacker, resolver, Context(context.progress)), resolver
     bundle = Bundle(archive, unpacker, find_import)
-    return bundle.read(context, root_name), bundle.library
+    return bundle.read(context, root_name), bundle.resolver
 
 
 def _read_release(
-    packages: list[ZipFile], unpacker: Unpacker, library: Library, context: Context
+    packages: list[ZipFile], unpacker: Unpacker, resolver: ImportResolver, context: Context
 ) -> Document:
     """An import can only add, so an extension is read again with the edition whose rows it overrides."""
     with archive_faults("zip"):
         ontology = rf2.read(packages, context)
-    edition = next(filter(None, map(library.earlier, ontology.imports)), None)
+    edition = next(filter(None, map(resolver.earlier, ontology.imports)), None)
     if edition and not edition.releases:
         detail = "The edition was not uploaded as RF2, so what this extension inactivates stays in force."
         context.warn("edition_not_rf2", detail)
@@ -118,7 +118,7 @@ def _read_release(
         ontology = replace(ontology, axioms=[axiom for axiom in ontology.axioms if axiom in in_force])
         added = set(ontology.axioms)
         rest = [axiom for axiom in whole.axioms if axiom not in added]
-        library.adopt(edition, [Ontology(iri=edition.iri, version_iri=edition.version_iri, axioms=rest)])
+        resolver.adopt(edition, [Ontology(iri=edition.iri, version_iri=edition.version_iri, axioms=rest)])
     return Document(ontology, syntax="rf2", context=context)
 
 

@@ -33,7 +33,7 @@ class Entry(NamedTuple):
     label: str
     verdict: str
     status: str
-    """What the term was to its set when the sheet was made."""
+    """The term's status in its set when the sheet was made."""
     reason: str = ""
     definition: str = ""
 
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
 def write_csv(entries: Iterable[Entry]) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows(map(spreadsheet_cell, row) for row in (Entry._fields, *entries))
-    # Without the mark, Excel takes UTF-8 for its own code page.
+    # Without a byte order mark, Excel does not read the file as UTF-8.
     return text.getvalue().encode("utf-8-sig")
 
 

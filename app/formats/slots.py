@@ -1,4 +1,4 @@
-"""Text with slots, so that a writer spells one axiom of each pattern and the others are filled in."""
+"""Text with slots (placeholders). A writer renders one axiom per pattern, and the rest are filled in."""
 
 from __future__ import annotations
 
@@ -13,7 +13,7 @@ from ontocarve.owl.code import numbering
 
 _BETWEEN = "Z" + os.urandom(8).hex()
 MARK = f"urn:slot:{_BETWEEN}:"
-"""Stands on both sides of a slot. It is random, so no file has it, and it passes for an IRI or a word."""
+"""Delimits a slot. It is random, so no file contains it, and it is valid as an IRI and as a word."""
 SERIAL = -1
 """The place of the slot that is filled with a number of the axiom's own."""
 
@@ -68,7 +68,7 @@ class Slots:
 
 
 def spelling(function: Function) -> Function:
-    """Lets a function of a text take a lone slot. It is then put off until the slot is filled."""
+    """Lets a text function accept a single slot. The call is then deferred until the slot is filled."""
 
     @wraps(function)
     def spell(text: str, *arguments: Any) -> str:
@@ -107,5 +107,5 @@ def place_and_chain(between_marks: str) -> tuple[int, int]:
 
 
 def example(text: str) -> str:
-    """A text itself, or a value of the slot."""
+    """The text itself or, for a slot, an example of its values."""
     return text.example if type(text) is Template else text

@@ -1,4 +1,4 @@
-"""Rows of text from delimited files and workbooks, and cells that a spreadsheet leaves as they are."""
+"""Reads rows of text from delimited files and workbooks, and escapes cells for spreadsheets."""
 
 import csv
 import io
@@ -121,7 +121,7 @@ def _lines(margin: list[str], rows: Iterable[Iterable[object]]) -> Iterator[Line
 
 def _text(value: object) -> str:
     if isinstance(value, float) and value.is_integer():
-        # A longer number has lost digits, which this form gives away.
+        # A longer number has lost digits. Scientific notation marks it, so that it is refused later.
         return str(int(value)) if abs(value) < 10**_EXACT_DIGITS else f"{value:.14E}"
     return str(value).replace("\xa0", " ").strip()
 

@@ -9,7 +9,7 @@ from ontocarve.owl.errors import InputError
 
 SAMPLE = 100
 """How many rows, and how many columns, tell a file's layout."""
-# These words only settle what the ontology leaves open.
+# Headings decide only where looking the cells up in the ontology does not.
 _TERM_HEADING = re.compile(
     r"(term|concept|class|entity|ontology|obo|seed|snomed(ct)?|sct|pref|preferred|rdfs)?"
     r"(iri|uri|curie|id|identifier|code|label|name|term|seed|concept|class)s?"
@@ -38,15 +38,15 @@ def choose_columns(cells: TermCells, header: Line, rows: list[Line], wanted: str
     def agreeing(a: int, b: int) -> int:
         return sum(map(cells.agree, bodies[a], bodies[b]))
 
-    def merit(n: int) -> tuple[bool, ...]:
+    def preference(n: int) -> tuple[bool, ...]:
         # Unknown ids count too, or their labels would hide that they are wrong.
         is_headed = is_heading(keys[n])
         has_terms = 2 * known[n] > max(known) or (has_ids[n] and (is_headed or not keys[n]))
         is_main = not _OTHER_HEADING.search(keys[n])
         return has_terms, is_main, has_ids[n], is_headed, is_headed and not _LABEL_HEADING.search(keys[n])
 
-    most = max(map(merit, places), default=())
-    best = [n for n in places if (wanted in (keys[n], str(n + 1)) if wanted else merit(n) == most)]
+    most = max(map(preference, places), default=())
+    best = [n for n in places if (wanted in (keys[n], str(n + 1)) if wanted else preference(n) == most)]
     if wanted and not best:
         raise _refusal("unknown_column", "The file has no such column, but has", header, list(places))
     place = max(best, key=lambda n: (known[n], any(table[n])), default=0)

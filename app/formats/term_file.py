@@ -105,7 +105,7 @@ class TermReader:
         return sum(any(map(counts, cells[:SAMPLE])) for cells in rows)
 
     def _header(self, top: list[Line]) -> Line:
-        """The lines above it are titles."""
+        """Finds the header row. The lines above it are titles."""
         named = (line for line in top if self._column in map(key, line.cells))
         if self._column and not self._column.isdecimal() and (header := next(named, None)):
             return header
@@ -113,7 +113,7 @@ class TermReader:
         headed = None
         for line, below in pairwise(lines):
             headed = line if _is_row_of_words(line) and _has_heading(line) else headed
-            if _is_row_of_words(line) and self._stands_over(line, below):
+            if _is_row_of_words(line) and self._is_header_of(line, below):
                 return headed or line
             if line.width > 1 and self._has_term(line):
                 break
@@ -129,8 +129,8 @@ class TermReader:
             self.warnings.append(f'"{first}" names a term. If it is a header, give it as `column`.')
         return _NO_HEADER
 
-    def _stands_over(self, line: Line, below: Line) -> bool:
-        """Whether a row of words is a header even so, since an ontology may have a term called "name"."""
+    def _is_header_of(self, line: Line, below: Line) -> bool:
+        """Whether a row of words is a header, even if the ontology has a term called "name"."""
         over_ids = [
             cell for cell, lower in zip(line.cells, below.cells, strict=False) if cell and is_id(lower)
         ]

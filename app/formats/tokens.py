@@ -11,7 +11,7 @@ from ontocarve.owl.progress import Progress
 
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"', re.DOTALL)
 STRING_OR_COMMENT = rf'{_STRING.pattern}|(?P<open>".*)|(?P<comment>\#[^\r\n]*+)'
-"""Part of each pattern, and its only groups. An unclosed string takes the rest of its block."""
+"""Each token pattern includes this, and no other groups. An unclosed string runs to the block's end."""
 
 _BLOCK_BYTES = 1 << 20
 

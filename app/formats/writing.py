@@ -37,8 +37,7 @@ FORMATS = {
 
 def write(ontology: Ontology, format: str, out: BinaryIO) -> CodedAxioms:
     """Writes in one of `FORMATS`, and returns the axioms that its syntax could not hold."""
-    left_out: CodedAxioms = import_module(f"ontocarve.formats.{FORMATS[format].writer}").write(ontology, out)
-    return left_out
+    return import_module(f"ontocarve.formats.{FORMATS[format].writer}").write(ontology, out)
 
 
 def left_out_document(ontology: Ontology, left_out: CodedAxioms) -> bytes:

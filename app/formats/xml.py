@@ -1,4 +1,4 @@
-"""XML from strangers: an expat parser that opens nothing and expands little, and escaping for writers."""
+"""Safe parsing of untrusted XML, with no external entities and bounded expansion; escaping for writers."""
 
 import re
 from functools import cache
@@ -16,13 +16,14 @@ MAX_ENTITY_LENGTH = 65_536
 MAX_TAG_BYTES = 16 << 20
 
 XML = "http://www.w3.org/XML/1998/namespace"
+XML_BASE = f"{XML} base"
 NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 """The characters that XML 1.0 cannot hold, even as references."""
 
 _BLOCK_BYTES = 1 << 20
 _ENTITY_REFERENCE = re.compile(r"&([^&;#]+);")
-_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
-_IRI_PARTS = re.compile(rf"({_SCHEME.pattern})?(//[^/?#]*)?([^?#]*)(\?[^#]*)?(.*)", re.DOTALL)
+SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_IRI_PARTS = re.compile(rf"({SCHEME.pattern})?(//[^/?#]*)?([^?#]*)(\?[^#]*)?(.*)", re.DOTALL)
 _CUT_SHORT = {
     expat.errors.XML_ERROR_NO_ELEMENTS,
     expat.errors.XML_ERROR_UNCLOSED_TOKEN,
@@ -77,7 +78,7 @@ def parse_xml(parser: expat.XMLParserType, stream: BinaryIO, progress: Progress 
 
 def resolve(base: str, reference: str) -> str:
     """The IRI that a reference stands for, as in RFC 3986."""
-    if _SCHEME.match(reference):
+    if SCHEME.match(reference):
         return reference
     if reference.startswith("#"):
         return base.partition("#")[0] + reference

@@ -181,8 +181,7 @@ class _Links:
             Ragged.grouped(rows[:, end], np.arange(len(rows)), count) for end in (0, 2)
         )
         parthood = rows[np.isin(rows[:, 1], part_whole_properties(stored))]
-        pairs = distinct(parthood[:, 0].astype(np.int64) << 32 | parthood[:, 2])
-        self.wholes = Ragged.grouped(pairs >> 32, pairs & 0xFFFFFFFF, count)
+        self.wholes = Ragged.of_pairs(parthood[:, 0], parthood[:, 2], count)
         self.parts = self.wholes.transposed(count)
 
 

@@ -90,7 +90,7 @@ class CodedAxioms(Sequence[Axiom]):
         return coded
 
     def extend(self, axioms: Iterable[Axiom]) -> None:
-        """They must be new, unless they are declarations."""
+        """Adds axioms. They must be new, unless they are declarations."""
         added, encoder = sorted(set(axioms), key=repr), Encoder()
         plain = {axiom: encoder.encode(axiom) for axiom in dict.fromkeys(map(bare, added))}
         sets = {notes: encoder.encode(notes) for notes in dict.fromkeys(axiom.annotations for axiom in added)}
@@ -120,7 +120,7 @@ class CodedAxioms(Sequence[Axiom]):
         self._sort(np.concatenate((self.statements, np.array(more, np.int32).reshape(-1, 2))))
 
     def where(self, is_kept: Array) -> CodedAxioms:
-        """Those of the statements."""
+        """Only the statements that the mask keeps."""
         part = copy(self)
         part.statements = self.statements[is_kept]
         is_new = _differs(part.statements[:, 0])

@@ -270,10 +270,7 @@ def _arrays(tables: Tables) -> dict[str, Array]:
     stated_properties = assertions[:, Column.PROPERTY].copy()
 
     def stated_with(iri: str) -> Array:
-        rows: Array = (
-            assertions[stated_properties == properties[iri]] if iri in properties else assertions[:0]
-        )
-        return rows
+        return assertions[stated_properties == properties[iri]] if iri in properties else assertions[:0]
 
     labels = _labels([stated_with(iri) for iri in LABEL_PROPERTIES], tables.forms, slots)
     deprecated = [

@@ -74,8 +74,7 @@ def _without_other_properties(stored: StoredOntology, axiom_ids: list[int], name
     ids = np.array(axiom_ids, np.int32)
     signatures = stored.signatures.take(ids)
     is_other = np.isin(signatures.values, np.setdiff1d(stored.ids_of(ex.ObjectProperty), names))
-    direct: list[int] = np.delete(ids, signatures.rows()[is_other]).tolist()
-    return direct
+    return np.delete(ids, signatures.rows()[is_other]).tolist()
 
 
 def _is_individual(expression: ex.ClassExpression) -> bool:

@@ -14,7 +14,7 @@ from msgspec.structs import replace
 from ontocarve.formats import functional
 from ontocarve.formats.grammar import lacks_an_operand
 from ontocarve.formats.losses import LOSS_NOTE, WITHDRAWAL
-from ontocarve.formats.manchester.restating import restated
+from ontocarve.formats.manchester.equivalents import restated
 from ontocarve.formats.reading import read_upload
 from ontocarve.formats.writing import write
 from ontocarve.owl import axioms as ax

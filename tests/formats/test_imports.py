@@ -5,7 +5,7 @@ from itertools import permutations
 import pytest
 
 from ontocarve.formats import functional
-from ontocarve.formats.imports import Earlier
+from ontocarve.formats.imports import EarlierUpload
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
@@ -28,7 +28,7 @@ def catalog(**paths):
 def uploads(**by_name):
     """Oldest first."""
     return {
-        f"http://x/{name}": Earlier(
+        f"http://x/{name}": EarlierUpload(
             name, time, f"http://x/{name}", None, partial(list, map(functional.parse, texts))
         )
         for time, (name, texts) in enumerate(by_name.items())

@@ -1,7 +1,7 @@
 import pytest
 
 from ontocarve.formats import functional, manchester
-from ontocarve.formats.manchester.restating import restated
+from ontocarve.formats.manchester.equivalents import restated
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
@@ -82,7 +82,7 @@ def test_frames(frames, expected):
     [
         ("SubClassOf: B C", "found 'C'"),
         ("SubClassOf: r some ,", "expected a class expression"),
-        ("SubClassOf: y:B", "prefix 'y:' of y:B is not declared"),
+        ("SubClassOf: y:B", "in y:B, the prefix 'y:' is not declared"),
         ("SubClassOf: r min many", "'many' is not a cardinality"),
         ("SubClassOf: 'ball game'", "is a label"),
         ("Characteristics: Functional", "expected a section of this frame"),

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from ontocarve.formats.obo.tags import tag_iri
 from ontocarve.formats.patterns import Patterns
-from ontocarve.formats.values import Values
+from ontocarve.formats.slot_values import Values
 from ontocarve.formats.writing import FORMATS
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex

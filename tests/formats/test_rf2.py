@@ -9,7 +9,7 @@ import ontocarve
 from benchmarks.snomed_like import ACCEPTABLE, write_release
 from ontocarve.formats import functional, rf2
 from ontocarve.formats.context import Context
-from ontocarve.formats.imports import Earlier
+from ontocarve.formats.imports import EarlierUpload
 from ontocarve.formats.rf2.descriptions import (
     FULLY_SPECIFIED_NAME,
     GB_ENGLISH,
@@ -200,7 +200,7 @@ def test_an_extension_alone_overrides_the_edition_that_it_imports(tmp_path):
     with pytest.raises(InputError, match=INTERNATIONAL_EDITION):
         read_bytes(zipped(extension()))
     (tmp_path / "edition").write_bytes(zipped(package(EDITION)))
-    edition = Earlier("e", 0, INTERNATIONAL_EDITION, None, list, [tmp_path / "edition"])
+    edition = EarlierUpload("e", 0, INTERNATIONAL_EDITION, None, list, [tmp_path / "edition"])
     own, imported = read_bytes(
         zipped(extension()), find_import={INTERNATIONAL_EDITION: edition}.get
     ).documents

@@ -7,12 +7,11 @@ from typing import Any, BinaryIO
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.grammar import Constructor, Malformed, cardinality, constructors, describe, too_deep
-from ontocarve.formats.names import unescaped
+from ontocarve.formats.names import declared_iri, unescaped
 from ontocarve.formats.tokens import STRING_OR_COMMENT, Tokens, text_blocks
 from ontocarve.owl.axioms import Annotation, Axiom
 from ontocarve.owl.expressions import MAX_NESTING, AnonymousIndividual, Facet, Literal, Node, as_set, literal
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 _TOKEN = re.compile(rf"""[A-Za-z]++\(|\)|<[^<>\n]*+>|{STRING_OR_COMMENT}|\^\^|[^\s()<>"=^]++|\S""", re.DOTALL)
 _MAX_DEPTH = MAX_NESTING + 2  # The ontology and the axiom stand outside the expressions.
@@ -111,13 +110,9 @@ class _Parser:
     def _iri(self, token: str) -> str:
         if token[0] == "<" and token[-1] == ">":
             return token[1:-1]
-        prefix, colon, local = token.partition(":")
-        if not colon:
+        if ":" not in token:
             raise Malformed(f"unexpected {token[:80]!r}")
-        namespace = self._prefixes.get(prefix, STANDARD_PREFIXES.get(prefix))
-        if namespace is None:
-            raise Malformed(f"the prefix '{prefix[:80]}:' is not declared")
-        return namespace + local
+        return declared_iri(token, self._prefixes)
 
     def _prefix(self, arguments: list[Any]) -> None:
         match arguments:

@@ -7,11 +7,10 @@ from typing import Any, BinaryIO
 from msgspec.structs import astuple
 
 from ontocarve.formats.grammar import arguments_of, lacks_an_operand
-from ontocarve.formats.lines import line_entry
 from ontocarve.formats.names import Abbreviations, bracketed, literal_text, node_id, usable_prefixes
-from ontocarve.formats.outline import Outline
+from ontocarve.formats.outline import Outline, line_entry
 from ontocarve.formats.patterns import Patterns
-from ontocarve.formats.values import Values
+from ontocarve.formats.slot_values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.coded import CodedAxioms

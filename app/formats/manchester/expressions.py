@@ -25,7 +25,7 @@ Named = TypeVar("Named", bound=ex.Entity)
 
 class Names(Protocol):
     def kinds(self, token: str) -> Collection[type[ex.Entity]]:
-        """What the name is known to be. May be empty."""
+        """The kinds of entity that the name is known to have. May be empty."""
 
     def entity(self, token: str, kind: type[Named]) -> Named:
         """The entity that the name means where only this kind can stand."""

@@ -6,11 +6,10 @@ from functools import cache
 from ontocarve.formats.grammar import Malformed
 from ontocarve.formats.manchester.expressions import ExpressionParser, Named
 from ontocarve.formats.manchester.keywords import SHORT_DATATYPES, TOKEN, built_in
-from ontocarve.formats.names import unescaped
+from ontocarve.formats.names import expanded, unescaped
 from ontocarve.formats.tokens import Tokens
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 Resolve = Callable[[str], Sequence[ex.Entity]]
 
@@ -54,9 +53,7 @@ class _ResolvedNames:
 
     def _meanings(self, token: str) -> Sequence[ex.Entity]:
         name = _unwrapped(token)
-        prefix, colon, local = name.partition(":")
-        iri = STANDARD_PREFIXES[prefix] + local if colon and prefix in STANDARD_PREFIXES else name
-        if entity := built_in(iri):
+        if entity := built_in(expanded(name, {}) or name):
             return [entity]
         return [*self._resolve(name)] or ([_UNPREFIXED[name]] if name in _UNPREFIXED else [])
 

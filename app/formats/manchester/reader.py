@@ -10,16 +10,16 @@ from msgspec.structs import replace
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.grammar import Malformed, too_deep
+from ontocarve.formats.manchester.equivalents import restored
 from ontocarve.formats.manchester.expressions import END, ExpressionParser, Named, is_literal
 from ontocarve.formats.manchester.keywords import CHARACTERISTICS, FRAMES, SHORT_DATATYPES, TOKEN, built_in
-from ontocarve.formats.manchester.restating import restored
 from ontocarve.formats.manchester.rules import read_rule
+from ontocarve.formats.names import declared_iri, expanded
 from ontocarve.formats.tokens import Tokens, text_blocks
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.progress import within
-from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 
 _FIRST_PASS = 0.2
 
@@ -54,7 +54,7 @@ class _DeclaredNames:
             self._last = token
             if previous in FRAMES:
                 self._framed.add((token, FRAMES[previous]))
-            # The second pass has the exact limit. This one spares a refused file the rest of the scan.
+            # The second pass applies the exact limit. This check only refuses a hopeless file early.
             depth += (token == "(") - (token == ")")
             if depth > 2 * ex.MAX_NESTING:
                 raise tokens.located(too_deep())
@@ -65,7 +65,7 @@ class _DeclaredNames:
         return self._last not in framed and any(token.startswith(self._last) for token in framed)
 
     def declare(self, imported: Iterable[ex.Entity]) -> None:
-        """Settles the kinds, once the prefixes and imports are known."""
+        """Fixes the kinds of the names, once the prefixes and imports are known."""
         for entity in imported:
             self._kinds[entity.iri].add(type(entity))
         for token, kind in self._framed:
@@ -75,11 +75,7 @@ class _DeclaredNames:
     def expanded(self, token: str) -> str | None:
         if token.startswith("<"):
             return token[1:-1]
-        prefix, colon, local = token.partition(":")
-        if not colon:
-            prefix, local = "", token
-        namespace = self.prefixes.get(prefix, STANDARD_PREFIXES.get(prefix))
-        return None if namespace is None or token.startswith("'") else namespace + local
+        return None if token.startswith("'") else expanded(token, self.prefixes)
 
     def kinds(self, token: str) -> Collection[type[ex.Entity]]:
         iri = self.expanded(token) or ""
@@ -97,11 +93,7 @@ class _DeclaredNames:
             return SHORT_DATATYPES[token].iri
         if token.startswith("'"):
             raise Malformed(f"{token[:80]} is a label, and a file must name terms by IRI or prefixed name")
-        iri = self.expanded(token)
-        if iri is None:
-            prefix = token.partition(":")[0] if ":" in token else ""
-            raise Malformed(f"the prefix '{prefix[:80]}:' of {token[:80]} is not declared")
-        return iri
+        return token[1:-1] if token.startswith("<") else declared_iri(token, self.prefixes)
 
 
 class _Document:

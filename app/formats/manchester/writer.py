@@ -1,4 +1,4 @@
-"""One frame per entity. What Protégé's parser would refuse is left out, or it would lose the whole file."""
+"""Writes a frame per entity. Axioms that Protégé cannot parse are left out, so that it opens the file."""
 
 from collections.abc import Callable, Iterator
 from functools import cache, partial
@@ -9,13 +9,13 @@ from msgspec.structs import astuple
 
 from ontocarve.formats.grammar import arguments_of
 from ontocarve.formats.losses import with_losses_noted
+from ontocarve.formats.manchester.equivalents import restated
 from ontocarve.formats.manchester.keywords import FACETS, FRAMES
 from ontocarve.formats.manchester.rendering import CHARACTERISTIC_WORDS, INFIX, NARY, NEGATIVE_FACTS, Renderer
-from ontocarve.formats.manchester.restating import restated
 from ontocarve.formats.names import Abbreviations, bracketed, literal_text, usable_prefixes
 from ontocarve.formats.outline import Entry, Frame, Level, Outline
 from ontocarve.formats.patterns import Pattern, Patterns
-from ontocarve.formats.values import Values
+from ontocarve.formats.slot_values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
@@ -28,8 +28,11 @@ _FRAME_KEYWORDS: dict[type, str] = {kind: keyword for keyword, kind in FRAMES.it
     ex.AnonymousIndividual: "Individual:"
 }
 _FRAME_ORDER = list(_FRAME_KEYWORDS)
-# The parser tells these from each other by name alone, so of an IRI that is both only the second is written.
-_RIVALS: dict[type[ex.Entity], type[ex.Entity]] = {ex.DataProperty: ex.ObjectProperty, ex.Datatype: ex.Class}
+# The parser tells these kinds apart only by name, so an IRI that has both is written as the second.
+_PUNNED_WITH: dict[type[ex.Entity], type[ex.Entity]] = {
+    ex.DataProperty: ex.ObjectProperty,
+    ex.Datatype: ex.Class,
+}
 _UNANNOTATED = (ax.Declaration, ax.DatatypeDefinition, ax.DLSafeRule)
 # Each of these holds one list, so two axioms need two headings.
 _SINGLE_SECTIONS = ("DisjointUnionOf", "HasKey", "SubPropertyChain")
@@ -75,7 +78,7 @@ class _Frames:
         )
         datatypes = {node.datatype for node in nodes if isinstance(node, ex.Literal)} - {XSD_STRING}
         self._undeclared: set[Subject] = {node for node in nodes if isinstance(node, ex.AnonymousIndividual)}
-        """What has a frame, though the document has no declaration for it."""
+        """The entities that need a frame although the document does not declare them."""
         self._undeclared.update(
             ex.Datatype(iri) for iri in datatypes if ex.Datatype not in patterns.kinds(iri)
         )
@@ -118,7 +121,7 @@ class _Frames:
     def _is_unwritable(self, node: ex.Node) -> bool:
         if isinstance(node, ex.Facet):
             return node.iri not in FACETS.values()
-        return isinstance(node, ex.Entity) and _RIVALS.get(type(node)) in self._patterns.kinds(node.iri)
+        return isinstance(node, ex.Entity) and _PUNNED_WITH.get(type(node)) in self._patterns.kinds(node.iri)
 
     def _place_of(self, axiom: ax.Axiom) -> _Place | None:
         if self._unwritable and not self._unwritable.isdisjoint(parts(axiom)):

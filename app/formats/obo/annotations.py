@@ -17,7 +17,7 @@ Annotations = tuple[Annotation, ...]
 Assertion = Callable[[str, str], AnnotationAssertion]
 """Takes the subject's IRI and the clause's value."""
 Statement = tuple[str, tuple[str, str], str, Annotations]
-"""What a clause says of any subject, as the columns of `AxiomTable.assertions` after the first."""
+"""A clause apart from its subject: the columns of `AxiomTable.assertions` after the first."""
 
 TRUE = Literal("true", XSD_BOOLEAN)
 
@@ -47,7 +47,7 @@ class AnnotationMapping:
         self.iri = cache(names.iri)
         self.statement = cache(self._statement)
         self.of_qualifiers = cache(self._of_qualifiers)
-        # What recurs is mostly in one stanza or its neighbours.
+        # Values mostly recur within a stanza or its neighbours, so a small cache is enough.
         recent = lru_cache(1 << 12)
         self._repr = recent(repr)
         self._source = cache(self._of_xref)
@@ -126,7 +126,7 @@ class AnnotationMapping:
         )
 
     def _in_order(self, annotations: Sequence[Annotation]) -> Annotations:
-        """As `as_set`, without a new `repr` each time."""
+        """Like `as_set`, but with cached `repr`s."""
         return tuple(sorted(set(annotations), key=self._repr) if len(annotations) > 1 else annotations)
 
     def _about(self, xref: Xref) -> Annotations:

@@ -1,4 +1,4 @@
-"""Maps all stanzas, a tag at a time. A clause that recurs is mapped once, whatever it is about."""
+"""Maps all stanzas to axioms, one tag at a time. A repeated clause is parsed only once."""
 
 from collections.abc import Iterator
 from itertools import chain
@@ -9,7 +9,7 @@ import numpy as np
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo.annotations import exact_ids
 from ontocarve.formats.obo.mapping import Mapping, merged_into
-from ontocarve.formats.obo.stanzas import Clause, Document, Stanza, syntax_error
+from ontocarve.formats.obo.stanzas import Clause, Document, Stanza, at_line, syntax_error
 from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import Implied
 from ontocarve.owl.arrays import Array, renumbered, row_keys, stable_order
@@ -29,10 +29,8 @@ def stanza_id(stanza: Stanza, clauses: list[Clause]) -> str:
     if len(stated) > 1:
         raise syntax_error(stated[1][0], "the stanza has a second id; a [Term] line may be missing")
     line, _, value = stated[0]
-    try:
+    with at_line(line):
         return _lone_id(value)
-    except ClauseError as error:
-        raise syntax_error(line, str(error)) from error
 
 
 def _lone_id(value: str) -> str:
@@ -52,7 +50,7 @@ class Body:
         self._stanzas = np.flatnonzero(is_known)
         self._ids: list[str] = []
         self._subjects: Array = np.empty(0, np.int32)
-        """These three go by a stanza's place among the known ones."""
+        """`_stanzas`, `_ids` and `_subjects` have an entry for each stanza of a known kind."""
         stanzas = document.starts.searchsorted(np.arange(len(document.lines)), "right") - 1
         self._lines = document.lines[is_known[stanzas]]
         self._owners = (is_known.cumsum() - 1)[stanzas[is_known[stanzas]]]
@@ -111,7 +109,7 @@ class Body:
             )
         return codes
 
-    # Each of these three takes a tag's distinct values, and for each clause its value's place and its stanza.
+    # The next three take a tag's distinct values and, for each clause, its value's index and stanza.
 
     def _annotate(self, tag: str, values: list[str], places: Array, owners: Array) -> None:
         table = self._stated
@@ -150,23 +148,21 @@ class Body:
         return self._mapping.entity(self._document.kinds[self._stanzas.item(place)], self._ids[place])
 
     def _raise_first_fault(self, namespace: str | None) -> None:
-        """Goes through a faulty file in its own order."""
+        """Reads a faulty file clause by clause, to report its first error with the line."""
         for stanza in map(self._document.stanza, self._stanzas.tolist()):
             clauses = self._document.clauses(stanza)
             entity = self._mapping.entity(stanza.kind, stanza_id(stanza, clauses))
             if namespace and all(tag != "namespace" for _, tag, _ in clauses):
                 clauses.append((stanza.line, "namespace", namespace))
             for line, tag, value in clauses:
-                try:
+                with at_line(line):
                     if tag == "alt_id":
                         _lone_id(value)
                     if tag != "id":
                         self._mapping.axiom(entity, tag, value)
-                except ClauseError as error:
-                    raise syntax_error(line, str(error)) from error
 
 
 def _groups(keys: Array) -> list[Array]:
-    """The places of each key."""
+    """The indices at which each distinct key occurs."""
     order = stable_order(keys)
     return np.split(order, np.flatnonzero(np.diff(keys[order])) + 1) if len(keys) else []

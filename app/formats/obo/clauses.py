@@ -1,4 +1,4 @@
-"""The OBO clauses that come closest to an axiom. The writer reads each back before it trusts it."""
+"""The OBO clauses that best express an axiom. The writer checks each by reading it back."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -46,7 +46,7 @@ class Unwritable(Exception):
     """A name or value that not every OBO reader would understand."""
 
 
-class Phrasing:
+class ClauseWriter:
     def __init__(self, names: Names, ids: Mapping[str, str]) -> None:
         """`ids` are those that the ontology itself records, by IRI."""
         self.id_of: Callable[[str], str] = lambda iri: ids.get(iri) or names.id(iri)
@@ -210,7 +210,7 @@ TEXT_TESTS: dict[Callable[[str], object], tuple[str, ...]] = {
     _WORD.fullmatch: _WORD_TAGS,
     PREFIXED_ID.fullmatch: SUCCESSOR_TAGS,
 }
-"""What decides how a text under those tags is phrased, or read back."""
+"""The tests of a text that decide how it is written, or read back, under these tags."""
 
 
 def _xref(text: str, notes: Annotations, listed: bool) -> str:

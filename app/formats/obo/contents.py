@@ -5,7 +5,7 @@ from itertools import compress, groupby
 
 import numpy as np
 
-from ontocarve.formats.obo.drafting import TAG_ORDER, Clause, Draft, heading
+from ontocarve.formats.obo.clause_selection import TAG_ORDER, Clause, ClauseSelector, heading
 from ontocarve.formats.obo.inventory import Fact, Inventory, fact, text_fact
 from ontocarve.formats.obo.mapping import merged_into
 from ontocarve.formats.obo.names import Names
@@ -27,12 +27,12 @@ class Contents:
     def __init__(self, patterns: Patterns, names: Names) -> None:
         self._patterns = patterns
         self.inventory = inventory = Inventory(patterns, names)
-        draft = Draft(patterns, inventory, names)
-        self.phrasing = draft.phrasing
-        self._outline = outline = Outline(patterns, map(draft.entries, patterns, patterns.examples))
+        selector = ClauseSelector(patterns, inventory, names)
+        self.clause_writer = selector.clause_writer
+        self._outline = outline = Outline(patterns, map(selector.entries, patterns, patterns.examples))
         outline.keep(outline.about(inventory.stanzas))
 
-        ids = dict(zip(inventory.stanzas, map(self.phrasing.id_of, inventory.stanzas), strict=True))
+        ids = dict(zip(inventory.stanzas, map(self.clause_writer.id_of, inventory.stanzas), strict=True))
         says_id = text_fact("id")
         identifying = inventory.statements((says_id, iri, id) for iri, id in ids.items())
         shorthands = inventory.statements(
@@ -43,7 +43,7 @@ class Contents:
             for iri, former in self._texts("alt_id")
             for axiom in merged_into(inventory.stanzas[iri](iri), names.iri(former))
         )
-        # What a reader adds by itself needs no clause.
+        # Axioms that every OBO reader adds by itself need no clause.
         needless = np.concatenate((identifying, shorthands, merged[: len(merged) * (merged >= 0).all()]))
         outline.keep(outline.flags(_is_id) | ~np.isin(outline.statements, needless))
         stanzas = self._without_empty_stanzas()
@@ -61,7 +61,7 @@ class Contents:
             Implied.IDS: identifying[np.fromiter(map(stanzas.__contains__, ids), np.bool_, len(ids))],
             Implied.ALTERNATIVE_IDS: merged,
         }
-        """The statements that the stanzas bring along, with -1 for each that the ontology lacks."""
+        """The statements that a reader adds for the stanzas, with -1 for each that the ontology lacks."""
         self._names = {ids[iri]: text for iri, text in self._texts("name")}
 
     def sample(self) -> str:
@@ -70,7 +70,7 @@ class Contents:
         return "\n".join(dict.fromkeys(self._outline.entries[entry].item.example for entry in used))
 
     def rest(self, given: Iterable[Array]) -> Array:
-        """By statement, whether neither a clause nor any of the given ones brings it back."""
+        """For each statement, whether no clause states it and it is not among the given ones."""
         is_held = self._exact.copy()
         for statements in given:
             is_held[statements[statements >= 0]] = True
@@ -112,7 +112,7 @@ class Contents:
         return compress(found, self._outline.held(lambda entry: entry.item.tag == tag)[statements].tolist())
 
     def _without_empty_stanzas(self) -> set[str]:
-        """A file's stanzas all have ids, so an entity with neither id nor clause was only mentioned in it."""
+        """Every stanza that was read has an id, so an entity with no id and no clause gets no stanza."""
         outline, stanzas = self._outline, set(self.inventory.stanzas)
         identified = stanzas & self.inventory.identified
         if not identified or identified == stanzas:
@@ -145,14 +145,14 @@ def _fillers(axiom: ax.Axiom) -> Iterator[Fact]:
 
 
 def _plain_key(axiom: ax.Axiom) -> Iterator[tuple[str, str, str]]:
-    """It is the same for any two annotation assertions that have one plain copy."""
+    """A key that two annotation assertions share if they have the same plain copy."""
     match axiom:
         case ax.AnnotationAssertion(property, str(subject), ex.Literal(value) | str(value)):
             yield property.iri, subject, "" if property.iri in _SUCCESSORS else value
 
 
 def _without_repeats(chunk: bytes) -> bytes:
-    """Two axioms may have one plain copy. An operand that stands twice is no such case."""
+    """Drops repeated lines, since two axioms may have one plain copy. Repeated operands stay."""
     kept = (
         b"\n".join(same) if line.startswith((b"intersection_of", b"union_of")) else line
         for line, same in groupby(chunk.split(b"\n"))

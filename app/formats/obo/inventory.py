@@ -17,7 +17,7 @@ from ontocarve.owl.arrays import Array
 from ontocarve.owl.vocabulary import DEPRECATED, OBO, OBSOLESCENCE_REASON, REPLACED_BY
 
 Fact = tuple[str, str, str]
-"""An axiom without annotations as what it says, whom about, and its value."""
+"""An axiom without annotations, as a predicate, a subject and a value."""
 
 _SHORTHAND = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
 _IMPLIED_OF_TERMS = (tag_iri("id"), DEPRECATED, REPLACED_BY, OBSOLESCENCE_REASON)
@@ -43,7 +43,7 @@ def fact(axiom: ax.Axiom) -> Fact | None:
 
 
 def text_fact(tag: str) -> str:
-    """What the facts say that give a plain text under the tag."""
+    """The predicate of the facts that give a plain text under the tag."""
     found = fact(assertion(tag, "", ex.Literal("")))
     assert found
     return found[0]

@@ -56,7 +56,7 @@ class Mapping:
         self.relations: set[str] = set()
         self.metadata_relations: set[str] = set()
         self.class_level_relations: set[str] = set()
-        """These three hold IRIs, and are filled from the Typedefs before any clause is mapped."""
+        """The three sets of relations hold IRIs, and are filled from the Typedefs first."""
         self._context = context
         self._class = cache(lambda id: ex.Class(self.iri(id)))
         self._relation = cache(lambda id: ex.ObjectProperty(self.iri(id)))
@@ -107,7 +107,7 @@ class Mapping:
             yield ax.EquivalentClasses((defined, definition), annotations=annotations)
 
     def implied_by_tags(self) -> dict[Implied, list[ax.Axiom]]:
-        """What the mapping says of the tags met so far."""
+        """The declarations and labels that the OBO mapping adds for the tags met so far."""
         used, label = self.annotations.tags, ex.AnnotationProperty(LABEL)
         return {
             Implied.TAG_DECLARATIONS: [ax.Declaration(property) for property in used.values()],

@@ -8,13 +8,12 @@ from ontocarve.formats.context import Context
 from ontocarve.formats.obo import syntax
 from ontocarve.formats.obo.annotations import boolean
 from ontocarve.formats.obo.body import Body, stanza_id
-from ontocarve.formats.obo.ending import check_ending
 from ontocarve.formats.obo.header import Header, idspaces, setting
 from ontocarve.formats.obo.mapping import Mapping, plain
 from ontocarve.formats.obo.names import Names, ontology_iri, version_iri
-from ontocarve.formats.obo.stanzas import Clause, Document, decoded, syntax_error
-from ontocarve.formats.obo.syntax import ClauseError
+from ontocarve.formats.obo.stanzas import Clause, Document, at_line, decoded
 from ontocarve.formats.obo.tags import NOT_IMPLIED, REMARK, VIEW_TAG, Implied
+from ontocarve.formats.obo.truncation import check_not_truncated
 from ontocarve.owl.axioms import Axiom
 from ontocarve.owl.expressions import as_set
 from ontocarve.owl.ontology import Ontology
@@ -28,12 +27,12 @@ def read(stream: BinaryIO, context: Context) -> Ontology:
     ontology, implied = translate(document, context)
     for axioms in implied.values():
         ontology.axioms.extend(axioms)
-    check_ending(document, bool(ontology.imports), context)
+    check_not_truncated(document, bool(ontology.imports), context)
     return ontology
 
 
 def translate(document: Document, context: Context) -> tuple[Ontology, dict[Implied, Sequence[Axiom]]]:
-    """What the clauses state, and apart from that what they imply."""
+    """The ontology that the clauses state and, separately, the axioms that they imply."""
     clauses = document.clauses(document.header)
     notes = map(_NOT_IMPLIED.match, map(document.line, range(document.header.end)))
     not_implied: list[str] = next((found[1].split() for found in notes if found), [])
@@ -46,11 +45,9 @@ def translate(document: Document, context: Context) -> tuple[Ontology, dict[Impl
     unstated = {"data-version": data_version, "format-version": Implied.FORMAT_VERSION in not_implied}
     header = Header(mapping.annotations)
     for line, tag, value in clauses:
-        try:
+        with at_line(line):
             if not unstated.get(tag) and not value.startswith(f"{REMARK} {NOT_IMPLIED}"):
                 header.add(tag, value)
-        except ClauseError as error:
-            raise syntax_error(line, str(error)) from error
 
     axioms = AxiomTable(header.axioms)
     body = Body(document, mapping, axioms, context)
@@ -73,7 +70,7 @@ def translate(document: Document, context: Context) -> tuple[Ontology, dict[Impl
         prefixes=header.embedded.prefixes | prefixes,
     )
     implied: dict[Implied, Sequence[Axiom]] = {**body.implied, **mapping.implied_by_tags()}
-    # Its caches refer to it, and the collector is off while a file is loaded.
+    # Break the reference cycles through the caches, since garbage collection is off during loading.
     vars(mapping.annotations).clear()
     vars(mapping).clear()
     return ontology, {kind: added for kind, added in implied.items() if kind not in not_implied}
@@ -92,15 +89,13 @@ def _survey_relations(document: Document, names: Names, mapping: Mapping) -> lis
         clauses = document.clauses(stanza)
         ids.append(id := stanza_id(stanza, clauses))
         for line, tag, value in clauses:
-            try:
+            with at_line(line):
                 if tag in flagged and boolean(value)[0]:
                     flags.append((tag, id))
                 elif tag == "xref" and ":" not in id:
                     xref = syntax.lone_xref(value).id
                     if ":" in xref and (id not in names.shorthands or xref.startswith(("RO:", "BFO:"))):
                         names.shorthands[id] = xref
-            except ClauseError as error:
-                raise syntax_error(line, str(error)) from error
     mapping.relations.update(map(names.iri, ids))
     for tag, id in flags:
         flagged[tag].add(names.iri(id))

@@ -2,12 +2,15 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from ontocarve.formats.grammar import Malformed, not_utf8
+from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import FORMER_TAGS
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.code import numbering
@@ -77,8 +80,7 @@ class Document:
         return [distinct[line].partition(":")[2].strip(" \t") for line in lines.tolist()]
 
     def line(self, number: int) -> str:
-        text: str = self._distinct[self.lines[number]]
-        return text
+        return self._distinct[self.lines[number]]
 
     def clauses(self, stanza: Stanza) -> list[Clause]:
         lines = self.lines[stanza.line : stanza.end]
@@ -94,7 +96,7 @@ class Document:
         return found
 
     def values_of(self, tag: str) -> list[str]:
-        """The distinct ones."""
+        """The distinct values of the tag."""
         return self.values(np.flatnonzero(self.line_tags == self.tags[tag])) if tag in self.tags else []
 
     def _tag(self, spelling: str) -> int:
@@ -110,3 +112,12 @@ def _numbered_lines(text: str) -> tuple[Array, list[str]]:
         start = end + 1
     blocks.append(numbered(lines, text[start:].split("\n")))
     return np.concatenate(blocks), list(lines)
+
+
+@contextmanager
+def at_line(line: int) -> Iterator[None]:
+    """Gives a clause's error its line number."""
+    try:
+        yield
+    except ClauseError as error:
+        raise syntax_error(line, str(error)) from error

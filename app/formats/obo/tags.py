@@ -71,7 +71,7 @@ FORMER_TAGS = {
 
 
 class Implied(StrEnum):
-    """The kinds of axiom that an OBO file brings along, whether or not its ontology had them."""
+    """The kinds of axiom that a reader adds to an OBO file, whether or not its ontology had them."""
 
     DECLARATIONS = "declarations"
     IDS = "ids"
@@ -85,7 +85,7 @@ class Implied(StrEnum):
 
 UNDESCRIBED = "! no description"
 UNDEFINED = "! used but not defined"
-"""These two end a subsetdef or synonymtypedef that says more than the ontology did, as strict readers ask."""
+"""These comments mark a subsetdef or synonymtypedef that was added only because strict readers need it."""
 REMARK = "Written by Ontocarve"
 NOT_IMPLIED = "! not implied:"
 """Starts a comment that names the kinds of `Implied` which the written ontology did not have.

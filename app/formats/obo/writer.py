@@ -11,9 +11,9 @@ from msgspec.structs import replace
 from ontocarve.formats import functional
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo.annotations import AnnotationMapping
-from ontocarve.formats.obo.clauses import Phrasing, Unwritable
+from ontocarve.formats.obo.clause_selection import patterns_of
+from ontocarve.formats.obo.clauses import ClauseWriter, Unwritable
 from ontocarve.formats.obo.contents import Contents
-from ontocarve.formats.obo.drafting import patterns_of
 from ontocarve.formats.obo.header import Header
 from ontocarve.formats.obo.inventory import Inventory, assertion, fact
 from ontocarve.formats.obo.names import Names, data_version_of, is_portable, ontology_id_of
@@ -56,8 +56,8 @@ def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     header = [
         f"format-version: {version or '1.2'}",
         *_identity(ontology, ontology_id),
-        *sorted(_definitions(patterns, inventory, contents.phrasing)),
-        *sorted(_annotations(ontology, names, contents.phrasing)),
+        *sorted(_definitions(patterns, inventory, contents.clause_writer)),
+        *sorted(_annotations(ontology, names, contents.clause_writer)),
     ]
 
     # A format version that will not be read implies no label for its property either.
@@ -104,7 +104,7 @@ def _identity(ontology: Ontology, ontology_id: str | None) -> Iterator[str]:
     yield from (f"import: {iri}" for iri in ontology.imports if is_portable(iri) and "." in iri)
 
 
-def _definitions(patterns: Patterns, inventory: Inventory, phrasing: Phrasing) -> Iterator[str]:
+def _definitions(patterns: Patterns, inventory: Inventory, clause_writer: ClauseWriter) -> Iterator[str]:
     """The subsets and synonym types."""
     kinds = {
         tag_iri(tag): (tag, text) for tag, text in (("subsetdef", "comment"), ("synonymtypedef", "name"))
@@ -129,13 +129,13 @@ def _definitions(patterns: Patterns, inventory: Inventory, phrasing: Phrasing) -
         text = texts.get((iri, property), "")
         scopes = [scope for scope in SCOPES if inventory.has(assertion("scope", iri, tag_iri(scope)))]
         if is_portable(iri):
-            words = [phrasing.id(iri), in_quotes(text), *(scopes[:1] if tag == "synonymtypedef" else ())]
+            words = [clause_writer.id(iri), in_quotes(text), *(scopes[:1] if tag == "synonymtypedef" else ())]
             yield " ".join([f"{tag}:", *words, *(() if (iri, property) in texts else (UNDESCRIBED,))])
     for tag, iri in set(patterns.matches(_tags_in_use)[1]) - {
         (tag, iri) for (iri, _), tag in defined.items()
     }:
         if is_portable(iri):
-            yield f'{tag}: {phrasing.id(iri)} "" {UNDEFINED}'
+            yield f'{tag}: {clause_writer.id(iri)} "" {UNDEFINED}'
 
 
 def _tags_in_use(axiom: ax.Axiom) -> Iterator[tuple[str, str]]:
@@ -145,24 +145,24 @@ def _tags_in_use(axiom: ax.Axiom) -> Iterator[tuple[str, str]]:
                 yield _DEFINING_TAGS[stated.property.iri], stated.value
 
 
-def _annotations(ontology: Ontology, names: Names, phrasing: Phrasing) -> Iterator[str]:
-    """Those that read back exactly. OWL API would apply a view relation to every definition."""
+def _annotations(ontology: Ontology, names: Names, clause_writer: ClauseWriter) -> Iterator[str]:
+    """The header annotations that read back exactly. OWL API would apply a view relation everywhere."""
     for annotation in ontology.annotations:
         if annotation.property.iri not in (tag_iri(VIEW_TAG), tag_iri("format-version")):
             with suppress(Unwritable, ClauseError):
-                tag, value = _header_clause(annotation, phrasing)
+                tag, value = _header_clause(annotation, clause_writer)
                 header = Header(AnnotationMapping(names))
                 header.add(tag, value)
                 if header.annotations == [annotation]:
                     yield f"{tag}: {value}"
 
 
-def _header_clause(annotation: ax.Annotation, phrasing: Phrasing) -> tuple[str, str]:
+def _header_clause(annotation: ax.Annotation, clause_writer: ClauseWriter) -> tuple[str, str]:
     if annotation.property.iri in _HEADER_TAGS and isinstance(annotation.value, Literal):
         tag, pattern = _HEADER_TAGS[annotation.property.iri]
         if pattern.fullmatch(annotation.value.text):
             return tag, escaped(annotation.value.text, "!{")
-    *_, as_property_value = phrasing.annotation(annotation)
+    *_, as_property_value = clause_writer.annotation(annotation)
     return as_property_value
 
 

@@ -1,4 +1,4 @@
-"""The objects of OBO Graphs that come closest to an axiom."""
+"""The OBO Graphs objects that best express an axiom."""
 
 from collections.abc import Iterable, Sequence
 from typing import Any

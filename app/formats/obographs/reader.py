@@ -1,4 +1,4 @@
-"""From OBO Graphs back to the axioms that ROBOT makes them of."""
+"""Reads OBO Graphs into the axioms from which ROBOT would have written it."""
 
 import codecs
 import re

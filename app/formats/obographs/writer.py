@@ -15,7 +15,7 @@ from ontocarve.formats.obographs.elements import BOUNDS, Field, add, graph_field
 from ontocarve.formats.obographs.reader import OBO_ID, WEB_ADDRESS, Mapping
 from ontocarve.formats.outline import Entry, Frame, Level, Outline
 from ontocarve.formats.patterns import Pattern, Patterns
-from ontocarve.formats.values import Values
+from ontocarve.formats.slot_values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.coded import CodedAxioms
@@ -77,7 +77,7 @@ def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
 
 
 def _patterns(axioms: CodedAxioms) -> Patterns:
-    """Values that fill one slot read back alike."""
+    """Groups the axioms so that all values of a slot read back in the same way."""
     values = Values(axioms, relations_vary=False)
     values.require(lambda iri: not OBO_ID.fullmatch(iri) and iri[:1] not in '"', values.is_iri)
     values.is_fixed |= (axioms.strings == "") | (axioms.strings == TRUE.text)
@@ -100,7 +100,7 @@ def _entries(reader: Mapping, pattern: Pattern, example: Pattern) -> list[Entry[
 
 
 def _fields(axiom: ax.Axiom) -> Iterator[tuple[Field, bool]]:
-    """Where the axiom goes, and whether only if another has taken its first place."""
+    """The fields that can hold the axiom, each with whether it is only a fallback."""
     if isinstance(axiom, ax.Declaration):
         yield from ((("type", kind), False) for kind in _node_kinds([type(axiom.entity)]))
     elif not isinstance(axiom, ax.AnnotationAssertion):
@@ -128,7 +128,7 @@ def _entry(axiom: ax.Axiom, item: _Item) -> Entry[_Item]:
 
 
 def _graph(axiom: ax.Axiom, field: Field) -> schema.Graph:
-    """One that has nothing but the field."""
+    """A graph that has only this field."""
     if isinstance(axiom, ax.Declaration):
         return schema.Graph(nodes=[_node(axiom.entity.iri, field[1])])
     if not isinstance(axiom, ax.AnnotationAssertion):

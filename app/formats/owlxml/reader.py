@@ -1,21 +1,19 @@
 """Makes each element's node when the element ends, so the XML tree is never held."""
 
-import re
 from collections.abc import Callable
 from functools import partial
 from typing import Any, BinaryIO
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.grammar import Constructor, Malformed, cardinality, constructors, describe, too_deep
-from ontocarve.formats.xml import guarded_parser, parse_xml, resolve
+from ontocarve.formats.names import declared_iri
+from ontocarve.formats.xml import SCHEME, XML, XML_BASE, guarded_parser, parse_xml, resolve
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.axioms import Annotation, Axiom
 from ontocarve.owl.ontology import Ontology
-from ontocarve.owl.vocabulary import OWL, RDF, STANDARD_PREFIXES
+from ontocarve.owl.vocabulary import OWL, RDF
 
-_XML_BASE = "http://www.w3.org/XML/1998/namespace base"
-_XML_LANG = "http://www.w3.org/XML/1998/namespace lang"
-_ABSOLUTE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:")
+_XML_LANG = f"{XML} lang"
 _MAX_DEPTH = ex.MAX_NESTING + 3  # The ontology, the axiom and the innermost name stand outside the count.
 
 Attributes = dict[str, str]
@@ -67,15 +65,15 @@ class _Document:
             raise too_deep()
         if not self._open:
             self._root = attributes
-        if _XML_BASE in attributes:
-            self._bases.append(resolve(self._bases[-1], attributes[_XML_BASE]))
+        if XML_BASE in attributes:
+            self._bases.append(resolve(self._bases[-1], attributes[XML_BASE]))
         self._open.append((builder, attributes, []))
         self.text.clear()
 
     def end(self, name: str) -> None:
         builder, attributes, children = self._open.pop()
         node = builder(attributes, children)
-        if _XML_BASE in attributes:
+        if XML_BASE in attributes:
             self._bases.pop()
         if len(self._open) > 1:
             self._open[-1][2].append(node)
@@ -102,7 +100,9 @@ class _Document:
             "Prefix": self._prefix,
             "Import": lambda attributes, children: self._imports.append(self._iri(self._content(children))),
             "IRI": lambda attributes, children: self._iri(self._content(children)),
-            "AbbreviatedIRI": lambda attributes, children: self._expanded(self._content(children).strip()),
+            "AbbreviatedIRI": lambda attributes, children: declared_iri(
+                self._content(children).strip(), self._prefixes
+            ),
             "AnonymousIndividual": _anonymous,
             "Literal": self._literal,
             "FacetRestriction": lambda attributes, children: facet(
@@ -115,7 +115,7 @@ class _Document:
 
     def _named(self, construct: Constructor, attributes: Attributes, children: list[Any]) -> Any:
         if "abbreviatedIRI" in attributes:
-            return construct([self._expanded(attributes["abbreviatedIRI"]), *children])
+            return construct([declared_iri(attributes["abbreviatedIRI"], self._prefixes), *children])
         return construct([self._iri(_required(attributes, "IRI")), *children])
 
     def _prefix(self, attributes: Attributes, children: list[Any]) -> None:
@@ -135,21 +135,12 @@ class _Document:
 
     def _iri(self, reference: str) -> str:
         reference, base = reference.strip(), self._bases[-1]
-        if _ABSOLUTE.match(reference):
+        if SCHEME.match(reference):
             return reference
         if reference.startswith(("./", "../", "//")):
             return resolve(base, reference)
         # OWL API, which writes nearly all OWL/XML, cuts the base off an IRI at any character.
         return (base or (self._root.get("ontologyIRI", "") if reference.startswith("#") else "")) + reference
-
-    def _expanded(self, name: str) -> str:
-        prefix, colon, local = name.partition(":")
-        if not colon:
-            prefix, local = "", name
-        namespace = self._prefixes.get(prefix, STANDARD_PREFIXES.get(prefix))
-        if namespace is None:
-            raise Malformed(f"the prefix '{prefix[:80]}:' is not declared")
-        return namespace + local
 
 
 def _required(attributes: Attributes, name: str) -> str:

@@ -5,12 +5,11 @@ from typing import Any, BinaryIO
 from urllib.parse import quote
 
 from ontocarve.formats.grammar import arguments_of
-from ontocarve.formats.lines import line_entry
 from ontocarve.formats.losses import Writable
 from ontocarve.formats.names import node_id, usable_prefixes
-from ontocarve.formats.outline import Outline
+from ontocarve.formats.outline import Outline, line_entry
 from ontocarve.formats.patterns import Patterns
-from ontocarve.formats.values import Values
+from ontocarve.formats.slot_values import Values
 from ontocarve.formats.xml import NOT_XML, escape_attribute, escape_text, is_xml
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex

@@ -8,7 +8,7 @@ from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.expressions import Expressions
 from ontocarve.formats.rdf.graph import Resource, Term, shown
 from ontocarve.formats.rdf.kinds import Kind
-from ontocarve.formats.rdf.ledger import Unmappable
+from ontocarve.formats.rdf.triple_usage import Unmappable
 from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -123,7 +123,7 @@ class Axioms:
         return ax.AnnotationAssertion(property, self.annotation_value(subject), self.annotation_value(value))
 
     def _describes_vocabulary(self, subject: Resource, predicate: str) -> bool:
-        """Unless its declaration leaves no choice, a property does not make an individual of a class."""
+        """A property used on a class or property annotates it, unless it is declared only as logical."""
         kinds = self._kinds
         may_annotate = predicate in kinds.inferred or ex.AnnotationProperty in kinds.of_property(predicate)
         return may_annotate and kinds.is_vocabulary(subject)

@@ -5,10 +5,11 @@ from functools import cache
 from itertools import count
 from typing import Any, TypeVar
 
+from ontocarve.formats.grammar import Malformed, cardinality
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.graph import Graph, Term
 from ontocarve.formats.rdf.kinds import Kind, Kinds
-from ontocarve.formats.rdf.ledger import Ledger, Unmappable
+from ontocarve.formats.rdf.triple_usage import TripleUsage, Unmappable
 from ontocarve.formats.rdf.vocabulary import owl, rdf
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.errors import InputError
@@ -24,10 +25,10 @@ _RANDOM_LABEL_LENGTH = 20
 
 
 class Expressions:
-    def __init__(self, graph: Graph, kinds: Kinds, ledger: Ledger) -> None:
+    def __init__(self, graph: Graph, kinds: Kinds, usage: TripleUsage) -> None:
         self.graph = graph
         self.kinds = kinds
-        self._trail = ledger.trail
+        self._just_read = usage.just_read
         self._entities: dict[Kind, Callable[[str], Any]] = {kind: cache(kind) for kind in ex.ENTITY_TYPES}
         self._open: set[Term] = set()
         self._steps_left = SPARE_STEPS + STEPS_PER_TRIPLE * len(graph)
@@ -62,7 +63,7 @@ class Expressions:
         self.spend(term)
         for predicate, value in self.graph.about(term):
             if predicate == owl.inverseOf and isinstance(value, str):
-                self._trail.append((term, predicate, value))
+                self._just_read.append((term, predicate, value))
                 return ex.ObjectInverseOf(self.entity(ex.ObjectProperty, value))
         raise Unmappable
 
@@ -146,7 +147,7 @@ class Expressions:
     def take(self, node: Term, fields: Fields, predicate: str) -> Term:
         if predicate not in fields:
             raise Unmappable
-        self._trail.append((node, predicate, fields[predicate]))
+        self._just_read.append((node, predicate, fields[predicate]))
         return fields[predicate]
 
     def members(self, cell: Term) -> list[Term]:
@@ -170,7 +171,7 @@ class Expressions:
             raise InputError("expansion_limit", detail)
 
     def _is_on_data(self, on: Term, fields: Fields, constructor: str, value: Term) -> bool:
-        """What the restriction itself shows comes first, since a declaration may be punned or wrong."""
+        """The restriction's own form decides first, since a declaration may be punned or wrong."""
         if constructor == owl.hasValue:
             return isinstance(value, ex.Literal)
         if constructor == owl.hasSelf or owl.onClass in fields:
@@ -213,11 +214,10 @@ class Expressions:
         return _bound(constructor)[1](self._cardinality(value), property, filler)
 
     def _cardinality(self, term: Term) -> int:
-        digits = self.literal(term).text.strip().removeprefix("+")
-        # Python refuses to convert integers of thousands of digits.
-        if not (digits.isascii() and digits.isdigit() and len(digits) < 100):
-            raise Unmappable
-        return int(digits)
+        try:
+            return cardinality(self.literal(term).text.strip().removeprefix("+"))
+        except Malformed:
+            raise Unmappable from None
 
     def _facets(self, node: Term) -> list[ex.Facet]:
         fields = self.fields(node)

@@ -12,8 +12,8 @@ from ontocarve.owl.vocabulary import STANDARD_PREFIXES
 DEFAULT_BASE = "http://ontocarve.invalid/document"
 """What relative IRIs are resolved against in a file that gives no base."""
 PARSING_SHARE = 0.6
-"""Of the progress of reading a file; the mapping takes the rest."""
-_GLANCE = 64
+"""Parsing's share of the progress bar. The mapping takes the rest."""
+_FIRST_TRIPLES = 64
 
 Resource = str | int
 """An IRI, or the number of a blank node."""
@@ -49,9 +49,9 @@ class Graph:
                 return value
         return None
 
-    def glance(self, subject: Term) -> Iterator[tuple[str, Term]]:
+    def first_triples(self, subject: Term) -> Iterator[tuple[str, Term]]:
         """The first few triples: enough to tell what a node is, in a time that does not grow with it."""
-        return islice(self.about(subject), _GLANCE)
+        return islice(self.about(subject), _FIRST_TRIPLES)
 
     def triples_with(self, predicates: Container[Term]) -> Iterator[Triple]:
         for subject in self.statements:

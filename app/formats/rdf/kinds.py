@@ -1,4 +1,4 @@
-"""What each name in a graph is: as declared here or in an import, or else as its use shows."""
+"""The kind of each name in a graph: as declared here or in an import, or else as its use shows."""
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
@@ -72,7 +72,7 @@ class Kinds:
         """
         kinds = self.of_property(subject)
         if len(kinds) > 1 and AnnotationProperty in kinds:
-            before = takewhile((rdfs.range, value).__ne__, self._graph.glance(subject))
+            before = takewhile((rdfs.range, value).__ne__, self._graph.first_triples(subject))
             types = {name for predicate, name in before if predicate == rdf.type}
             if owl.AnnotationProperty in types and not types & {owl.ObjectProperty, owl.DatatypeProperty}:
                 return (AnnotationProperty,)
@@ -82,7 +82,7 @@ class Kinds:
         return iri in self._properties and iri not in self.inferred
 
     def undeclared_links(self, predicates: Iterable[str]) -> list[str]:
-        """Those that were read as annotation properties only for want of a declaration."""
+        """The properties between individuals that are annotations only because they are undeclared."""
         unknown = {
             iri for iri in predicates if iri not in self._properties and not iri.startswith(_DESCRIBING)
         }
@@ -97,7 +97,7 @@ class Kinds:
         return term not in self.declared[Class] and any(
             predicate in (owl.onDatatype, owl.datatypeComplementOf)
             or (predicate == owl.oneOf and self._starts_with_literal(value))
-            for predicate, value in self._graph.glance(term)
+            for predicate, value in self._graph.first_triples(term)
         )
 
     def is_vocabulary(self, term: Term) -> bool:
@@ -106,7 +106,7 @@ class Kinds:
         return is_term and term not in self.declared[NamedIndividual]
 
     def _starts_with_literal(self, cell: Term) -> bool:
-        return isinstance(dict(self._graph.glance(cell)).get(rdf.first), Literal)
+        return isinstance(dict(self._graph.first_triples(cell)).get(rdf.first), Literal)
 
     def _infer(self) -> dict[Term, Kind]:
         """Takes the surest evidence first. Properties that an axiom links must be of one kind."""
@@ -203,7 +203,7 @@ class _Uses:
                 self.logical |= dict.fromkeys(self._cells(value), DataProperty)
             case owl.equivalentProperty | owl.propertyDisjointWith:
                 self.logical |= dict.fromkeys(self._link([subject, value]), ObjectProperty)
-            case owl.members if (rdf.type, owl.AllDisjointProperties) in self._graph.glance(subject):
+            case owl.members if (rdf.type, owl.AllDisjointProperties) in self._graph.first_triples(subject):
                 self.logical |= dict.fromkeys(self._link(list(self._cells(value))), ObjectProperty)
 
     def _suggest(self, table: dict[Term, Kind], name: Term, kind: Kind) -> None:
@@ -219,7 +219,7 @@ class _Uses:
 
     def _kind_in(self, node: Term) -> Kind | None:
         """The kind of property that a restriction, negative assertion or rule atom is about."""
-        for predicate, value in self._graph.glance(node):
+        for predicate, value in self._graph.first_triples(node):
             if predicate in v.QUANTIFIERS or predicate == owl.hasValue:
                 return self._kind_for(value)
             if predicate in (owl.onDataRange, owl.targetValue) or value == swrl.DatavaluedPropertyAtom:

@@ -15,8 +15,8 @@ from ontocarve.formats.patterns import Pattern, Patterns
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.statements import Description, MainTriple, Value, main_triples, value_of
 from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs, swrl
+from ontocarve.formats.slot_values import Values
 from ontocarve.formats.slots import SERIAL
-from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.coded import CodedAxioms
@@ -61,11 +61,11 @@ class Item(NamedTuple):
     is_unstated: bool = False
     """Whether it declares an entity that the ontology only mentions."""
     text: str = ""
-    """As the syntax has spelled it."""
+    """The item's text in the syntax being written."""
 
 
 class Layout:
-    """A syntax that cannot spell every text or predicate says which it can."""
+    """The file's structure. `holds_text` and `holds_predicate` say what the syntax can write."""
 
     def __init__(
         self,
@@ -74,7 +74,7 @@ class Layout:
         holds_predicate: Callable[[str], bool] = lambda iri: True,
     ) -> None:
         self.predicates: set[str] = set()
-        """Those that the mapping's own vocabulary may not have."""
+        """The predicates in use, beyond the fixed vocabulary of the mapping."""
         self._holds_text, self._holds_predicate = holds_text, holds_predicate
         self._parts: set[Any] = set()
         """What is written of the patterns, other than entities: IRIs, variables and anonymous individuals."""
@@ -115,7 +115,7 @@ class Layout:
         titles = [*_SECTIONS.values(), "General axioms", "Ontology"]
         outline = Outline(self._patterns, entries, spelled(self._loose_entries()))
         if self.left_out:
-            # An entity that only those mention needs no declaration.
+            # An entity that only left-out axioms mention needs no declaration.
             mentioned = {iri for (iri,) in self._patterns.matches(self._written_iris)[1]}
             mentioned.update(entity.iri for entity in signature(writable.header.annotations))
             outline.keep(outline.flags(lambda entry: not entry.item.is_unstated) | outline.about(mentioned))

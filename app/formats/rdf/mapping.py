@@ -9,12 +9,12 @@ from msgspec.structs import replace
 from ontocarve.formats.context import Context
 from ontocarve.formats.rdf import vocabulary as v
 from ontocarve.formats.rdf.axioms import Axioms
+from ontocarve.formats.rdf.bulk_mapping import BulkMapping, joined
 from ontocarve.formats.rdf.expressions import Expressions
 from ontocarve.formats.rdf.graph import DEFAULT_BASE, PARSING_SHARE, Graph, Resource, Term, Triple, shown
 from ontocarve.formats.rdf.kinds import Kinds
-from ontocarve.formats.rdf.ledger import Ledger
-from ontocarve.formats.rdf.regular import Regular, joined
 from ontocarve.formats.rdf.rules import Rules
+from ontocarve.formats.rdf.triple_usage import TripleUsage
 from ontocarve.formats.rdf.triples import Triples
 from ontocarve.formats.rdf.vocabulary import owl, rdf, swrl
 from ontocarve.owl.axioms import Annotation, Axiom, FunctionalDataProperty
@@ -33,13 +33,13 @@ class _Mapping:
     def __init__(self, triples: Triples, context: Context) -> None:
         self._imports, self._prefixes = triples.imports(), triples.prefixes
         imported = list(context.imported_entities(self._imports))
-        regular = Regular(triples, imported)
-        self._stated, self._reified = regular.stated, regular.reified
+        bulk = BulkMapping(triples, imported)
+        self._stated, self._reified = bulk.stated, bulk.reified
         self._typed: defaultdict[Term, list[Resource]] = defaultdict(list)
-        for kind, names in regular.declared.items():
+        for kind, names in bulk.declared.items():
             self._typed[kind] += names
-        rest, shared = ~regular.taken, regular.shared
-        del regular
+        rest, shared = ~bulk.taken, bulk.shared
+        del bulk
         self._graph = graph = triples.graph(rest)
         self._context = context
         imports: list[Triple] = []
@@ -55,10 +55,10 @@ class _Mapping:
         self._header = _header(graph, self._typed[owl.Ontology] + [subject for subject, _, _ in imports])
         self._axiom_nodes = {node: kind for kind in sorted(v.AXIOM_NODE_TYPES) for node in self._typed[kind]}
         self._kinds = Kinds(graph, self._typed, imported)
-        self._ledger = Ledger(context)
-        self._read = Expressions(graph, self._kinds, self._ledger)
+        self._usage = TripleUsage(context)
+        self._read = Expressions(graph, self._kinds, self._usage)
         for node in shared:
-            self._ledger.attempt(self._read.class_expression, node)
+            self._usage.attempt(self._read.class_expression, node)
         self._axioms = Axioms(self._read, context)
         self._rules = Rules(self._read, set(self._typed[swrl.Variable]))
         self._predicates: dict[str, bool] = {}
@@ -75,11 +75,11 @@ class _Mapping:
         self._reified.extend(axiom for versions in annotated.values() for axiom in versions)
         axioms: list[Axiom] = []
         for node, node_type in self._axiom_nodes.items():
-            if axiom := self._ledger.attempt(self._node_axiom, node, node_type):
+            if axiom := self._usage.attempt(self._node_axiom, node, node_type):
                 axioms.append(axiom)
         annotations: tuple[Annotation, ...] = ()
         if self._header is not None:
-            annotations = self._ledger.attempt(self._annotations, self._header) or ()
+            annotations = self._usage.attempt(self._annotations, self._header) or ()
         subjects = self._graph.statements
         for done, subject in enumerate(subjects):
             if not done % _SUBJECTS_PER_REPORT:
@@ -96,7 +96,7 @@ class _Mapping:
             if self._kinds.of_property(name)[:2] == (ObjectProperty, DataProperty)
         ]
         self._stated.extend(axioms)
-        self._ledger.close()
+        self._usage.close()
         self._warn_of_guesses()
         iri = self._header if isinstance(self._header, str) and self._header != DEFAULT_BASE else None
         version = self._graph.value(iri, owl.versionIRI) if iri else None
@@ -126,8 +126,8 @@ class _Mapping:
                 triples[node] = source, predicate, target
         annotated: dict[Axiom, list[Axiom]] = {}
         for node, triple in triples.items():
-            if axiom := self._ledger.attempt(self._axioms.of_triple, *triple):
-                notes = self._ledger.attempt(self._annotations, node) or ()
+            if axiom := self._usage.attempt(self._axioms.of_triple, *triple):
+                notes = self._usage.attempt(self._annotations, node) or ()
                 annotated.setdefault(axiom, []).append(replace(axiom, annotations=notes))
         return annotated
 
@@ -159,7 +159,7 @@ class _Mapping:
             if predicate not in self._predicates:
                 self._predicates[predicate] = self._only_annotates(predicate)
             if self._is_part_triple(subject, predicate, value, is_part):
-                self._ledger.parts.append((subject, predicate, value))
+                self._usage.parts.append((subject, predicate, value))
             elif axiom := self._axiom(subject, predicate, value):
                 yield axiom
 
@@ -177,9 +177,9 @@ class _Mapping:
                     yield axiom
             elif was_read and predicate in v.REIFYING:
                 if reified.setdefault(predicate, value) != value:
-                    self._ledger.leave_out(node, predicate, value)
+                    self._usage.leave_out(node, predicate, value)
             elif not was_read or predicate in v.PART_PREDICATES:
-                self._ledger.parts.append((node, predicate, value))
+                self._usage.parts.append((node, predicate, value))
 
     def _is_part(self, node: int) -> bool:
         """Whether a blank node is an expression or list, and so no individual."""
@@ -200,9 +200,9 @@ class _Mapping:
     def _axiom(self, subject: Resource, predicate: str, value: Term) -> Axiom | None:
         if self._axioms.adds_nothing(subject, predicate, value):
             return None
-        axiom = self._ledger.attempt(self._axioms.of_triple, subject, predicate, value)
+        axiom = self._usage.attempt(self._axioms.of_triple, subject, predicate, value)
         if axiom is None:
-            self._ledger.leave_out(subject, predicate, value)
+            self._usage.leave_out(subject, predicate, value)
         return axiom
 
     def _only_annotates(self, predicate: str) -> bool:

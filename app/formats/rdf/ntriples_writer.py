@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from ontocarve.formats.rdf.layout import Item, Layout
-from ontocarve.formats.rdf.spelling import Spelling
 from ontocarve.formats.rdf.statements import Description, Value
+from ontocarve.formats.rdf.turtle_terms import TermWriter
 from ontocarve.formats.rdf.vocabulary import rdf
 from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.ontology import Ontology
@@ -13,7 +13,7 @@ from ontocarve.owl.ontology import Ontology
 
 def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
     layout = Layout(ontology)
-    spelling = Spelling({}, long_strings=False)
+    terms = TermWriter({}, long_strings=False)
 
     def lines(item: Item) -> Iterator[str]:
         pending: list[tuple[str, Description]] = []
@@ -25,16 +25,16 @@ def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
                     head = Description(None, ((rdf.first, member), (rdf.rest, head)))
                 return name(head)
             if not isinstance(value, Description):
-                return spelling.term(value)
+                return terms.term(value)
             pending.append(
-                (spelling.term(layout.new_blank() if value.subject is None else value.subject), value)
+                (terms.term(layout.new_blank() if value.subject is None else value.subject), value)
             )
             return pending[-1][0]
 
         name(Description(item.subject, ((item.predicate, item.value),)) if item.predicate else item.value)
         for subject, node in pending:
             for predicate, value in node.pairs:
-                yield f"{subject} {spelling.term(predicate)} {name(value)} .\n"
+                yield f"{subject} {terms.term(predicate)} {name(value)} .\n"
 
     out.writelines(layout.chunks(lambda item: "".join(lines(item)), lambda item, frame, title: item.text))
     return layout.left_out

@@ -10,7 +10,6 @@ from typing import Any, BinaryIO
 
 import numpy as np
 
-from ontocarve.formats.elements import VARYING, Elements
 from ontocarve.formats.grammar import Malformed
 from ontocarve.formats.rdf import rdfxml_tags as tags
 from ontocarve.formats.rdf.graph import DEFAULT_BASE
@@ -18,6 +17,7 @@ from ontocarve.formats.rdf.rdfxml_tags import MARKUP, MEMBERS, PROPERTIES, VALUE
 from ontocarve.formats.rdf.triples import Triples, Value
 from ontocarve.formats.rdf.vocabulary import rdf
 from ontocarve.formats.xml import XML, escape_attribute, escape_text, resolve
+from ontocarve.formats.xml_elements import VARYING, Elements
 from ontocarve.owl.arrays import Array, renumbered, stable_order
 from ontocarve.owl.code import numbering
 from ontocarve.owl.expressions import Literal
@@ -40,13 +40,13 @@ def parse_rdfxml(stream: BinaryIO, progress: Progress) -> Triples:
 
 
 class _Grammar:
-    """Its arrays go by element."""
+    """Applies the grammar. Each of its arrays has an entry per element."""
 
     def __init__(self, elements: Elements, triples: Triples) -> None:
         self._elements, self._triples, self._iris = elements, triples, triples.table.iris
         self._texts = list(triples.table.texts)
         self._faults: list[tuple[int, Malformed]] = []
-        """Each with its event. Of two at one event, the one that was added first is reported."""
+        """Each fault with its event. Of two at one event, the first added is reported."""
         self._templates = elements.template_of[elements.tags]
         self._scopes, self._scope_of = self._scoped()
 
@@ -214,7 +214,7 @@ class _Grammar:
         )
         forms[~self._is_text] = 0
         values = elements.texts[elements.starts]
-        # Its text may end in a language.
+        # The text of an rdf:PlainLiteral may end in a language tag.
         for at in self._where(lambda tag: tag.datatype == rdf.PlainLiteral):
             if self._is_text[at]:
                 text = tags.text_of(self._texts[values[at]], rdf.PlainLiteral, self._tag(at).scope.language)
@@ -278,16 +278,13 @@ class _Grammar:
         return (0, self._iris[term]) if isinstance(term, str) else self._triples.literal(term)
 
     def _tag(self, element: int) -> Tag:
-        tag: Tag = self._tags[self._tag_of[element]]
-        return tag
+        return self._tags[self._tag_of[element]]
 
     def _each(self, measure: Callable[[Tag], int], dtype: Any = np.bool_) -> Array:
-        found: Array = np.array(list(map(measure, self._tags)), dtype).take(self._tag_of)
-        return found
+        return np.array(list(map(measure, self._tags)), dtype).take(self._tag_of)
 
     def _where(self, holds: Callable[[Tag], bool]) -> list[int]:
-        found: list[int] = np.flatnonzero(self._each(holds)).tolist() if any(map(holds, self._tags)) else []
-        return found
+        return np.flatnonzero(self._each(holds)).tolist() if any(map(holds, self._tags)) else []
 
 
 def _pairs(keys: Array, width: int) -> Iterator[tuple[int, int]]:

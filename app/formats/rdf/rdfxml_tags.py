@@ -3,10 +3,10 @@
 from functools import lru_cache
 from typing import NamedTuple
 
-from ontocarve.formats.elements import Template
 from ontocarve.formats.grammar import Malformed
 from ontocarve.formats.rdf.vocabulary import rdf
 from ontocarve.formats.xml import XML, resolve
+from ontocarve.formats.xml_elements import Template
 from ontocarve.owl.expressions import Literal, literal
 from ontocarve.owl.vocabulary import RDF
 
@@ -41,7 +41,7 @@ class Tag(NamedTuple):
     statement: str | None = None
     """The rdf:ID under which a property element's triple is reified."""
     attributes: tuple[tuple[str, str | Literal], ...] = ()
-    """The predicates and values of those that describe the node."""
+    """The predicates and values of the attributes that describe the node."""
 
 
 def declared_namespaces(template: Template) -> dict[str, str]:
@@ -105,7 +105,7 @@ def _by_prefix(namespaces: frozenset[tuple[str, str]]) -> dict[str, str]:
 
 
 def _attributes(template: Template, scope: Scope) -> dict[str, str]:
-    """Only those that RDF gives a meaning to."""
+    """The attributes that have a meaning in RDF."""
     named = (
         (expanded_name(key, scope, False), text) for key, text in template.attributes if key[:5] != "xmlns"
     )

@@ -4,7 +4,7 @@ from collections.abc import Container
 
 from ontocarve.formats.rdf.expressions import Expressions
 from ontocarve.formats.rdf.graph import Term
-from ontocarve.formats.rdf.ledger import Unmappable
+from ontocarve.formats.rdf.triple_usage import Unmappable
 from ontocarve.formats.rdf.vocabulary import rdf, swrl
 from ontocarve.owl import rules
 from ontocarve.owl.axioms import DLSafeRule

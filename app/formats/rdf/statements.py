@@ -105,7 +105,7 @@ _NODES: dict[type, tuple[str, ...]] = {
 
 
 def main_triples(axiom: ax.Axiom) -> list[MainTriple]:
-    """None for an axiom that has a node of its own, which `value_of` gives."""
+    """The triples that state an axiom. Empty if it has a node of its own, which `value_of` gives."""
     match axiom:
         case ax.AnnotationAssertion() | ax.DataPropertyAssertion():
             return [(axiom.subject, axiom.property.iri, axiom.value)]

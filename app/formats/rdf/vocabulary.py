@@ -9,7 +9,7 @@ from ontocarve.owl.vocabulary import OWL, RDF, RDFS, SWRL, XSD
 
 
 class Namespace:
-    """Spells IRIs as attributes: `owl.Class`."""
+    """Gives a namespace's IRIs as attributes, such as `owl.Class`."""
 
     def __init__(self, namespace: str) -> None:
         self._namespace = namespace
@@ -80,7 +80,7 @@ PART_PREDICATES = CONSTRUCTORS | {
     *(xsd.minInclusive, xsd.maxInclusive, xsd.minExclusive, xsd.maxExclusive, xsd.pattern),
     *(xsd.totalDigits, xsd.fractionDigits, rdf.langRange),
 }
-"""The predicates whose triples are no axiom alone, but part of an expression, list or larger axiom."""
+"""The predicates whose triples are only part of an expression, a list or a larger axiom."""
 
 AXIOM_PREDICATES = frozenset(
     {rdf.type, rdfs.subClassOf, owl.equivalentClass, owl.disjointWith, owl.disjointUnionOf, owl.hasKey}
@@ -121,7 +121,7 @@ BUILT_IN_DATATYPES = frozenset(
     {rdfs.Literal, rdf.PlainLiteral, rdf.XMLLiteral, rdf.langString, rdf.HTML, rdf.JSON}
     | {owl.real, owl.rational}
 )
-"""Those outside the XML Schema namespace."""
+"""The built-in datatypes outside the XML Schema namespace."""
 
 KNOWN_TERMS = MAPPED_PREDICATES | MAPPED_TYPES | {*BUILT_IN_PROPERTIES, owl.Thing, owl.Nothing, rdfs.Resource}
 KNOWN_TERMS |= {rdfs.Literal, rdfs.member, rdfs.Container, rdfs.ContainerMembershipProperty}

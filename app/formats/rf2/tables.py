@@ -1,4 +1,4 @@
-"""The tab-separated files of a release, and the rows of theirs that are in force."""
+"""The tab-separated files of a release, and their current rows."""
 
 import io
 import re
@@ -33,7 +33,7 @@ Row = tuple[str, int, list[str]]
 
 
 class Table(Enum):
-    """A kind of file, by its header row. Editions name their files too freely for names to tell."""
+    """A kind of file, recognised by its header row, since editions name their files inconsistently."""
 
     CONCEPTS = (*_COMPONENT, "definitionstatusid")
     DESCRIPTIONS = (*_COMPONENT, "conceptid", "languagecode", "typeid", "term", "casesignificanceid")
@@ -64,7 +64,7 @@ class _File(NamedTuple):
     archive: ZipFile
     name: str
     stem: str
-    """What it shares with the same table's files of the other release types."""
+    """Its name without the release type, which the table's Snapshot, Full and Delta files share."""
     type: int
     """Its place in `_RELEASE_TYPES`."""
     date: str

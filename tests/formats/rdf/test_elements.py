@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 import pytest
 
-from ontocarve.formats import elements, xml_check
+from ontocarve.formats import xml_check, xml_elements
 from ontocarve.formats.context import Context
 from ontocarve.formats.rdf import rdfxml
 from ontocarve.owl.code import numbering
@@ -41,9 +41,9 @@ def test_elements_are_the_standard_librarys_wherever_blocks_end(encoding, monkey
     draws = random.Random(encoding)
     for _ in range(40):
         content = (PROLOG.format(encoding) + random_element(draws, 4)).encode(encoding)
-        monkeypatch.setattr(elements, "_BLOCK_LENGTH", draws.randint(1, 60))
+        monkeypatch.setattr(xml_elements, "_BLOCK_LENGTH", draws.randint(1, 60))
         numbers = numbering()
-        found = elements.Elements(BytesIO(content), numbers, (), Context().progress)
+        found = xml_elements.Elements(BytesIO(content), numbers, (), Context().progress)
         texts = [list(numbers)[text] for text in found.texts]
         templates = [found.templates[found.template_of[tag]] for tag in found.tags]
         tree = list(ElementTree.fromstring(content).iter())

@@ -1,4 +1,4 @@
-"""Accounts for every triple, so that none is dropped without a warning."""
+"""Tracks which triples were used, so that none is dropped without a warning."""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
@@ -14,26 +14,26 @@ class Unmappable(Exception):
     """The triples at hand do not have the shape of anything in OWL."""
 
 
-class Ledger:
+class TripleUsage:
     def __init__(self, context: Context) -> None:
         self._context = context
         self.parts: list[tuple[Term, str, Term]] = []
         """Triples that are mapped only if some axiom turns out to use them."""
-        self.trail: list[tuple[Term, str, Term]] = []
+        self.just_read: list[tuple[Term, str, Term]] = []
         """The parts that the current attempt has read."""
         self._used: set[tuple[Term, str, Term]] = set()
 
     def attempt(self, build: Callable[..., T], *arguments: Any) -> T | None:
-        """None if it cannot be built, and then the parts that it read do not count as used."""
+        """Calls `build`. If that fails, returns None, and the triples that it read do not count as used."""
         try:
             built = build(*arguments)
         except Unmappable:
             return None
         else:
-            self._used.update(self.trail)
+            self._used.update(self.just_read)
             return built
         finally:
-            self.trail.clear()
+            self.just_read.clear()
 
     def leave_out(self, *triple: Term) -> None:
         detail = "Triples that map to no OWL axiom were left out."

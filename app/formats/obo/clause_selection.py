@@ -8,7 +8,7 @@ import numpy as np
 
 from ontocarve.formats.context import Context
 from ontocarve.formats.obo.annotations import TRUE
-from ontocarve.formats.obo.clauses import TEXT_TESTS, Clauses, Phrasing, Unwritable
+from ontocarve.formats.obo.clauses import TEXT_TESTS, Clauses, ClauseWriter, Unwritable
 from ontocarve.formats.obo.inventory import Inventory
 from ontocarve.formats.obo.mapping import Mapping, plain
 from ontocarve.formats.obo.names import Names, is_portable
@@ -16,8 +16,8 @@ from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import CHARACTERISTICS, TAG_IRIS, tag_iri
 from ontocarve.formats.outline import Entry
 from ontocarve.formats.patterns import Pattern, Patterns
+from ontocarve.formats.slot_values import Values
 from ontocarve.formats.slots import MARK
-from ontocarve.formats.values import Values
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import distinct
@@ -49,7 +49,7 @@ class Clause(NamedTuple):
 
 
 def patterns_of(axioms: CodedAxioms) -> Patterns:
-    """Values that fill one slot are phrased alike, and read back alike."""
+    """Groups the axioms so that all values of a slot are written, and read back, in the same way."""
     values, strings = Values(axioms, relations_vary=False), axioms.strings
     fixed = {*strings[values.assertions([tag_iri("is_metadata_tag")])[1]].tolist(), *TAG_IRIS.values()}
     values.require(lambda iri: iri not in fixed and is_portable(iri), values.is_iri)
@@ -65,22 +65,24 @@ def patterns_of(axioms: CodedAxioms) -> Patterns:
     return Patterns(values)
 
 
-class Draft:
-    """It reads each clause back before it trusts it."""
+class ClauseSelector:
+    """Chooses the clauses for each pattern, and checks each by reading it back."""
 
     def __init__(self, patterns: Patterns, inventory: Inventory, names: Names) -> None:
         self._patterns, self._inventory, self._names = patterns, inventory, names
-        self.phrasing = Phrasing(names, inventory.ids)
+        self.clause_writer = ClauseWriter(names, inventory.ids)
         self._reader = Mapping(names, Context())
         self._reader.metadata_relations.update(
             iri for iri, kind in inventory.stanzas.items() if kind is ex.AnnotationProperty
         )
 
     def entries(self, pattern: Pattern, example: Pattern) -> Iterator[Entry[Clause]]:
-        """They may be about an entity that turns out to have no stanza."""
+        """The pattern's clauses. Their subject may later turn out to get no stanza."""
         if isinstance(pattern.axiom, ax.Declaration) and isinstance(example.axiom, ax.Declaration):
             if self._inventory.can_have_stanza(entity := pattern.axiom.entity):
-                clause = Clause("id", self.phrasing.id(entity.iri), False, self._start(example.axiom.entity))
+                clause = Clause(
+                    "id", self.clause_writer.id(entity.iri), False, self._start(example.axiom.entity)
+                )
                 yield _entry(entity, clause)
             return
         for version, (axiom, real) in enumerate(zip(pattern.stated, example.stated, strict=True)):
@@ -99,29 +101,29 @@ class Draft:
     def _choices(self, axiom: ax.Axiom, real: ax.Axiom) -> Iterator[tuple[ex.Entity, list[Clause]]]:
         """The ways to write it, the best first."""
         for (entity, clauses), (subject, stated) in zip(
-            self._phrased(axiom), self._phrased(real), strict=True
+            self._candidates(axiom), self._candidates(real), strict=True
         ):
             read = self._read(subject, stated)
             if list(map(plain, read)) == [plain(real)] and not self._redefines(subject, *stated[0]):
                 stanza = "\n".join([self._start(subject), *map(": ".join, stated)])
                 yield entity, [Clause(tag, value, read == [real], stanza) for tag, value in clauses]
 
-    def _phrased(self, axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, Clauses]]:
+    def _candidates(self, axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, Clauses]]:
         can_have_stanza = self._inventory.can_have_stanza
         if isinstance(axiom, ax.AnnotationAssertion) and isinstance(axiom.subject, str):
             entities = (kind(axiom.subject) for kind in self._patterns.kinds(axiom.subject))
             for entity in filter(can_have_stanza, entities):
                 with suppress(Unwritable):
                     for version in dict.fromkeys((axiom, ax.bare(axiom))):
-                        yield from ((entity, [clause]) for clause in self.phrasing.annotation(version))
+                        yield from ((entity, [clause]) for clause in self.clause_writer.annotation(version))
         # Readers look for a stanza of every id, and owl:Thing has none.
         elif isinstance(axiom, ax.LogicalAxiom) and all(map(can_have_stanza, signature([ax.bare(axiom)]))):
             for logical in dict.fromkeys((axiom, ax.bare(axiom))):
                 with suppress(Unwritable):
-                    yield self.phrasing.logical(logical)
+                    yield self.clause_writer.logical(logical)
 
     def _start(self, entity: ex.Entity) -> str:
-        return f"{heading(type(entity) is ex.Class)}id: {self.phrasing.id(entity.iri)}"
+        return f"{heading(type(entity) is ex.Class)}id: {self.clause_writer.id(entity.iri)}"
 
     def _redefines(self, entity: ex.Entity, tag: str, value: str) -> bool:
         """Whether a clause would change a relation's kind or IRI. OWL API moves it to any RO: xref."""
@@ -129,7 +131,7 @@ class Draft:
             return type(entity) is not ex.AnnotationProperty
         if tag != "xref" or type(entity) is ex.Class:
             return False
-        id = self.phrasing.id(entity.iri)
+        id = self.clause_writer.id(entity.iri)
         return value != self._names.shorthands.get(id) and (":" not in id or value.startswith("RO:"))
 
     def _read(self, entity: ex.Entity, clauses: Clauses) -> list[ax.Axiom]:

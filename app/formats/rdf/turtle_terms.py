@@ -1,4 +1,4 @@
-"""Terms as Turtle and N-Triples spell them."""
+"""Writes IRIs, blank nodes and literals in Turtle and N-Triples."""
 
 import re
 from collections.abc import Callable, Mapping
@@ -14,7 +14,7 @@ _CONTROL_BUT_SPACING = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f]")
 _ESCAPES = {"\n": "\\n", "\r": "\\r", "\t": "\\t"}
 
 
-class Spelling:
+class TermWriter:
     def __init__(self, prefixes: Mapping[str, str], *, long_strings: bool) -> None:
         prefixed = Abbreviations(prefixes).prefixed
         self._name: Callable[[str], str] = spelling(

@@ -1,4 +1,4 @@
-"""An XML document as arrays by element, with no Python call for each.
+"""An XML document as arrays with an entry per element, built without a Python call per element.
 
 expat checks the whole document and its limits first. What it has passed can be cut at every "<", and a
 tag that recurs is looked at once.
@@ -26,7 +26,7 @@ from ontocarve.owl.progress import Progress
 from ontocarve.owl.table import numbered
 
 VARYING = "\0"
-"""Stands in a `Template` for the attribute value that each of its tags has for itself."""
+"""The placeholder, in a `Template`, for the attribute value that differs from tag to tag."""
 
 _BLOCK_LENGTH = 1 << 18
 _QUOTED = r""""[^"]*+"|'[^']*+'"""
@@ -70,7 +70,7 @@ class Elements:
         self.templates: list[Template] = []
         self.template_of: Array
         self.values: list[str] = []
-        """These two go by tag."""
+        """`template_of` and `values` have an entry for each distinct tag."""
         self._parse_tags(tags, varying)
 
         opens = np.array([tag[0] != "/" for tag in tags], np.bool_)[tokens]
@@ -98,7 +98,7 @@ class Elements:
         self.sizes: Array = (self.ends - self.starts) >> 1
         """The number of descendants, which follow the element."""
         self.is_first: Array = np.diff(self.starts, prepend=-1) == 1
-        """Among its siblings."""
+        """Whether the element is the first child of its parent."""
         self.parents = np.empty_like(self.starts)
         self.parents[by_depth] = by_depth[np.maximum.accumulate(numbers * self.is_first[by_depth])] - 1
 
@@ -107,11 +107,10 @@ class Elements:
         steps = np.zeros(len(self.texts), np.int32)
         steps[self.starts] = weights
         steps[self.ends] = -steps[self.starts]
-        sums: Array = steps.cumsum(dtype=np.int32)[self.ends]
-        return sums
+        return steps.cumsum(dtype=np.int32)[self.ends]
 
     def refuse(self, event: int, fault: Malformed) -> NoReturn:
-        """Raises the fault with the event's line, or an earlier one of the XML itself."""
+        """Raises the fault with the event's line number, unless the XML itself has an earlier error."""
         events = count()
 
         def met(*arguments: object) -> None:
@@ -146,7 +145,7 @@ class Elements:
         return tokens, after
 
     def _blocks(self, progress: Progress) -> Iterator[str]:
-        """Tags and text alone. Each block ends before a tag."""
+        """The document in blocks of only tags and text. Each block ends before a tag."""
         prolog, check = self._prolog, self._check
         decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(prolog.encoding)("replace"), True)
         held, start = "", 0
@@ -273,6 +272,5 @@ def _tags_and_text(text: str) -> tuple[str, str]:
 
 
 def _cut(piece: str) -> tuple[str, str, str]:
-    """As `partition`, where a ">" may also stand in an attribute."""
-    parts: tuple[str, str, str] = _TAG.findall(piece)[0]
-    return parts
+    """Like `partition(">")`, but passes over a ">" inside an attribute value."""
+    return _TAG.findall(piece)[0]

@@ -35,7 +35,7 @@ _W3C = "http://www.w3.org/"
 
 
 class Values:
-    """A writer fixes whatever its decisions depend on, and then asks for the patterns."""
+    """A writer marks as fixed the strings that its decisions depend on, and then asks for the patterns."""
 
     def __init__(self, axioms: CodedAxioms, *, relations_vary: bool = True) -> None:
         self.axioms = axioms
@@ -88,7 +88,7 @@ class Values:
     def _survey(self, code: Ragged) -> None:
         tokens = code.values
         is_iri = tokens & SORT_MASK <= TEXT
-        # How far before its type a node has each string. The first of a literal's three is its text.
+        # The offsets of a node's strings before its type token. A literal's first string is its text.
         for node_type, places in (
             (Literal, (3, 2, 1)),
             (Facet, (5,)),

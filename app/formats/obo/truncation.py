@@ -1,4 +1,4 @@
-"""OBO has no closing mark, so a cut that leaves valid clauses shows only in what is missing."""
+"""Detects a truncated OBO file. The format has no end marker, so only missing parts show a cut."""
 
 import re
 
@@ -10,7 +10,7 @@ _FIRST_WORD = re.compile(r"[^\s!]+")
 _RELATION = re.compile(r"([^\s!:]+)\s")
 
 
-def check_ending(document: Document, has_imports: bool, context: Context) -> None:
+def check_not_truncated(document: Document, has_imports: bool, context: Context) -> None:
     last = document.stanza(len(document.kinds) - 1)
     clauses = document.clauses(last)
     if not clauses:

@@ -1,4 +1,4 @@
-"""Maps, on whole columns, the triples whose axioms are rows of an `AxiomTable`: nine in ten of a release.
+"""Maps in bulk the triples whose axioms are rows of an `AxiomTable`: nine in ten of a release.
 
 It takes only those whose meaning the declarations settle, and which no other triple's meaning rests on.
 """
@@ -27,7 +27,7 @@ from ontocarve.owl.table import NO_PROPERTY, AxiomTable, Rows, numbered
 from ontocarve.owl.vocabulary import OWL, RDFS
 
 
-class Regular:
+class BulkMapping:
     def __init__(self, triples: Triples, imported: Iterable[Entity]) -> None:
         self.stated, self.reified = triples.table.sibling(), triples.table.sibling()
         self._ids = triples.table.iris
@@ -61,7 +61,7 @@ class Regular:
         """The restrictions that it has used, and left for other triples that refer to them."""
 
     def _annotation_properties(self) -> tuple[Array, Array]:
-        """Those that are declared as nothing else, and with them those that nothing is said of."""
+        """The properties declared only as annotation properties; then those plus the undescribed ones."""
         is_plain = ~(
             self._among(v.MAPPED_PREDICATES) | self._declared(ObjectProperty) | self._declared(DataProperty)
         )
@@ -73,7 +73,7 @@ class Regular:
         return is_plain & is_declared, is_plain & (is_declared | ~(is_named | (self._sizes > 0)))
 
     def _restrictions(self) -> tuple[Array, Array]:
-        """By node, r and B if it is just ∃r.B, and otherwise -1."""
+        """For each node, r and B if it is exactly ∃r.B, and otherwise -1."""
         links, fillers = (self._values_of(each) for each in (owl.onProperty, owl.someValuesFrom))
         is_simple = (self._sizes == 3) & self._typed({owl.Restriction})
         is_simple &= self._declared(ObjectProperty)[links]
@@ -82,12 +82,13 @@ class Regular:
         return np.where(is_simple, links, -1), fillers
 
     def _is_assertion(self, predicates: Array, forms: Array, values: Array) -> Array:
-        found: Array = np.where(
+        return np.where(
             forms > 0, self._annotates_with_text[predicates], self._annotates[predicates] & (values >= 0)
         )
-        return found
 
-    def _sorted(self, subjects: Array, predicates: Array, forms: Array, values: Array) -> tuple[Array, Array]:
+    def _classified(
+        self, subjects: Array, predicates: Array, forms: Array, values: Array
+    ) -> tuple[Array, Array]:
         """Which triples are annotation assertions, and which are simple subclass axioms."""
         is_term = self._is_term[subjects]
         is_subclass = is_term & (predicates == self._ids[rdfs.subClassOf]) & (forms == 0)
@@ -97,7 +98,7 @@ class Regular:
 
     def _add(self, table: AxiomTable, *columns: Array, notes: Array | None = None) -> Array:
         """Returns which of the triples it took."""
-        is_assertion, is_subclass = self._sorted(*columns)
+        is_assertion, is_subclass = self._classified(*columns)
         subjects, predicates, forms, values = (column[is_assertion] for column in columns)
         values[forms == 0] = numbered(table.texts, [self._iris[iri] for iri in values[forms == 0].tolist()])
         table.assertions.add(subjects, predicates, forms, values, 0 if notes is None else notes[is_assertion])
@@ -108,8 +109,7 @@ class Regular:
             np.where(parents < 0, self._fillers[parents], parents),
             0 if notes is None else notes[is_subclass],
         )
-        taken: Array = is_assertion | is_subclass
-        return taken
+        return is_assertion | is_subclass
 
     def _declare(self, kind: str) -> list[str]:
         rows = np.flatnonzero(self._is_typing & (self._objects == self._ids[kind]))
@@ -133,7 +133,9 @@ class Regular:
             *(self._objects[rows[nodes]] for rows in (source, predicate)),
             *(column[target[nodes]] for column in (self._forms, self._values)),
         )
-        is_taken = np.logical_or(*self._sorted(*columns)) & (columns[1] >= 0) & (columns[1] != self._literal)
+        is_taken = (
+            np.logical_or(*self._classified(*columns)) & (columns[1] >= 0) & (columns[1] != self._literal)
+        )
         taken = self._mask(nodes[is_taken])
         sets = self._annotation_sets(np.flatnonzero(is_note & taken[self._subjects]))
         self._add(self.reified, *(column[is_taken] for column in columns), notes=sets[nodes[is_taken]])
@@ -188,16 +190,15 @@ class Regular:
         return np.bincount(np.where(nodes < 0, nodes + self._size, nodes), minlength=self._size)
 
     def _row_of(self, predicate: str) -> Array:
-        """By node, a triple of its with that predicate, or -1."""
+        """For each node, one of its triples with that predicate, or -1."""
         rows = np.flatnonzero(self._predicates == self._ids[predicate])
         found = np.full(self._size, -1, np.int32)
         found[self._subjects[rows]] = rows
         return found
 
     def _values_of(self, predicate: str) -> Array:
-        """By node. One without a value has the place of the literals."""
-        values: Array = np.append(self._objects, np.int32(self._literal))[self._row_of(predicate)]
-        return values
+        """Each node's value for the predicate. A node without one gets the index that stands for literals."""
+        return np.append(self._objects, np.int32(self._literal))[self._row_of(predicate)]
 
 
 def joined(stated: AxiomTable, reified: AxiomTable) -> AxiomTable:
@@ -216,5 +217,4 @@ def _without(rows: Rows, others: Rows) -> Array:
     own = rows.array()
     keys = row_keys(np.concatenate((own, others.array())).T[:-1])
     known = np.append(np.sort(keys[len(own) :]), -1)
-    kept: Array = own[known[known[:-1].searchsorted(keys[: len(own)])] != keys[: len(own)]]
-    return kept
+    return own[known[known[:-1].searchsorted(keys[: len(own)])] != keys[: len(own)]]
