@@ -149,6 +149,8 @@ def process(*command, folder):
     environment = {name: value for name, value in os.environ.items() if name != "PYTHONDONTWRITEBYTECODE"}
 
     def run():
+        # A review sheet is never overwritten.
+        (folder / "review.xlsx").unlink(missing_ok=True)
         done = subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True)
         assert not done.returncode, (command, done.stderr)
 

@@ -314,6 +314,8 @@ class StoredOntology:
         """What annotations and assertions state with the properties."""
         iris = set(property_iris)
         properties = self.with_iris(iris)
+        if not len(properties):
+            return
         rows = self.assertions.values
         rows = rows if plain_texts else rows[rows[:, Column.FORM] == 0]
         for axiom in (

@@ -1,6 +1,5 @@
 """Classifies an ontology."""
 
-from ontocarve.formats.concepts import shown
 from ontocarve.operations.classifications import (
     FILE,
     ClassificationFindings,
@@ -64,6 +63,7 @@ def completed_classification(ontology: OpenOntology) -> Classification | None:
 
 
 def _clash(ontology: OpenOntology) -> list[str]:
+    from ontocarve.formats.concepts import shown
     from ontocarve.verification.explanation import CONTRADICTION, explain
 
     with Reasoner.within(_SECONDS_FOR_A_CLASH, ontology.settings.job_memory_mb) as reasoner:
