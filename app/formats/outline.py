@@ -28,7 +28,7 @@ class Entry(NamedTuple, Generic[Item]):
     group: Any = ()
     order: Any = ()
     key: str = ""
-    """Like `subject`, either a single slot or text with no slot."""
+    """A template of one line, which is compared once it is filled."""
     version: int = 0
     """Which of its pattern's statements it is made of."""
     single: bool = False
@@ -133,9 +133,9 @@ class Outline(Generic[Item]):
 
     def _sort_by_key(self) -> None:
         at = np.flatnonzero(self.flags(lambda entry: bool(entry.key)))
-        texts = [entry.key for entry in self.entries]
-        strings, numbers = self._patterns.filled(texts, self.axioms[at], self.chosen[at])
-        order = at[order_within((self._opens > Level.ENTRY).cumsum()[at], strings[numbers].tolist())]
+        filler = Filler(self._patterns, [f"{entry.key}\n" for entry in self.entries])
+        keys = b"".join(filler.chunks(self.chosen[at], self.axioms[at])).split(b"\n")[:-1]
+        order = at[order_within((self._opens > Level.ENTRY).cumsum()[at], keys)]
         self.axioms[at], self.chosen[at] = self.axioms[order], self.chosen[order]
 
     def _choose(self) -> None:

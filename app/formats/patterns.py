@@ -35,10 +35,16 @@ from ontocarve.owl.code import (
 from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.expressions import (
     ENTITY_TYPES,
+    Class,
     Entity,
+    NamedIndividual,
+    ObjectProperty,
 )
+from ontocarve.owl.stored import KIND_CODES
 
 _KIND_BITS = 3
+_SLOT_KINDS = [KIND_CODES[kind] for kind in (Class, NamedIndividual, ObjectProperty)]
+"""The other kinds of entity are few, and syntaxes treat them one by one."""
 
 
 class Pattern(NamedTuple):
@@ -180,7 +186,7 @@ def _blanking(values: Values, variants: Array) -> Array:
     table = np.arange(max(len(variants), (largest >> SORT_BITS) + 1) << SORT_BITS, dtype=np.int32)
     by_string = table.reshape(-1, 1 << SORT_BITS)[: len(variants)]
     np.copyto(by_string[:, TEXT], ~(variants << _KIND_BITS), where=~values.is_fixed)
-    is_open = ~values.is_fixed & np.isin(axioms.kinds, values.kinds)
+    is_open = ~values.is_fixed & np.isin(axioms.kinds, _SLOT_KINDS)
     np.copyto(by_string[:, ENTITY], ~(variants << _KIND_BITS | axioms.kinds + 1), where=is_open)
     return table
 

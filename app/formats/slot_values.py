@@ -10,7 +10,6 @@ from ontocarve.owl.arrays import Array, Ragged, distinct, paired, unpaired
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, ObjectPropertyAssertion
 from ontocarve.owl.code import (
     NODE_CODES,
-    NODE_TYPES,
     NUMBER,
     SORT_BITS,
     SORT_MASK,
@@ -22,11 +21,8 @@ from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.expressions import (
     AnnotationProperty,
     AnonymousIndividual,
-    Class,
     Facet,
     Literal,
-    NamedIndividual,
-    ObjectProperty,
 )
 from ontocarve.owl.rules import Variable
 from ontocarve.owl.stored import KIND_CODES
@@ -37,11 +33,8 @@ _W3C = "http://www.w3.org/"
 class Values:
     """A writer marks as fixed the strings that its decisions depend on, and then asks for the patterns."""
 
-    def __init__(self, axioms: CodedAxioms, *, relations_vary: bool = True) -> None:
+    def __init__(self, axioms: CodedAxioms) -> None:
         self.axioms = axioms
-        varying = (Class, NamedIndividual, *[ObjectProperty] * relations_vary)
-        self.kinds = [KIND_CODES[kind] for kind in varying]
-        """The kinds of entity that may fill a slot. Syntaxes treat the others, which are few, one by one."""
         self.is_iri, self.is_text = np.zeros((2, len(axioms.strings)), np.bool_)
         """Whether it is in use as an IRI, and as the text of a literal."""
         self.is_fixed = np.zeros(len(axioms.strings), np.bool_)
@@ -72,7 +65,7 @@ class Values:
         axioms, tokens = self.axioms, self.axioms.code.values
         is_wanted = axioms.kinds == KIND_CODES[AnnotationProperty]
         is_wanted[self.failing(set(properties).__contains__, is_wanted)] = False
-        rows = np.flatnonzero(axioms.types() == NODE_TYPES.index(AnnotationAssertion))
+        rows = axioms.of_type(AnnotationAssertion)
         rows = rows[is_wanted[tokens[axioms.code.offsets[rows]] >> SORT_BITS]]
         # After an anonymous subject's name comes its type, which is no value.
         rows = rows[tokens[axioms.code.offsets[rows] + 2] & SORT_MASK == TEXT]
@@ -80,9 +73,9 @@ class Values:
         return rows, subjects, values
 
     def fix_asserted_relations(self) -> None:
-        """The object properties that link individuals."""
+        """Fixes the object properties that link individuals."""
         axioms = self.axioms
-        starts = axioms.code.offsets[:-1][axioms.types() == NODE_TYPES.index(ObjectPropertyAssertion)]
+        starts = axioms.code.offsets[:-1][axioms.of_type(ObjectPropertyAssertion)]
         self.is_fixed[axioms.code.values[starts] >> SORT_BITS] = True
 
     def _survey(self, code: Ragged) -> None:

@@ -146,9 +146,12 @@ class CodedAxioms(Sequence[Axiom]):
         """Each axiom's place in `NODE_TYPES`."""
         return self.code.values[self.code.offsets[1:] - 1] >> SORT_BITS
 
+    def of_type(self, axiom_type: type[Axiom]) -> Array:
+        return np.flatnonzero(self.types() == NODE_TYPES.index(axiom_type))
+
     def declarations(self) -> tuple[Array, Array]:
         """The axioms that are declarations, and their entities."""
-        rows = np.flatnonzero(self.types() == NODE_TYPES.index(Declaration))
+        rows = self.of_type(Declaration)
         return rows, self.code.values[self.code.offsets[rows]] >> SORT_BITS
 
     def entity(self, number: int) -> Entity:

@@ -12,12 +12,11 @@ from ontocarve.formats.obo.clauses import TEXT_TESTS, Clauses, ClauseWriter, Unw
 from ontocarve.formats.obo.inventory import Inventory
 from ontocarve.formats.obo.mapping import Mapping, plain
 from ontocarve.formats.obo.names import Names, is_portable
-from ontocarve.formats.obo.syntax import ClauseError
+from ontocarve.formats.obo.syntax import ClauseError, in_quotes
 from ontocarve.formats.obo.tags import CHARACTERISTICS, TAG_IRIS, tag_iri
 from ontocarve.formats.outline import Entry
 from ontocarve.formats.patterns import Pattern, Patterns
 from ontocarve.formats.slot_values import Values
-from ontocarve.formats.slots import MARK
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import distinct
@@ -31,6 +30,7 @@ TAG_ORDER = (
     *("equivalent_to", "disjoint_from", "inverse_of", "transitive_over", "relationship", "is_obsolete"),
     *("replaced_by", "consider", "created_by", "creation_date", "is_metadata_tag"),
 )
+_SIMPLE_AXIOM_TOKENS = 4
 _ONCE_A_STANZA = frozenset(
     (
         *("name", "namespace", "def", "comment", "created_by", "creation_date", "is_obsolete", "domain"),
@@ -50,18 +50,23 @@ class Clause(NamedTuple):
 
 def patterns_of(axioms: CodedAxioms) -> Patterns:
     """Groups the axioms so that all values of a slot are written, and read back, in the same way."""
-    values, strings = Values(axioms, relations_vary=False), axioms.strings
+    values, strings = Values(axioms), axioms.strings
     fixed = {*strings[values.assertions([tag_iri("is_metadata_tag")])[1]].tolist(), *TAG_IRIS.values()}
     values.require(lambda iri: iri not in fixed and is_portable(iri), values.is_iri)
-    values.require(lambda text: text.isprintable() and text == text.strip() != "", values.is_text)
-    values.is_fixed |= strings == TRUE.text
+    texts = np.flatnonzero(values.is_text)
+    stripped = np.fromiter(map(str.strip, strings[texts]), object, len(texts))
+    values.variants[texts] = stripped != strings[texts]
+    values.is_fixed[texts[(stripped == "") | (stripped == TRUE.text)]] = True
     # An xref may give a relation its IRI.
     relations = set(strings[axioms.kinds == KIND_CODES[ex.ObjectProperty]].tolist()) | fixed
     rows, subjects, _ = values.assertions([tag_iri("xref")])
     values.is_alone[rows] = np.fromiter(map(relations.__contains__, strings[subjects]), np.bool_, len(rows))
-    for bit, (test, tags) in enumerate(TEXT_TESTS.items()):
-        texts = distinct(values.assertions(map(tag_iri, tags))[2])
-        values.variants[values.failing(test, texts)] |= 1 << bit
+    # A chain has a tag of its own if it starts with the relation that it implies.
+    rows = axioms.of_type(ax.SubObjectPropertyOf)
+    values.is_alone[rows] = np.diff(axioms.code.offsets)[rows] > _SIMPLE_AXIOM_TOKENS
+    for bit, (test, tags) in enumerate(TEXT_TESTS.items(), 1):
+        tagged = distinct(values.assertions(map(tag_iri, tags))[2])
+        values.variants[values.failing(test, tagged)] |= 1 << bit
     return Patterns(values)
 
 
@@ -152,8 +157,9 @@ def _entry(entity: ex.Entity, clause: Clause, axiom: ax.Axiom | None = None) -> 
     value = axiom.value if isinstance(axiom, ax.AnnotationAssertion) else None
     if clause.tag in _ONCE_A_STANZA:
         return entry._replace(order=language_rank(value.language if isinstance(value, ex.Literal) else ""))
+    # The other tags' clauses are in order already, as their axioms are sorted by property and value.
     if clause.tag == "synonym" and isinstance(value, ex.Literal):
-        return entry._replace(key=value.text)
-    # A relation's id stands before the first slot.
-    is_led_by_relation = clause.tag in ("relationship", "property_value")
-    return entry._replace(order=clause.value.partition(MARK)[0].partition(" ")[0] * is_led_by_relation)
+        return entry._replace(key=in_quotes(value.text))
+    return entry._replace(
+        key=clause.value.partition(" ")[0] * (clause.tag in ("relationship", "property_value"))
+    )

@@ -151,7 +151,7 @@ class ClauseWriter:
             types = [n.value for n in notes if _TAGS.get(n.property.iri) == "has_synonym_type"]
             words = [tag, *(self.id(iri) for iri in types[:1] if isinstance(iri, str))]
             return "synonym", f"{in_quotes(text)} {' '.join(words)} {self._sources(notes)}"
-        if not text or text != text.strip():
+        if not text or example(text) != example(text).strip():
             return None
         if tag == "xref":
             others = [note for note in notes if note.property.iri != LABEL]

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cache
 
 import numpy as np
 
@@ -51,7 +52,7 @@ def text_fact(tag: str) -> str:
 
 class Inventory:
     def __init__(self, patterns: Patterns, names: Names) -> None:
-        self._patterns, self._names = patterns, names
+        self._patterns, self.can_have_stanza = patterns, cache(self._can_have_stanza)
         statements, facts = patterns.matches(self._facts_of_interest)
         self._places = dict(zip(facts, statements.tolist(), strict=True))
         """The statement of each fact that a reader could add by itself, or that a Typedef depends on."""
@@ -95,7 +96,7 @@ class Inventory:
         """The statement of each fact, or -1 if the ontology lacks it."""
         return np.array([self._places.get(each, -1) for each in facts], np.int64)
 
-    def can_have_stanza(self, entity: ex.Entity) -> bool:
+    def _can_have_stanza(self, entity: ex.Entity) -> bool:
         kinds = self._patterns.kinds(entity.iri)
         # An id has one stanza, so of a punned IRI's kinds only the first does.
         if not is_portable(entity.iri) or (type(entity) is not ex.Class and ex.Class in kinds):

@@ -78,8 +78,8 @@ def write(ontology: Ontology, out: BinaryIO) -> CodedAxioms:
 
 def _patterns(axioms: CodedAxioms) -> Patterns:
     """Groups the axioms so that all values of a slot read back in the same way."""
-    values = Values(axioms, relations_vary=False)
-    values.require(lambda iri: not OBO_ID.fullmatch(iri) and iri[:1] not in '"', values.is_iri)
+    values = Values(axioms)
+    values.require(lambda iri: ":" in iri and iri[0] != '"' and not OBO_ID.fullmatch(iri), values.is_iri)
     values.is_fixed |= (axioms.strings == "") | (axioms.strings == TRUE.text)
     values.variants[values.failing(WEB_ADDRESS.fullmatch, values.is_iri | values.is_text)] = 1
     return Patterns(values)
