@@ -16,8 +16,9 @@ from fastapi.responses import StreamingResponse
 from ontocarve.api.waiting import after
 from ontocarve.formats.writing import FORMATS, left_out_document, write
 from ontocarve.owl.ontology import Ontology
+from ontocarve.owl.stored import StoredOntology
 from ontocarve.store.errors import DiskFull
-from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_order
+from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_request
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
 from ontocarve.store.submission import submit
@@ -69,16 +70,13 @@ def download(
     store: Store,
     resource: Resource,
     wanted: Wanted,
-    size: int,
+    stored: StoredOntology,
     load: Callable[[], Ontology],
     options: dict[str, bool] | None = None,
 ) -> Response:
-    """`size` is about how many axioms `load` gives, annotations included.
-
-    Above a bound, `ontocarve.workers.export` loads the resource in its place, with the same `options`.
-    """
+    """The file of the document that `load` gives. For a large `stored`, a worker loads it with `options`."""
     name = resource.name or f"{resource.kind}-{resource.id}"
-    if size <= _MOST_AXIOMS_IN_PROCESS:
+    if stored.entity_count + stored.axiom_count + len(stored.assertions.values) <= _MOST_AXIOMS_IN_PROCESS:
         ontology, out = load(), BytesIO()
         left_out = write(ontology, wanted.format, out)
         content = left_out_document(ontology, left_out) if wanted.left_out else out.getvalue()
@@ -97,7 +95,7 @@ def download(
 
     return after(
         store,
-        submit(store, export_order(store, resource, wanted.format, options or {})),
+        submit(store, export_request(store, resource, wanted.format, options or {})),
         _EXPORT_SECONDS,
         reply,
     )

@@ -34,14 +34,14 @@ SHARED: dict[str, Operation[..., Any]] = {
     if isinstance(each, Operation)
 }
 
-_CROWD = 4
+_BUSY = 4
 """The number of concurrent requests that starts a replica. One page of the workbench makes fewer."""
 _MACHINE_MB_EACH = 1024
-_PATIENCE_SECONDS, _IDLE_SECONDS = 1, 60
+_WAIT_SECONDS, _IDLE_SECONDS = 1, 60
 _ENVIRONMENT = {
     "OPENBLAS_NUM_THREADS": "1",
     "OMP_NUM_THREADS": "1",
-    # Or glibc would hand a ranking's arrays back to the system, and fault them in again for the next.
+    # Otherwise glibc returns a ranking's arrays to the system, and faults them in again for the next.
     "MALLOC_MMAP_THRESHOLD_": str(32 << 20),
     "MALLOC_TRIM_THRESHOLD_": str(64 << 20),
 }
@@ -61,12 +61,12 @@ class Replicas:
         """A replica's JSON reply or created resource. With None, the caller does the work in this block."""
         self._asking.append(None)
         try:
-            if len(self._asking) >= _CROWD and self._idle.empty() and self._unstarted.acquire(blocking=False):
+            if len(self._asking) >= _BUSY and self._idle.empty() and self._unstarted.acquire(blocking=False):
                 threading.Thread(target=self._run_replica, daemon=True).start()
             reply = None
             if len(self._asking) > 1 and self._ready:
                 with suppress(Empty, OSError, EOFError):
-                    replica = self._idle.get(timeout=_PATIENCE_SECONDS)
+                    replica = self._idle.get(timeout=_WAIT_SECONDS)
                     replica.send((name, upload.resource, request.model_dump(exclude_unset=True)))
                     reply = replica.recv()
                     self._idle.put(replica)

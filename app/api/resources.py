@@ -40,9 +40,9 @@ class ResourceKind:
     retry: Callable[[Store, Resource], Resource] = lifecycle.retry
 
     @classmethod
-    def of(cls, made: type[ProductResult]) -> "ResourceKind":
-        summary = (with_job_state(made.summary), partial(_view, made.summary)) if made.summary else None
-        return cls(made.kind, with_job_state(made), partial(_view, made), summary)
+    def of(cls, model: type[ProductResult]) -> "ResourceKind":
+        summary = (with_job_state(model.summary), partial(_view, model.summary)) if model.summary else None
+        return cls(model.kind, with_job_state(model), partial(_view, model), summary)
 
     @property
     def plural(self) -> str:
@@ -130,13 +130,13 @@ class ResourceKind:
         def list_own(
             store: TheStore, o: OntologyPath, window: Paging, status: Status | None = None
         ) -> Response:
-            """The ones of this ontology, oldest first."""
+            """Only those of this ontology, oldest first."""
             return listed(store, window, status=status, ontology_id=find_ontology(store, o).id)
 
 
-def _view(made: type[ProductResult], store: Store, resource: Resource) -> BaseModel:
+def _view(model: type[ProductResult], store: Store, resource: Resource) -> BaseModel:
     upload = OpenUpload(store, find_ontology(store, resource.ontology_id or ""))
-    return with_job_state(made).of(upload, resource, **vars(state_of(resource)))
+    return with_job_state(model).of(upload, resource, **vars(state_of(resource)))
 
 
 class JobState(Result):

@@ -17,7 +17,7 @@ _INSTEAD = {
     "collapse": "`ontocarve extract --intermediates minimal`",
     "convert": "the suffix of --output, or `ontocarve.load(FILE).save(OUTPUT)` in Python",
     "diff": "`ontocarve.load(FILE).difference(...)` in Python, which compares what follows",
-    "explain": "`ontocarve.load(FILE).explain(...)` in Python",
+    "explain": "`ontocarve explain`",
     "export": "`ontocarve search` or `ontocarve query`, which print tables",
     "filter": "`ontocarve extract --method subset`, or `ontocarve carve`",
     "materialize": "`ontocarve extract --method subset`",

@@ -164,7 +164,7 @@ class SimilarityOptions:
     def open(self, source: Source) -> "Ontology":
         opened = source.open()
         if self.sets:
-            _note_unresolved(opened.import_annotations(self.sets.read_bytes(), force=self.force).unresolved)
+            note_unresolved(opened.import_annotations(self.sets.read_bytes(), force=self.force).unresolved)
         return opened
 
 
@@ -186,7 +186,7 @@ def similarity(
     )
     if as_json:
         return print_json(answer)
-    _note_unresolved(answer.unresolved)
+    note_unresolved(answer.unresolved)
     say(f"{answer.similarity:.6g}")
     rows = ((str(m.term), str(m.match), m.similarity, str(m.ancestor or "")) for m in answer.matches)
     return print_table(("term", "match", "similarity", "ancestor"), rows)
@@ -212,15 +212,10 @@ def search_sets(
     page = similarity_options.open(source).search_term_sets(named, limit=limit, **fields)
     if as_json:
         return print_json(page)
-    _note_unresolved(page.unresolved)
+    note_unresolved(page.unresolved)
     rows = ((each.name, each.description, str(each.size), each.similarity, str(each.tied)) for each in page)
     print_table(("set", "description", "size", "similarity", "tied"), rows)
     return _note_rest(page)
-
-
-def _note_unresolved(terms: list[str]) -> None:
-    if terms:
-        note(f"Went on without {len(terms):,} unknown or ambiguous terms, such as {terms[0]}.")
 
 
 def _note_rest(page: "Page[Any]") -> None:

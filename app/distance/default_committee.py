@@ -91,9 +91,7 @@ def balanced_weights(features: Sequence[ClassExpression], cells: Array) -> Array
     """A class weighs 1. A property's features share its weight, so that their number does not count."""
     attributes: dict[tuple[object, int], list[int]] = {}
     for place, feature in enumerate(features):
-        if isinstance(
-            feature, ex.ObjectSomeValuesFrom | ex.ObjectHasValue | ex.DataSomeValuesFrom | ex.DataHasValue
-        ):
+        if isinstance(feature, ex.EXISTENTIALS):
             is_nested = isinstance(feature, ex.ObjectSomeValuesFrom) and not isinstance(
                 feature.filler, ex.Class
             )

@@ -24,7 +24,6 @@ from ontocarve.reasoning.el.classification import Classification, is_queryable
 from ontocarve.reasoning.hermit.cells import Cell, Column
 from ontocarve.reasoning.hermit.descriptions import Describer
 
-_RESTRICTIONS = (ex.ObjectSomeValuesFrom, ex.ObjectHasValue, ex.DataSomeValuesFrom, ex.DataHasValue)
 _ASSERTED_VALUES = (ax.ObjectPropertyAssertion, ax.DataPropertyAssertion)
 _UNCONSTRAINING = (
     *_ASSERTED_VALUES,
@@ -153,7 +152,7 @@ class Facts:
         and ranges: whoever can have some value can then have that member's too.
         """
         if (
-            not isinstance(feature, _RESTRICTIONS)
+            not isinstance(feature, ex.EXISTENTIALS)
             or feature.property in self._constrained
             or not self.instances(feature).any()
         ):
@@ -292,9 +291,7 @@ class Facts:
                 yield feature
             case ex.ObjectIntersectionOf(operands):
                 yield from (named for operand in operands for named in self._demands(operand))
-            case (
-                ex.ObjectSomeValuesFrom() | ex.ObjectHasValue() | ex.DataHasValue() | ex.DataSomeValuesFrom()
-            ):
+            case _ if isinstance(feature, ex.EXISTENTIALS):
                 for r, domains in self._domains.items():
                     yield from domains if feature.property in self._stated.below(r) else ()
 

@@ -107,11 +107,9 @@ class OpenFragment:
 
     def describe(self, term: int | Entity) -> Description:
         entity = term if isinstance(term, Entity) else self.stored.entity(term)
-        entity_id = self.stored.find(term) if isinstance(term, Entity) else term
-        label = None if entity_id is None else self.stored.label(entity_id)
-        return Description(
-            iri=entity.iri, curie=self._prefixes.compress(entity.iri), label=label, kind=entity.kind
-        )
+        label = _label(self.stored, term) if isinstance(term, Entity) else self.stored.label(term)
+        curie = self._prefixes.compress(entity.iri)
+        return Description(iri=entity.iri, curie=curie, label=label, kind=entity.kind)
 
     @cached_property
     def _prefixes(self) -> Prefixes:
@@ -163,7 +161,7 @@ def save_fragment(
         options=options,
         signature=terms.describe_all(signature),
         helpers=[terms.describe(helper) | {"label": _label(fragment, helper)} for helper in helpers],
-        deprecated=[deprecation(terms, entity_id) for entity_id in deprecated.tolist()],
+        deprecated=[_deprecation(terms, entity_id) for entity_id in deprecated.tolist()],
     )
     if supporting is not None:
         record["supporting"] = terms.describe_all(supporting)
@@ -188,7 +186,7 @@ def _label(fragment: StoredOntology, entity: Entity) -> str | None:
     return None if entity_id is None else fragment.label(entity_id)
 
 
-def deprecation(terms: Terms, entity_id: int) -> Deprecation:
+def _deprecation(terms: Terms, entity_id: int) -> Deprecation:
     return Deprecation(
         term=terms.describe(entity_id),
         replaced_by=terms.replacements(entity_id),

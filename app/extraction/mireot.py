@@ -93,7 +93,7 @@ def _concept_edges(stored: StoredOntology, terms: Array) -> Array:
 def _annotation_property_edges(scope: Scope, terms: Array) -> Array:
     """Their hierarchy is small, and is not among the logical axioms."""
     stored, edges = scope.stored, list[Edge]()
-    if (stored.is_kind(terms, ex.AnnotationProperty)).any():
+    if stored.is_kind(terms, ex.AnnotationProperty).any():
         for axiom, origin in stored.other_axioms(stored.ids_of(ex.AnnotationProperty)):
             if origin < stored.root_count or not scope.without & IMPORTED:
                 edges += told_parents(axiom)

@@ -30,7 +30,7 @@ def with_properties(stored: StoredOntology, entity_ids: ArrayLike, properties: P
 
 def _connecting(stored: StoredOntology, ids: Array) -> Array:
     """The properties that lead to one of the classes in an axiom that mentions another of them too."""
-    classes = ids[(stored.is_kind(ids, ex.Class)) & ~stored.built_in[ids]]
+    classes = ids[stored.is_kind(ids, ex.Class) & ~stored.built_in[ids]]
     mentions = np.sort(stored.mentions.take(classes).values)
     shared = distinct(mentions[1:][mentions[1:] == mentions[:-1]])
     _, properties, fillers = Shapes.of(stored, shared).matches(_restricted).T

@@ -180,9 +180,9 @@ class Ontology(_Document, Parsed):
     medoid = Method(lambda: ops.distances.find_medoid)
     neighbors = Method(lambda: ops.distances.find_neighbors)
     matchmaking = Method(lambda: ops.distances.match_individuals)
-    suggestions = Method(lambda: ops.patterns.suggest_memberships)
-    clusters = Method(lambda: ops.patterns.find_clusters)
-    novelty = Method(lambda: ops.patterns.find_novelty)
+    suggestions = Method(lambda: ops.induction.suggest_memberships)
+    clusters = Method(lambda: ops.induction.find_clusters)
+    novelty = Method(lambda: ops.induction.find_novelty)
     drift = Method(lambda: ops.alignment.measure_drift)
     matches = Method(lambda: ops.alignment.match_ontologies)
 

@@ -219,7 +219,7 @@ def _outcome(path: Path, wanted: Import, source: Ontology, request: _Request, pr
         guarantee=(fragment.guarantee, fragment.preserves),
         unresolved=fragment.unresolved,
     )
-    # A new date alone is no change.
+    # A file that differs only in its date counts as unchanged.
     old = re.fullmatch(
         re.escape(template).replace(re.escape(_DATE), r"(\d{4}-\d\d-\d\d)"), before.version_iri or ""
     )

@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from . import (
         interpolants,
         modules,
-        patterns,
+        induction,
         queries,
         quizzes,
         rankers,

@@ -15,8 +15,14 @@ from ontocarve.operations.fragments import Fragment, fragment_plan, open_fragmen
 from ontocarve.operations.ontology import Plan, Subresource
 from ontocarve.operations.operation import creation, operation
 from ontocarve.operations.products import NOTES
-from ontocarve.operations.releases import TermChanges, compare_releases, release_of, with_suggestions
-from ontocarve.operations.requests import Fields, Id, Paged, examples
+from ontocarve.operations.releases import (
+    ReleaseRequest,
+    TermChanges,
+    compare_releases,
+    release_of,
+    with_suggestions,
+)
+from ontocarve.operations.requests import Fields, Id, Paged
 from ontocarve.operations.results import Page, Result, Row, WithWarnings, in_batches
 from ontocarve.operations.set_storage import Curation
 from ontocarve.owl.errors import InputError
@@ -50,14 +56,6 @@ class Changes(Page[Change], WithWarnings):
     counts: dict[Section, ChangeCounts]
     terms: TermChanges | None = Field(
         description="If the two come from different releases: what became of the earlier one's terms."
-    )
-
-
-class RerunRequest(Fields):
-    model_config = examples({"ontology": "example"})
-
-    ontology: Id | None = Field(
-        default=None, description="An id or name. By default, the newest upload of the same name."
     )
 
 
@@ -130,8 +128,8 @@ def _curation(fragment: Subresource) -> Curation:
     return Curation(members, selection.get("seeds", []), selection.get("rejected", []))
 
 
-@creation("rerun", RerunRequest, Fragment, on=Fragment.kind)
-def rerun_fragment(part: Subresource, request: RerunRequest) -> Plan:
+@creation("rerun", ReleaseRequest, Fragment, on=Fragment.kind)
+def rerun_fragment(part: Subresource, request: ReleaseRequest) -> Plan:
     """Makes the fragment again from another ontology, for the same terms. Seeds are not ranked again.
 
     >>> football.rerun(ontology=leisure).changes().total
@@ -141,7 +139,7 @@ def rerun_fragment(part: Subresource, request: RerunRequest) -> Plan:
     ontology = release_of(source, request.ontology)
     parameters = fragment.parameters | {"previous": fragment.id, NOTES: {}}
     iris = {iri for name in TERM_LISTS for iri in parameters.get(name) or ()}
-    # The lists stay whole, so a term that a later release brings back is found again.
+    # Lost terms stay in the lists, so a term that a later release brings back is found again.
     lost = {iri for iri in iris if not ontology.stored.iris.equal_to(iri)}
     parameters["unresolved"] = sorted(lost | (set(parameters["unresolved"]) - iris))
     found, _ = compare_releases(source, ontology, _curation(part))

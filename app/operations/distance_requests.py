@@ -16,7 +16,7 @@ from ontocarve.formats.concepts import read_concept, shown
 from ontocarve.operations.committee_tables import default_plan, find_columns, find_committee, table_of
 from ontocarve.operations.ontology import OpenOntology, Product
 from ontocarve.operations.products import WithParameters
-from ontocarve.operations.requests import Fields, Force, Id, TermList
+from ontocarve.operations.requests import Fields, Force, Id, TermList, exclusive
 from ontocarve.operations.results import Row, Term, Unresolved
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.errors import InputError
@@ -98,11 +98,7 @@ class GroupQuestion(Question):
     individuals: TermList | None = None
     force: Force = False
 
-    @model_validator(mode="after")
-    def _one_group(self) -> Self:
-        if self.concept is not None and self.individuals is not None:
-            raise ValueError("give `concept` or `individuals`, not both")
-        return self
+    _one_group = exclusive("concept", "individuals")
 
 
 class Answer(WithParameters):

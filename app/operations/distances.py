@@ -1,4 +1,4 @@
-"""How alike two individuals or concepts are, which member is typical, and what is near what."""
+"""Distances between individuals or concepts, medoids, neighbours and distance matrices."""
 
 from collections import Counter
 from collections.abc import Callable

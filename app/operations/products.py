@@ -39,7 +39,7 @@ class ProductResult(WithParameters):
     summary: ClassVar[type["ProductResult"] | None] = None
     """A lighter model, for lists."""
     has_report: ClassVar[bool] = False
-    """Its build calls `Work.report`."""
+    """Its build calls `Build.report`."""
 
     id: str
 
@@ -48,7 +48,7 @@ class ProductResult(WithParameters):
         """The result for a product in any status. Its findings are empty until it is ready."""
         report = read_report(ontology, product) if cls.has_report and product.status == "ready" else {}
         own = {"id": product.id, "ontology": ontology.ref, "parameters": product.parameters}
-        # A model takes those of these that it has a field for.
+        # Each result model picks from these the fields that it declares.
         own |= {"method": product.job, "fragment": product.parent_id}
         own |= {name: product.parameters[name] for name in _SHOWN_PARAMETERS & product.parameters.keys()}
         found: Any = product.result | report | own | fields

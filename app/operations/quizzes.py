@@ -1,15 +1,13 @@
 """Scoring a fragment by the questions that it answers."""
 
-from typing import Self
-
-from pydantic import Field, model_validator
+from pydantic import Field
 
 from ontocarve.operations.axioms import WrittenAxiom
 from ontocarve.operations.ontology import Plan, Subresource
 from ontocarve.operations.operation import creation
 from ontocarve.operations.products import ProductResult
 from ontocarve.operations.rankers import chosen_sets
-from ontocarve.operations.requests import Fields, Id, RandomSeed, Seconds, TermList, examples
+from ontocarve.operations.requests import Fields, Id, RandomSeed, Seconds, TermList, examples, exclusive
 from ontocarve.operations.results import Findings, Row
 
 
@@ -28,11 +26,7 @@ class QuizRequest(Fields):
         default=300, description="Seconds. Questions still open by then are undetermined."
     )
 
-    @model_validator(mode="after")
-    def _check_topic(self) -> Self:
-        if self.terms is not None and self.term_set is not None:
-            raise ValueError("give `terms` or `term_set`, not both")
-        return self
+    _one_topic = exclusive("terms", "term_set")
 
 
 class Answers(Row):

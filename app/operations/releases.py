@@ -55,7 +55,7 @@ class Carry(TermChanges, WithWarnings):
     size: int = Field(description="The number of members that the set would have.")
 
 
-class CarryRequest(Fields):
+class ReleaseRequest(Fields):
     model_config = examples({"ontology": "example"})
 
     ontology: Id | None = Field(
@@ -63,6 +63,9 @@ class CarryRequest(Fields):
         kw_only=False,
         description="An id or name. By default, the newest upload of the same name.",
     )
+
+
+class CarryRequest(ReleaseRequest):
     rule: Rule | None = Field(
         default=None, description="A rule in place of the set's own, if that no longer fits."
     )

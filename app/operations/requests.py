@@ -2,7 +2,7 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 from ontocarve.operations.errors import NAME_PATTERN
 from ontocarve.owl.expressions import ENTITY_TYPES, Entity
@@ -40,3 +40,14 @@ class Paged(Fields):
 
 def examples(*requests: Any) -> ConfigDict:
     return ConfigDict(json_schema_extra={"examples": list(requests)})
+
+
+def exclusive(first: str, second: str) -> Any:
+    """A validator for a request's class that refuses two fields together."""
+
+    def check(request: Any) -> Any:
+        if all(getattr(request, name) is not None for name in (first, second)):
+            raise ValueError(f"give `{first}` or `{second}`, not both")
+        return request
+
+    return model_validator(mode="after")(check)

@@ -4,7 +4,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
-from ontocarve.operations.requests import Fields, Id, TermList
+from ontocarve.operations.requests import Fields, Id, TermList, exclusive
 from ontocarve.selection.methods import DEFAULT_METHOD, Distance, Method
 
 MOST_SEEDS = 10_000
@@ -74,8 +74,4 @@ class SignatureFields(RankingFields):
     include: TermList = Field(default=[], description="Added after the cut.")
     exclude: TermList = Field(default=[], description="Removed after the cut.")
 
-    @model_validator(mode="after")
-    def _check_cut(self) -> Self:
-        if self.threshold is not None and self.size is not None:
-            raise ValueError("give `threshold` or `size`, not both")
-        return self
+    _one_cut = exclusive("threshold", "size")

@@ -19,7 +19,7 @@ from ontocarve.operations.similarity import (
     Information,
     SimilarityFields,
 )
-from ontocarve.operations.term_sets import CreatedSets, TermSetSummary, members_of
+from ontocarve.operations.term_sets import CreatedSets, add_sets, members_of
 from ontocarve.owl.errors import InputError
 
 MOST_SETS = 200_000
@@ -117,15 +117,7 @@ def import_annotations(ontology: OpenOntology, request: AnnotationImport) -> Ann
         for name, iris in zip(found.terms, lists, strict=True)
         if iris
     ]
-    return AnnotatedSets(
-        items=[TermSetSummary(**vars(each)) for each in ontology.sets.add(drafts)],
-        total=len(drafts),
-        unresolved=unresolved,
-        negated=found.negated,
-        skipped=[
-            SkippedLine(
-                file=None, line=row.number, text=str(row), reason="header" if row.cell(1) else "title"
-            )
-            for row in found.headings
-        ],
-    )
+    headings = (row.skipped("header" if row.cell(1) else "title") for row in found.headings)
+    skipped = [SkippedLine(file=None, **each._asdict()) for each in headings]
+    created = add_sets(ontology, drafts, unresolved).model_copy(update={"skipped": skipped})
+    return AnnotatedSets(**vars(created), negated=found.negated)

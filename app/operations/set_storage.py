@@ -53,22 +53,17 @@ class Curation:
         return {name: iris[:: len(iris) // _MOST_RANKED_FROM + 1] for name, iris in lists.items()}
 
 
-@dataclass(frozen=True)
-class StoredSet:
+@dataclass(frozen=True, kw_only=True)
+class StoredSet(Curation):
     id: str
     ontology_id: str
     name: str
     description: str | None
     source: Source
-    members: list[str]
     size: int
     revision: int
     created_at: float
     updated_at: float
-    seeds: list[str] = field(default_factory=list)
-    rejected: list[str] = field(default_factory=list)
-    rule: str | None = None
-    resolved_rule: str | None = None
     previous: str | None = None
     """The set that it was carried from."""
 

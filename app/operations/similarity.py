@@ -184,7 +184,7 @@ class Comparison:
         from ontocarve.distance.ancestry import Ancestry
 
         ontology, relations = self.ontology, self._relations
-        # Other relations do not push out the default's ancestry, nor that of `is a` alone.
+        # Cached under separate names, so that other relations do not evict the two usual ancestries.
         name = "ancestry", self.request.relations is None, bool(len(relations))
         return ontology.remembered(
             name, relations.tolist(), lambda: Ancestry(classification_of(ontology), relations)

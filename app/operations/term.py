@@ -1,4 +1,4 @@
-"""One term whole, and the terms at the top."""
+"""Everything about one term, and the roots of the hierarchy."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,13 +8,12 @@ import numpy as np
 from pydantic import Field
 
 from ontocarve.embedding.part_whole import part_whole_properties
-from ontocarve.extraction.folder import deprecation
 from ontocarve.operations.classifications import classification_of
 from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.parsed import AXIOMS_FILE
 from ontocarve.operations.requests import Fields, Paged
-from ontocarve.operations.results import OntologyRef, Page, Result, Row, Term
+from ontocarve.operations.results import Deprecation, OntologyRef, Page, Result, Row, Term
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
@@ -105,7 +104,7 @@ def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
     # Properties, SKOS concepts and unsatisfiable classes have only the parents that are stated.
     parents = NO_IDS if classification.is_class[term] else Hierarchy.of(stored).parents[term]
     same = classification.equivalents([term]) if is_class else NO_IDS
-    successors = deprecation(ontology.terms, term)
+    successors = Deprecation.of(ontology.term(term), ontology.terms, term)
     return WholeTerm(
         **ontology.terms.describe(term),
         definition=stored.definition(term),
@@ -116,8 +115,8 @@ def get_term(ontology: OpenOntology, request: TermQuestion) -> WholeTerm:
         ],
         cross_references=sorted(set(stored.values(term, _CROSS_REFERENCES))),
         deprecated=bool(stored.deprecated[term]),
-        replaced_by=[Term(**each) for each in successors["replaced_by"]],
-        consider=[Term(**each) for each in successors["consider"]],
+        replaced_by=successors.replaced_by,
+        consider=successors.consider,
         parents=relatives(parents if len(parents) else classification.parents(term)),
         children=relatives(_children(ontology, classification, term)),
         equivalents=[ontology.term(each) for each in same.tolist() if each != term],

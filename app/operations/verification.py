@@ -1,4 +1,4 @@
-"""What the reasoner can prove of a fragment, and of the difference between two uploads."""
+"""Verifying a fragment, and finding the logical difference between two uploads."""
 
 from typing import Literal
 

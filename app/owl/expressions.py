@@ -285,3 +285,7 @@ def inverse(property: ObjectPropertyExpression) -> ObjectPropertyExpression:
 
 def named_property(property: ObjectPropertyExpression) -> ObjectProperty:
     return property.property if isinstance(property, ObjectInverseOf) else property
+
+
+EXISTENTIALS = (ObjectSomeValuesFrom, ObjectHasValue, DataSomeValuesFrom, DataHasValue)
+"""The restrictions that ask for some value of a property."""

@@ -10,7 +10,7 @@ CONTENT_FILE = "content"
 LEFT_OUT_FILE = "left-out.ofn"
 
 
-def export_order(store: Store, source: Resource, format: str, options: dict[str, bool]) -> JobRequest:
+def export_request(store: Store, source: Resource, format: str, options: dict[str, bool]) -> JobRequest:
     # With the release among the parameters, a mended writer's output replaces the old.
     parameters = {"format": format, "options": options, "release": __version__}
     ontology = find_ontology(store, source.ontology_id or source.id)

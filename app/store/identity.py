@@ -1,4 +1,4 @@
-"""Ties a data directory to its catalogue. With another one, all its files would be swept away."""
+"""Ties a data directory to its catalogue. With the wrong one, clean-up would delete all its files."""
 
 import fcntl
 import hashlib

@@ -1,4 +1,4 @@
-"""Which earlier upload stands for an import."""
+"""Finds the earlier upload that satisfies an import."""
 
 from collections.abc import Iterable
 

@@ -89,13 +89,13 @@ def start_plan(plan: Plan) -> Resource:
     """A ready resource if the plan is quick enough, and otherwise a job."""
     upload = cast(OpenUpload, plan.ontology)
     flags = {"heavy": not plan.quick, "users_data": plan.users_data, "shared": plan.shared}
-    order = JobRequest(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
+    request = JobRequest(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
     with suppress(OverBudget):
         if plan.quick:
             return build_now(
-                upload.store, order, partial(Build, upload, progress=unreported, budget=upload.budget)
+                upload.store, request, partial(Build, upload, progress=unreported, budget=upload.budget)
             )
-    return submit(upload.store, order)
+    return submit(upload.store, request)
 
 
 def accept_upload(

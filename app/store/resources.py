@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Select, bindparam, func, select, update
+from sqlalchemy import Connection, Select, bindparam, func, select, update
 
 from ontocarve.operations.ontology import Json, Product
 from ontocarve.operations.ontology import Status as Status
@@ -65,7 +65,7 @@ class Resource(Product):
 
     def not_ready(self) -> Conflict:
         if self.error:
-            advice = f"{self.error['detail']}"
+            advice = self.error["detail"]
         else:
             advice = "Retry it." if self.ended else "Get it with ?wait=SECONDS, then try again."
         state = "has failed" if self.status == "failed" else f"is {self.status}"
@@ -110,16 +110,16 @@ class Catalogue:
 
     def matching(self, kind: str, **columns: object) -> list[Resource]:
         """Oldest first. Each keyword, such as `ontology_id`, `status` or `key`, filters unless it is None."""
-        values = {name: value for name, value in (columns | {"kind": kind}).items() if value is not None}
+        values = _given(kind=kind, **columns)
         return [Resource(**row._mapping) for row in self._rows(_matching(*values), values)]
 
     def ids(self, kind: str, *, limit: int, offset: int, **columns: object) -> list[str]:
         """The ids of one page of `matching`."""
-        query = select(resources.c.id).where(*_filters(kind, columns)).order_by(*_OLDEST_FIRST)
+        query = select(resources.c.id).filter_by(**_given(kind=kind, **columns)).order_by(*_OLDEST_FIRST)
         return [id for (id,) in self._rows(bounds(query, limit, offset))]
 
     def count(self, kind: str | None, **columns: object) -> int:
-        return self._rows(select(func.count()).where(*_filters(kind, columns)))[0][0]
+        return self._rows(select(func.count(resources.c.id)).filter_by(**_given(kind=kind, **columns)))[0][0]
 
     def tally(self) -> list[tuple[str, str, int]]:
         """How many there are of each kind and status."""
@@ -141,7 +141,7 @@ class Catalogue:
 
 @cache
 def _matching(*names: str) -> Select[Any]:
-    """Most requests run one, and it takes longer to build than to run."""
+    """Cached, since most requests run such a query and building it takes longer than running it."""
     filters = (resources.c[name] == bindparam(name) for name in names)
     return select(resources).where(*filters).order_by(*_OLDEST_FIRST)
 
@@ -150,7 +150,5 @@ def change(connection: Connection, resource_id: str | None, /, **values: object)
     connection.execute(update(resources).where(resources.c.id == resource_id), values)
 
 
-def _filters(kind: str | None, columns: dict[str, object]) -> list[ColumnElement[bool]]:
-    return [
-        resources.c[name] == value for name, value in (columns | {"kind": kind}).items() if value is not None
-    ]
+def _given(**columns: object) -> dict[str, object]:
+    return {name: value for name, value in columns.items() if value is not None}

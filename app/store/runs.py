@@ -23,10 +23,10 @@ OWN_SHARE = 0.4
 
 def await_embedding(store: Store, connection: Connection, ontology: Resource) -> None:
     """Queues the embedding that a parsed upload asked for. The upload's status then follows that job's."""
-    order = JobRequest(
+    request = JobRequest(
         "embedding", "embedding", ontology, {"model": ontology.parameters["embed"]}, heavy=True
     )
-    awaited = enqueue(store, connection, order)
+    awaited = enqueue(store, connection, request)
     waiting = {"status": "running", "progress": OWN_SHARE, "stage": f"waiting for its {awaited.kind}"}
     change(connection, ontology.id, **waiting, awaited_id=awaited.id, finished_at=None)
 

@@ -46,7 +46,7 @@ class JobRequest:
     """It embeds, forgets or reasons, and so may run for minutes."""
     users_data: bool = False
     shared: bool = False
-    """An equal order gets the same resource again, and retries it if it failed or was cancelled."""
+    """An equal request gets the same resource again, and retries it if it failed or was cancelled."""
 
     @property
     def key(self) -> str | None:
@@ -65,22 +65,22 @@ class JobRequest:
         return "small" if sum(self.ontology.result["counts"].values()) < _SMALL_ONTOLOGY else "long"
 
 
-def submit(store: Store, order: JobRequest, resource_id: str | None = None) -> Resource:
-    """Queues the order's job. Once this returns, the job survives any crash."""
+def submit(store: Store, request: JobRequest, resource_id: str | None = None) -> Resource:
+    """Queues the request's job. Once this returns, the job survives any crash."""
 
     def queued() -> Resource:
         require_room(store)
         with store.database.writing() as connection:
-            return enqueue(store, connection, order, resource_id)
+            return enqueue(store, connection, request, resource_id)
 
-    return _once(store, order, queued)
+    return _once(store, request, queued)
 
 
-def build_now(store: Store, order: JobRequest, work: Callable[[Resource, Path], Build]) -> Resource:
+def build_now(store: Store, request: JobRequest, work: Callable[[Resource, Path], Build]) -> Resource:
     """Builds the resource in this process, without a worker, and stores it as ready."""
 
     def made() -> Resource:
-        queued = _queued(order, None)
+        queued = _queued(request, None)
         with store.files.drafting() as draft:
             result = work(queued, draft).run()
             hashes = seal(draft)
@@ -97,50 +97,50 @@ def build_now(store: Store, order: JobRequest, work: Callable[[Resource, Path], 
             raise
         return resource
 
-    return _once(store, order, made)
+    return _once(store, request, made)
 
 
 def enqueue(
-    store: Store, connection: Connection, order: JobRequest, resource_id: str | None = None
+    store: Store, connection: Connection, request: JobRequest, resource_id: str | None = None
 ) -> Resource:
-    resource = replace(_queued(order, resource_id), ticket=(ticket := new_id()))
+    resource = replace(_queued(request, resource_id), ticket=(ticket := new_id()))
     connection.execute(insert(resources), vars(resource))
-    store.queue.enqueue(connection, order.queue, resource.id, ticket)
+    store.queue.enqueue(connection, request.queue, resource.id, ticket)
     return resource
 
 
-def _once(store: Store, order: JobRequest, create: Callable[[], Resource]) -> Resource:
+def _once(store: Store, request: JobRequest, create: Callable[[], Resource]) -> Resource:
     def existing() -> Resource | None:
-        for found in store.catalogue.matching(order.kind, key=order.key) if order.shared else ():
+        for found in store.catalogue.matching(request.kind, key=request.key) if request.shared else ():
             return retry(store, found, strict=False) if found.status in ("failed", "cancelled") else found
         return None
 
     try:
         return existing() or create()
     except IntegrityError:
-        # Either an equal order won the race, or the owner has just been deleted.
+        # Either an equal request won the race, or the owner has just been deleted.
         winner = existing()
-        owner = order.parent or order.ontology
+        owner = request.parent or request.ontology
         if winner is None and owner is not None:
             raise NotFound(owner.kind, owner.id) from None
         return winner or create()
 
 
-def _queued(order: JobRequest, resource_id: str | None) -> Resource:
+def _queued(request: JobRequest, resource_id: str | None) -> Resource:
     now = time.time()
     return Resource(
         id=resource_id or new_id(),
-        kind=order.kind,
-        job=order.job,
-        ontology_id=order.ontology.id if order.ontology else None,
-        parent_id=order.parent.id if order.parent else None,
-        name=order.name,
-        key=order.key,
-        users_data=order.users_data,
-        parameters=dict(order.parameters),
+        kind=request.kind,
+        job=request.job,
+        ontology_id=request.ontology.id if request.ontology else None,
+        parent_id=request.parent.id if request.parent else None,
+        name=request.name,
+        key=request.key,
+        users_data=request.users_data,
+        parameters=dict(request.parameters),
         status="queued",
         result={},
-        queue=order.queue,
+        queue=request.queue,
         created_at=now,
         requested_at=now,
     )

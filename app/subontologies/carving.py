@@ -39,7 +39,7 @@ def carve(classification: Classification, signature: Array) -> Subontology:
 
     stored = classification.stored
     own_ids, entity_ids = outline(stored, signature)
-    classes = entity_ids[(stored.is_kind(entity_ids, ex.Class)) & ~stored.built_in[entity_ids]]
+    classes = entity_ids[stored.is_kind(entity_ids, ex.Class) & ~stored.built_in[entity_ids]]
     focus, projection = np.intersect1d(classes, signature), Projection(classification, entity_ids)
     empty = set(map(projection.entity, np.intersect1d(focus, classification.unsatisfiable).tolist()))
     # The inferred hierarchy takes the place of the stated one.
@@ -78,7 +78,7 @@ def _types(projection: Projection) -> list[ax.Axiom]:
 
 
 def _disjointness(projection: Projection, classes: Array, own_ids: Array) -> list[ax.Axiom]:
-    """The other stated ones, cut down to the classes that are there."""
+    """The source's other disjointness axioms, cut down to the classes of the subontology."""
     rows = disjoint_sets(projection.stored, classes)
     members = successors((int(axiom), int(named)) for axiom, named in rows[~np.isin(rows[:, 0], own_ids)])
     return [ax.DisjointClasses(tuple(map(projection.entity, ids))) for ids in members.values() if ids[1:]]

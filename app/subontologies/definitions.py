@@ -33,10 +33,10 @@ def own_axioms(stored: StoredOntology, focus: Array) -> Array:
 
 
 def property_axioms(stored: StoredOntology, entity_ids: Array) -> Array:
-    """Those over the properties among the entities. A domain or range may name further classes."""
+    """The axioms about the properties among the entities. A domain or range may name further classes."""
     properties = entity_ids[np.isin(stored.kinds[entity_ids], _PROPERTY_KINDS)]
-    ids = stored.mentions.take(properties).values
-    ids = distinct(ids[np.isin(stored.logic.values[stored.logic.offsets[ids + 1] - 1], _ABOUT_PROPERTIES)])
+    ids = stored.axioms_with(properties)
+    ids = ids[np.isin(stored.logic.values[stored.logic.offsets[ids + 1] - 1], _ABOUT_PROPERTIES)]
     signatures = stored.signatures.take(ids)
     names = signatures.values
     foreign = np.isin(stored.kinds[names], _PROPERTY_KINDS) & ~np.isin(names, properties)
@@ -44,7 +44,7 @@ def property_axioms(stored: StoredOntology, entity_ids: Array) -> Array:
 
 
 def disjoint_sets(stored: StoredOntology, classes: Array) -> Array:
-    """Rows of a disjointness axiom and one of the classes that it keeps apart."""
+    """Rows of a disjointness axiom and one of its classes that is among `classes`."""
     return _about(stored, classes, disjoint_names)
 
 

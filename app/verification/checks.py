@@ -74,7 +74,7 @@ class Side:
         self.limitations: dict[str, None] = {}
 
     def stated(self, axioms: Collection[LogicalAxiom]) -> set[LogicalAxiom]:
-        """Those of the axioms that it states."""
+        """Those of the axioms that this ontology states."""
         names = self.stored.find_all(signature(axioms))
         own = self.stored.axioms_with(names[self.stored.built_in[names]])
         own = distinct(own, Projection(self.classification, names).stated())

@@ -33,7 +33,7 @@ def verify(
             checks["definitions"] = fragment.check(_definitions(source, names))
             subjects, names = set(names), {*names, *signature(axioms)}
         elif guarantee.depth is not None:
-            # An individual that it lacks is a loss only if `instances` finds one.
+            # An individual that the fragment lacks counts as a loss only if the `instances` check finds one.
             present = [
                 name
                 for name in names

@@ -19,5 +19,4 @@ def download_fragment(
     """The fragment in any syntax. Protégé can open or import this URL."""
     resource = store.catalogue.get("fragment", id).require_ready()
     fragment = store.opened(resource, OpenFragment)
-    size = fragment.stored.entity_count + fragment.stored.axiom_count + len(fragment.stored.assertions.values)
-    return download(store, resource, wanted, size, fragment.document)
+    return download(store, resource, wanted, fragment.stored, fragment.document)

@@ -175,8 +175,7 @@ def download_ontology(
 ) -> Response:
     """The whole ontology in any syntax."""
     stored, options = ontology.stored, {"with_imports": imports == "include"}
-    size = stored.entity_count + stored.axiom_count + len(stored.assertions.values)
-    return download(store, ontology.resource, wanted, size, lambda: ontology.document(**options), options)
+    return download(store, ontology.resource, wanted, stored, lambda: ontology.document(**options), options)
 
 
 def _model(embed: str) -> str | None:

@@ -20,7 +20,7 @@ _MODULES_BY_TAG = {
     "modules": ["modules"],
     "interpolants": ["interpolants"],
     "fragments": ["fragments", "browsing", "comparison"],
-    "distances": ["distances", "patterns", "alignment", "similarity"],
+    "distances": ["distances", "induction", "alignment", "similarity"],
     "committees": ["committees"],
     "term sets": ["term_sets", "set_imports", "set_exports", "reviews", "releases", "set_search"],
     "embeddings": ["embeddings"],
@@ -46,8 +46,8 @@ def _add_routes(section: Router, module: ModuleType) -> None:
         ):
             # A kind's whole model follows its summary.
             kinds[value.kind] = value
-    for made in kinds.values():
-        ResourceKind.of(made).add_routes(section)
+    for model in kinds.values():
+        ResourceKind.of(model).add_routes(section)
 
 
 for tag, names in _MODULES_BY_TAG.items():

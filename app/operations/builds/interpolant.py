@@ -12,7 +12,7 @@ from ontocarve.operations.products import Build, without_gc
 @without_gc()
 def build(work: Build) -> object:
     if may_be_inconsistent(work.ontology):
-        # This refuses an inconsistent one.
+        # This raises an error if the ontology is inconsistent.
         classification_for(work.ontology)
     index = work.ontology.index
     completed = partial(completed_classification, work.ontology)

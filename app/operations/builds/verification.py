@@ -29,10 +29,7 @@ def side_of(ontology: OpenOntology, reasoner: Reasoner) -> Side:
 
 
 def build(work: Build) -> VerificationFindings:
-    part, limit = (
-        work.parent,
-        work.parameters["limit"],
-    )
+    part, limit = work.parent, work.parameters["limit"]
     fragment, stored = open_fragment(part), work.ontology.stored
     guarantee = Guarantee.of_result(part.product.result)
     names = set(fragment.signature)

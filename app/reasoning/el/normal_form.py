@@ -16,7 +16,6 @@ from ontocarve.owl.arrays import NO_IDS, Array, Ragged
 from ontocarve.owl.values import identity_of, value_of
 from ontocarve.reasoning.el.nodes import Nodes
 
-_EXISTENTIAL = (ex.ObjectSomeValuesFrom, ex.ObjectHasValue, ex.DataSomeValuesFrom, ex.DataHasValue)
 _AT_LEAST = (ex.ObjectMinCardinality, ex.DataMinCardinality)
 _AT_MOST = (ex.ObjectMaxCardinality, ex.DataMaxCardinality)
 _EXACTLY = (ex.ObjectExactCardinality, ex.DataExactCardinality)
@@ -157,7 +156,7 @@ class NormalForm:
                 else:
                     # Cᵢ ⊑ C₁ ⊔ … ⊔ Cₙ
                     self.told.add(operands.values, these[operands.rows()])
-            elif node_type in _EXISTENTIAL:
+            elif node_type in ex.EXISTENTIALS:
                 self._recognise(these, 0, where)
             elif node_type in _AT_LEAST:
                 least = self._cardinalities(these)
@@ -180,7 +179,7 @@ class NormalForm:
             if node_type is ex.ObjectIntersectionOf:
                 operands = nodes.operands(these)
                 self._right(subs[operands.rows()], operands.values, where[operands.rows()])
-            elif node_type in _EXISTENTIAL:
+            elif node_type in ex.EXISTENTIALS:
                 self._link(subs, these, 0, where, node_type is ex.ObjectHasValue)
             else:
                 self.told.add(subs, these)

@@ -1,4 +1,4 @@
-"""What distances suggest about individuals: memberships, clusters and novelty."""
+"""Inductive uses of distances: suggested memberships, clusters and novelty."""
 
 from dataclasses import asdict
 from typing import Annotated, Literal, Self
