@@ -163,8 +163,11 @@ class SimilarityOptions:
 
     def open(self, source: Source) -> "Ontology":
         opened = source.open()
-        if self.sets:
-            note_unresolved(opened.import_annotations(self.sets.read_bytes(), force=self.force).unresolved)
+        # An annotation file may have thousands, so they are counted and not listed.
+        if self.sets and (
+            unknown := opened.import_annotations(self.sets.read_bytes(), force=self.force).unresolved
+        ):
+            note(f"Went on without {len(unknown):,} unknown or ambiguous terms, such as {unknown[0]}.")
         return opened
 
 

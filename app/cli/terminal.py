@@ -20,7 +20,6 @@ if TYPE_CHECKING:
 
 # With these, an ontology's text could move the cursor, retitle the window or reverse a line.
 _CONTROLS = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
-_MOST_NOTED = 1000
 
 
 def plain(text: str) -> str:
@@ -40,11 +39,9 @@ def print_json(result: "BaseModel", exclude: set[str] | None = None, **more: obj
     print(json.dumps(result.model_dump(mode="json", exclude=exclude) | more, indent=2))
 
 
-def note_unresolved(terms: Sequence[str]) -> None:
-    for term in terms[:_MOST_NOTED]:
+def note_unresolved(terms: Iterable[str]) -> None:
+    for term in terms:
         note(f"Warning: went on without {term}.")
-    if rest := terms[_MOST_NOTED:]:
-        note(f"Warning: went on without {len(rest):,} more unknown or ambiguous terms.")
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[str | float | None]]) -> None:
