@@ -199,6 +199,9 @@ def main():
         for packed in options.files or [corpus() / name for name in FILES]:
             file, content = Path(scratch, packed.name.removesuffix(".gz")), packed.read_bytes()
             file.write_bytes(gzip.decompress(content) if packed.suffix == ".gz" else content)
+            if file.suffix == ".json":
+                # ROBOT would take it for JSON-LD, and fetch its context.
+                ontocarve.load(file).save(file := file.with_suffix(".ofn"))
             here = ontocarve.load(file)
             if here.imported:
                 sys.exit(f"{file.name} has imports.")
