@@ -25,7 +25,8 @@ _NODE_TEXT = (SKOS_XL + "literalForm", RDF + "value", LABEL)
 
 
 class Triples(Protocol):
-    def __call__(self, property_iris: Iterable[str], *, plain_texts: bool) -> Iterable[Triple]: ...
+    def __call__(self, property_iris: Iterable[str], nodes: Iterable[Resource]) -> Iterable[Triple]:
+        """It may leave out the annotations with a plain text, but for those of the nodes."""
 
 
 class AttachedText(NamedTuple):
@@ -37,10 +38,10 @@ class AttachedText(NamedTuple):
 
 def attached_texts(triples: Triples) -> dict[str, list[AttachedText]]:
     """Each term's attached texts, by its IRI."""
-    links = list(triples(_WORDING, plain_texts=False))
+    links = list(triples(_WORDING, ()))
     nodes = {value for _, _, value in links if not isinstance(value, Literal)}
     texts: defaultdict[Resource, list[Literal]] = defaultdict(list)
-    for node, _, text in triples(_NODE_TEXT, plain_texts=True) if nodes else ():
+    for node, _, text in triples(_NODE_TEXT, nodes) if nodes else ():
         if node in nodes and isinstance(text, Literal):
             texts[node].append(text)
     found: defaultdict[str, list[AttachedText]] = defaultdict(list)

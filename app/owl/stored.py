@@ -310,14 +310,18 @@ class StoredOntology:
         ]
         return Strings.of([min(found)[2]]).cut(0, longest) if found else None
 
-    def _triples(self, property_iris: Iterable[str], *, plain_texts: bool) -> Iterator[Triple]:
+    def _triples(self, property_iris: Iterable[str], nodes: Iterable[object]) -> Iterator[Triple]:
         """What annotations and assertions state with the properties."""
         iris = set(property_iris)
         properties = self.with_iris(iris)
         if not len(properties):
             return
         rows = self.assertions.values
-        rows = rows if plain_texts else rows[rows[:, Column.FORM] == 0]
+        named = [each for each in nodes if isinstance(each, str)]
+        strays = [self.entity_count + place for iri in named for place in self.strays.equal_to(iri)]
+        rows = rows[
+            (rows[:, Column.FORM] == 0) | np.isin(rows[:, Column.SUBJECT], [*self.with_iris(named), *strays])
+        ]
         for axiom in (
             *self.assertion_axioms(rows[np.isin(rows[:, Column.PROPERTY], properties)]),
             *(axiom for axiom, _ in self.other_axioms()),
