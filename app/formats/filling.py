@@ -21,7 +21,7 @@ class Filler:
     """Fills templates. Each string is escaped once in each way, however often it occurs."""
 
     def __init__(self, patterns: Patterns, templates: list[str]) -> None:
-        self._values, self._strings = patterns.values, patterns.axioms.strings
+        self._values_at, self._strings = patterns.values_at, patterns.axioms.strings
         self._chains = list(patterns.slots.chains)
         split = [template.split(MARK) for template in templates]
         pieces: defaultdict[str, int] = numbering()
@@ -35,7 +35,7 @@ class Filler:
             for piece in pieces
         ]
         assert all(chain or place < 0 for place, chain in slots), "a value was written without being escaped"
-        self._places, self._chain_of = np.array(slots, np.int32).reshape(-1, 2).T
+        self._places, self._chain_of = np.array(slots, np.int64).reshape(-1, 2).T
         self._spelled = {
             chain: (np.empty(len(self._strings), object), np.zeros(len(self._strings), np.bool_))
             for chain in {chain for _, chain in slots} - {0}
@@ -60,7 +60,7 @@ class Filler:
         at = np.flatnonzero(places == SERIAL)
         pieces[at] = serials[counted.searchsorted(owners[at])]
         slots = np.flatnonzero(places >= 0)
-        numbers = self._values.values[self._values.offsets[owners[slots]] + places[slots]]
+        numbers = self._values_at(owners[slots], places[slots])
         chains = self._chain_of[taken.values[slots]]
         for chain_number, (table, is_done) in self._spelled.items():
             wanted = numbers[at := np.flatnonzero(chains == chain_number)]

@@ -131,10 +131,21 @@ class Outline(Generic[Item]):
         ]
         return Filler(self._patterns, templates).chunks(framed, self.axioms)
 
+    def drop_repeats(self, is_suspect: Array, line: Callable[[Entry[Item]], str]) -> None:
+        """Drops an entry that gives the same line as the one before it, if either is at a suspect place."""
+        is_paired = (is_suspect | np.roll(is_suspect, 1)) & (self._opens == Level.ENTRY)
+        at = np.flatnonzero(is_paired | np.roll(is_paired, -1))
+        lines = np.array(self._lines(at, line), object)
+        is_paired[at[1:]] &= lines[1:] == lines[:-1]
+        self.keep(~is_paired)
+
+    def _lines(self, at: Array, line: Callable[[Entry[Item]], str]) -> list[bytes]:
+        filler = Filler(self._patterns, [f"{line(entry)}\n" for entry in self.entries])
+        return b"".join(filler.chunks(self.chosen[at], self.axioms[at])).split(b"\n")[:-1]
+
     def _sort_by_key(self) -> None:
         at = np.flatnonzero(self.flags(lambda entry: bool(entry.key)))
-        filler = Filler(self._patterns, [f"{entry.key}\n" for entry in self.entries])
-        keys = b"".join(filler.chunks(self.chosen[at], self.axioms[at])).split(b"\n")[:-1]
+        keys = self._lines(at, lambda entry: entry.key)
         order = at[order_within((self._opens > Level.ENTRY).cumsum()[at], keys)]
         self.axioms[at], self.chosen[at] = self.axioms[order], self.chosen[order]
 

@@ -8,6 +8,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import cache, cached_property
+from itertools import chain
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -22,6 +23,7 @@ from ontocarve.owl.arrays import (
     offsets_of,
     renumbered,
     spans,
+    unpaired,
 )
 from ontocarve.owl.axioms import Annotation, Axiom
 from ontocarve.owl.code import (
@@ -79,17 +81,20 @@ class Patterns(Sequence[Pattern]):
         )
         self._is_alone = values.is_alone
         self._blanking = _blanking(values, variants)
-        shapes, filling = self._apart(axioms.code, np.flatnonzero(values.is_alone))
-        set_shapes, set_filling = self._apart(axioms.sets, NO_IDS)
+        shapes = self._shapes(axioms.code, np.flatnonzero(values.is_alone))
+        set_shapes = self._shapes(axioms.sets, NO_IDS)
 
         owners, sets = axioms.statements.T
         self.versions = Ragged(offsets_of(np.bincount(owners, minlength=len(shapes))), sets)
         """Each axiom's sets of annotations. Its offsets number the statements."""
         self.of_axiom, self._firsts = _numbered(shapes, Ragged(self.versions.offsets, set_shapes[sets]))
-        parts = np.insert(sets + len(shapes), self.versions.offsets[:-1], np.arange(len(shapes)))
-        taken = Ragged.stacked(filling, set_filling).take(parts)
-        self.values = Ragged(taken.offsets[self.versions.offsets + np.arange(len(shapes) + 1)], taken.values)
-        """Each axiom's strings, in the order of its slots."""
+        self._tokens = np.concatenate((axioms.code.values, axioms.sets.values))
+        set_starts = axioms.sets.offsets[sets] + len(axioms.code.values)
+        self._starts = Ragged(
+            self.versions.offsets + np.arange(len(shapes) + 1),
+            np.insert(set_starts, self.versions.offsets[:-1], axioms.code.offsets[:-1]),
+        )
+        """Where each axiom's parts start among the tokens: its own code, and then its sets."""
         self._entity = cache(axioms.entity)
         self._patterns = [self._decoded(first, with_slots=True) for first in self._firsts.tolist()]
 
@@ -123,20 +128,29 @@ class Patterns(Sequence[Pattern]):
         """The statements that pass the test."""
         return self.axioms.where(self.mask(map(test, pattern.stated) for pattern in self))
 
+    def values_at(self, axioms: Array, places: Array) -> Array:
+        """The string that each axiom has in a slot. A slot's place pairs a part with a position in it."""
+        parts, positions = unpaired(places)
+        return (
+            self._tokens[self._starts.values[self._starts.offsets[axioms] + parts] + positions] >> SORT_BITS
+        )
+
     def filled(self, texts: Sequence[str], axioms: Array, items: Array) -> tuple[Array, Array]:
         """A table of strings, and the index in it of each axiom's item.
 
         Each of the texts is a single slot, or has none.
         """
         places = np.array(
-            [place_and_chain(t.split(MARK)[1])[0] if MARK in t else -1 for t in texts], np.int32
+            [place_and_chain(t.split(MARK)[1])[0] if MARK in t else -1 for t in texts], np.int64
         )
         numbers = items + len(self.axioms.strings)
         at = np.flatnonzero((places >= 0)[items])
-        numbers[at] = self.values.values[self.values.offsets[axioms[at]] + places[items[at]]]
+        numbers[at] = self.values_at(axioms[at], places[items[at]])
         return np.concatenate((self.axioms.strings, np.array(texts, object))), numbers
 
-    def matches(self, find: Callable[[Axiom], Iterable[Sequence[str]]]) -> tuple[Array, list[Any]]:
+    def matches(
+        self, find: Callable[[Axiom], Iterable[Sequence[str]]], among: Array | None = None
+    ) -> tuple[Array, list[Any]]:
         """The tuples that the function finds in the statements, filled in, and the statement of each."""
         found = [
             [(version, texts) for version, axiom in enumerate(pattern.stated) for texts in find(axiom)]
@@ -144,35 +158,35 @@ class Patterns(Sequence[Pattern]):
         ]
         axioms, items = self.instances(map(len, found))
         versions = np.array([version for each in found for version, _ in each], np.int32)
+        statements = self.versions.offsets[axioms] + versions[items]
+        if among is not None:
+            axioms, items, statements = (each[among[statements]] for each in (axioms, items, statements))
         columns = zip(*(texts for each in found for _, texts in each), strict=True)
         filled = (self.filled(column, axioms, items) for column in columns)
-        rows = zip(*(strings[numbers].tolist() for strings, numbers in filled), strict=True)
-        return self.versions.offsets[axioms] + versions[items], list(rows)
+        return statements, list(zip(*(strings[numbers].tolist() for strings, numbers in filled), strict=True))
 
-    def _apart(self, code: Ragged, alone: Array) -> tuple[Array, Ragged]:
-        """A number for the shape of each row, and the strings that fill its slots."""
+    def _shapes(self, code: Ragged, alone: Array) -> Array:
+        """A number for each row, the same for rows that differ only in their slots."""
         shapes = self._blanking[code.values]
         at = spans(code.offsets[alone], np.diff(code.offsets)[alone])
         shapes[at] = code.values[at]
-        is_slot = shapes < 0
-        counts = np.add.reduceat(is_slot, code.offsets[:-1], dtype=np.int32)
-        values = Ragged(offsets_of(counts), code.values.compress(is_slot) >> SORT_BITS)
-        return numbered_rows(Ragged(code.offsets, shapes)), values
+        return numbered_rows(Ragged(code.offsets, shapes))
 
     def _decoded(self, axiom: int, with_slots: bool) -> Pattern:
         axioms, slots = self.axioms, list[Any]()
-        code = axioms.code[axiom].tolist()
-        first = len(code) if self._is_alone[axiom] else 0
-        for notes in self.versions[axiom].tolist():
-            code += axioms.sets[notes].tolist()
-        for at, token in enumerate(code[first:] if with_slots else (), first):
-            if (blank := self._blanking.item(token)) < 0:
-                sort, number = token & SORT_MASK, token >> SORT_BITS
-                slot = self.slots.slot(len(slots), -blank, axioms.strings[number])
-                code[at] = ~len(slots) << SORT_BITS | sort
-                slots.append(ENTITY_TYPES[axioms.kinds[number]](slot) if sort == ENTITY else slot)
+        parts = [
+            axioms.code[axiom].tolist(),
+            *(axioms.sets[notes].tolist() for notes in self.versions[axiom]),
+        ]
+        for part in range(int(self._is_alone[axiom]), len(parts)) if with_slots else ():
+            for position, token in enumerate(parts[part]):
+                if (blank := self._blanking.item(token)) < 0:
+                    sort, number = token & SORT_MASK, token >> SORT_BITS
+                    slot = self.slots.slot(part << 32 | position, -blank, axioms.strings[number])
+                    parts[part][position] = ~len(slots) << SORT_BITS | sort
+                    slots.append(ENTITY_TYPES[axioms.kinds[number]](slot) if sort == ENTITY else slot)
         plain, *versions = decode(
-            code,
+            list(chain.from_iterable(parts)),
             lambda number: self._entity(number) if number >= 0 else slots[~number],
             lambda number: axioms.strings[number] if number >= 0 else slots[~number],
         )

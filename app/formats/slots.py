@@ -46,7 +46,7 @@ class Slots:
 
     def slot(self, place: int, variant: int = 0, example: str = "") -> Template:
         """Two slots are equal only if they have one variant, so what is decided about one may be cached."""
-        slot = self.template(f"{MARK}{place:07}.0.{variant}{MARK}")
+        slot = self.template(f"{MARK}{place:018}.0.{variant}{MARK}")
         slot.example = example
         return slot
 
@@ -60,7 +60,7 @@ class Slots:
             (function, arguments), chains, pieces = spelling, list(self.chains), text.split(MARK)
             pieces[::2] = [piece and function(piece, *arguments) for piece in pieces[::2]]
             pieces[1::2] = [
-                f"{place:07}.{self.chains[(*chains[chain], spelling)]}"
+                f"{place:018}.{self.chains[(*chains[chain], spelling)]}"
                 for place, chain in map(place_and_chain, pieces[1::2])
             ]
             self._spelled[text, spelling] = self.template(MARK.join(pieces))

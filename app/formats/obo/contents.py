@@ -1,7 +1,7 @@
 """The stanzas of a written file, and which axioms a reader will not get back from them."""
 
 from collections.abc import Iterable, Iterator
-from itertools import compress, groupby
+from itertools import compress
 
 import numpy as np
 
@@ -50,9 +50,7 @@ class Contents:
 
         self._exact = outline.held(lambda entry: entry.item.is_exact)
         self._exact[shorthands] = True
-        self.has_copies = bool(
-            outline.flags(lambda entry: not entry.item.is_exact and not _is_id(entry)).any()
-        )
+        self.has_copies = bool(outline.flags(_is_copy).any())
         statements, fillers = patterns.matches(_fillers)
         written = compress(fillers, outline.held(lambda entry: not _is_id(entry))[statements].tolist())
         declared = (*((inventory.stanzas[iri].kind, iri, "") for iri in stanzas), *set(written))
@@ -79,14 +77,21 @@ class Contents:
         # A reader then drops each clause that could be a plain copy of what `owl-axioms` has.
         axioms = self._patterns.axioms.statements[:, 0]
         is_held &= ~np.isin(axioms, axioms[~is_held])
-        statements, keys = self._patterns.matches(_plain_key)
-        replaced = set(compress(keys, (~is_held[statements]).tolist()))
+        replaced = set(self._patterns.matches(_plain_key, ~is_held)[1])
+        # Only what is about the same subjects, or has no clause, needs a look.
+        is_near = ~self._exact
+        clauses = self._outline.about({key[1] for key in replaced}) & ~self._outline.flags(_is_id)
+        is_near[self._outline.statements[clauses]] = True
+        statements, keys = self._patterns.matches(_plain_key, is_held & is_near)
         is_held[statements] &= ~np.fromiter(map(replaced.__contains__, keys), np.bool_, len(keys))
         return ~is_held
 
     def chunks(self) -> Iterator[bytes]:
-        chunks = self._outline.chunks(self._line)
-        return map(_without_repeats, chunks) if self.has_copies else chunks
+        if self.has_copies:
+            # Two axioms may have one plain copy.
+            is_suspect = self._outline.flags(lambda entry: _is_copy(entry) and not entry.single)
+            self._outline.drop_repeats(is_suspect, lambda entry: entry.item.value)
+        return self._outline.chunks(self._line)
 
     def _line(self, entry: Entry[Clause], frame: Frame[Clause]) -> str:
         tag, value = entry.item.tag, entry.item.value
@@ -129,6 +134,10 @@ def _is_id(entry: Entry[Clause]) -> bool:
     return entry.item.tag == "id"
 
 
+def _is_copy(entry: Entry[Clause]) -> bool:
+    return not entry.item.is_exact and not _is_id(entry)
+
+
 def _links(axiom: ax.Axiom) -> Iterator[tuple[str, str]]:
     match axiom:
         case ax.SubClassOf(ex.Entity(sub), ex.Entity(sup)) | ax.SubObjectPropertyOf(
@@ -149,12 +158,3 @@ def _plain_key(axiom: ax.Axiom) -> Iterator[tuple[str, str, str]]:
     match axiom:
         case ax.AnnotationAssertion(property, str(subject), ex.Literal(value) | str(value)):
             yield property.iri, subject, "" if property.iri in _SUCCESSORS else value
-
-
-def _without_repeats(chunk: bytes) -> bytes:
-    """Drops repeated lines, since two axioms may have one plain copy. Repeated operands stay."""
-    kept = (
-        b"\n".join(same) if line.startswith((b"intersection_of", b"union_of")) else line
-        for line, same in groupby(chunk.split(b"\n"))
-    )
-    return b"\n".join(kept)
