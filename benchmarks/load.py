@@ -10,7 +10,7 @@ from statistics import median, quantiles
 from urllib.parse import urlencode
 
 from benchmarks.reporting import corpus, print_table
-from benchmarks.stages import held, release_options, releases, uploaded
+from benchmarks.stages import held, release_options, side_by_side, uploaded
 
 CLIENTS = 50
 PATH = "/v1/ontologies/go"
@@ -88,8 +88,9 @@ def main():
     parser = release_options(__doc__)
     parser.add_argument("--seconds", type=float, default=20, help="of each of the two crowds")
     options = parser.parse_args()
-    columns = {name: dict(measure(service, options.seconds)) for name, service in releases(options)}
-    print_table(["", *columns], [(row, *(each[row] for each in columns.values())) for row in columns["ours"]])
+    # One release's training must have ended before the other's crowd comes.
+    rows = side_by_side(options, lambda service: list(measure(service, options.seconds)))
+    print_table(("", "ours", *["other"] * bool(options.other)), rows)
 
 
 if __name__ == "__main__":

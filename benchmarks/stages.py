@@ -6,7 +6,7 @@ import shlex
 import sys
 import threading
 import time
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -98,14 +98,17 @@ def release_options(description):
     return parser
 
 
-def releases(options):
-    """A running service of this release and then of the other, each with its name."""
+def side_by_side(options, measure):
+    """Rows of a name and each release's figure. They take turns at each, so that both meet the same noise."""
     commands = {"ours": (sys.executable, "-m", "ontocarve"), "other": options.other}
-    with TemporaryDirectory() as folder:
-        for name, command in commands.items():
-            if command:
-                with Service((options.data or Path(folder)) / name, command=command) as service:
-                    yield name, service
+    with TemporaryDirectory() as folder, ExitStack() as stack:
+        services = [
+            stack.enter_context(Service((options.data or Path(folder)) / name, command=command))
+            for name, command in commands.items()
+            if command
+        ]
+        for rows in zip(*map(measure, services), strict=True):
+            yield rows[0][0], *(figure for _, figure in rows)
 
 
 def uploaded(service, name, content):

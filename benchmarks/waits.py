@@ -3,13 +3,14 @@
 import json
 import random
 from io import BytesIO
+from itertools import chain, starmap
 from statistics import median
 
 import numpy as np
 
 from benchmarks.reporting import corpus, print_table
 from benchmarks.snomed_like import write_release
-from benchmarks.stages import release_options, releases, timed, uploaded
+from benchmarks.stages import release_options, side_by_side, timed, uploaded
 
 
 def seconds(runs, call, *arguments, **body):
@@ -97,22 +98,17 @@ def main():
     parts, parser = {part.__name__: part for part in (on_go, ranking, forgetting)}, release_options(__doc__)
     parser.add_argument("--only", choices=parts, action="append")
     options = parser.parse_args()
-    columns = {
-        name: dict(row for part in options.only or parts for row in parts[part](service))
-        for name, service in releases(options)
-    }
 
-    def row(work):
-        values = [column[work] for column in columns.values()]
+    def row(work, *values):
         if isinstance(values[0], str):
             return work, *values, ""
-        return (
-            work,
-            *(f"{1000 * each:,.{int(each < 0.01)}f} ms" for each in values),
-            f"{values[-1] / values[0]:.1f}×",
-        )
+        times = (f"{1000 * each:,.{int(each < 0.01)}f} ms" for each in values)
+        return work, *times, f"{values[-1] / values[0]:.1f}×"
 
-    print_table(("", *columns, "ratio"), map(row, columns["ours"]))
+    rows = side_by_side(
+        options, lambda service: chain(*(parts[each](service) for each in options.only or parts))
+    )
+    print_table(("", "ours", *["other"] * bool(options.other), "ratio"), starmap(row, rows))
 
 
 if __name__ == "__main__":
