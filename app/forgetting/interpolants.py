@@ -126,7 +126,8 @@ class _Interpolation:
             size = sum(map(size_of, new)) / PARTS_PER_AXIOM
             if size <= self._most and (len(axioms) <= self._most or len(axioms) <= len(self._described)):
                 return self._stored_form(found, axioms, self._rest)
-        return self._stored_form(self._to_depth(found), self._with_extras(found), NO_IDS)
+        own = self._stored.axioms_over(self._signature, self._module if self._options.keep_stated else NO_IDS)
+        return self._stored_form(self._to_depth(found), self._with_extras(found), own)
 
     def _eliminated(self, progress: Progress) -> Interpolant:
         stored, ids = self._stored, self._touched

@@ -87,9 +87,10 @@ def test_a_property_that_is_not_simple_is_not_counted(tmp_path):
 
 def test_without_helpers_a_name_that_resists_leaves_the_whole_exact_to_a_depth(tmp_path, parts_left_out):
     axioms = axioms_of("""SubClassOf(:A :X) SubClassOf(:X ObjectSomeValuesFrom(:r :X)) SubClassOf(:X :B)
-        SubClassOf(:Far :Away)""")
+        SubClassOf(:Far :Away) SubClassOf(:Away :Off) SubClassOf(:Far :Off)""")
     result, fragment = forget(tmp_path / "out", axioms, EXAMPLES + "X", "forbid")
-    assert (result["guarantee"], parts_left_out) == ("depth-exact", [1])
+    assert (result["guarantee"], parts_left_out) == ("depth-exact", [3])
+    assert set(axioms[3:]) < set(fragment.axioms())
     assert set(axioms_of("SubClassOf(:A :B) SubClassOf(:Far :Away)")) < set(fragment.axioms())
 
 
