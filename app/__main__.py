@@ -16,11 +16,11 @@ _SELDOM_USED = {
     "yaml",
     "importlib.metadata._adapters",
 }
-"""Pydantic, SciPy and numba import these, which would take a tenth of a command."""
+"""Pydantic, SciPy and numba import these modules. Deferring them saves a tenth of a command's time."""
 
 
 class _Deferring:
-    """Runs those modules only when a name in them is first used."""
+    """An import hook that runs the deferred modules only when one of their names is first used."""
 
     def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
         spec = PathFinder.find_spec(name, path) if name in _SELDOM_USED else None
@@ -48,7 +48,7 @@ def main() -> None:
 
 
 def _leave(codes: list[int]) -> None:
-    """The last exit handler. After it Python would only take its modules apart."""
+    """The last exit handler. It ends the process, since Python would only spend time unloading modules."""
     if codes and sys.stdout and sys.stderr:
         sys.stdout.flush()
         sys.stderr.flush()

@@ -48,7 +48,7 @@ class Context:
 
     @classmethod
     def of(cls, ontology: StoredOntology, graph: Graph, lexicon: Lexicon) -> "Context":
-        """Without its outline."""
+        """A context whose `outline` is not yet set."""
         parents = counted(graph.sources, graph.targets, (graph.size, graph.size)).sign()
         name_lengths = np.zeros(graph.size, np.int32)
         labels = lexicon.roles == Role.LABEL

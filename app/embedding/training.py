@@ -56,7 +56,7 @@ def embed(
         vectors, centre = encode_terms(load_encoder(encoder), ontology, rest)
         parts.append(_ENCODER_WEIGHT * smoothed(smoothed(vectors, context.neighbours), context.neighbours))
         encoded = Encoded(encoder, centre.tolist())
-    # Last, so that a classification that is being made meanwhile is likely to be ready.
+    # This comes last, so that a classification running meanwhile is likely to be ready.
     outline = Outline.of(ontology, context.namespaces, entailed_kinds(ontology, classified))
     context = replace(context, outline=outline)
     return Embedding.of(np.hstack(parts) if len(parts) > 1 else parts[0], context, encoded)

@@ -33,10 +33,10 @@ def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None
         return None
     premises = extract_module(index, stored.entities_of(touched), "bot").axiom_ids
     if len(premises) > most / 2:
-        # In an ontology as connected as Uberon, that is most of it. Any part that has the names will do.
+        # In a well-connected ontology that module is most of it. The axioms with the names are enough.
         premises = touched
     beyond_properties = stored.axioms_with(distinct(stored.ids_of(Class), stored.ids_of(NamedIndividual)))
     part = distinct(touched, premises, module[~np.isin(module, beyond_properties)])
-    # Then nothing that is derived from the part is also stated outside it.
+    # Taking every axiom over the part's entities ensures that nothing derived is also stated outside it.
     places = module.searchsorted(stored.axioms_over(stored.entities_of(part), module))
     return places if len(places) <= most else None

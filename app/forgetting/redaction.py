@@ -21,7 +21,7 @@ from ontocarve.owl.vocabulary import LABEL_PROPERTIES, SYNONYM_PROPERTIES
 _IDENTIFIER = re.compile(r"[A-Za-z][\w+.-]*:[^\s<>\"\[\](){},;|]+")
 _WORD = re.compile(r"\w+")
 _MOST_SOUGHT = 100
-"""With more names, searching the texts for each takes longer than decoding them all."""
+"""Above this many names, searching the texts for each is slower than decoding them all."""
 
 
 class Redaction:
@@ -52,7 +52,7 @@ class Redaction:
         self._is_identifier = cache(self._is_identifier_uncached)
 
     def __call__(self, share: Share, more: Ontology) -> tuple[Share, Ontology]:
-        """Only what may hold a name is decoded. It leaves the share, and joins `more` once it is clean."""
+        """Moves whatever may hold a forgotten name from the share to `more`, with that name removed."""
         stored = share.stored
         entities = np.fromiter(map(self._iris.__contains__, stored.iris), np.bool_, stored.entity_count)
         texts, code = self._suspect_texts(stored.texts), stored.annotation_sets

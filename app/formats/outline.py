@@ -83,23 +83,23 @@ class Outline(Generic[Item]):
             self._choose()
 
     def flags(self, test: Callable[[Entry[Item]], bool]) -> Array:
-        """By place in the file, whether the entry passes the test."""
+        """For each position in the file, whether its entry passes the test."""
         return np.array(list(map(test, self.entries)), np.bool_)[self.chosen]
 
     @property
     def statements(self) -> Array:
-        """By place in the file. Loose entries have the number after the last statement."""
+        """The statement at each position in the file. Loose entries get the number after the last."""
         versions = np.array([entry.version for entry in self.entries], np.int32)
         return self._patterns.versions.offsets[self.axioms] + versions[self.chosen]
 
     def held(self, test: Callable[[Entry[Item]], bool]) -> Array:
-        """By statement, whether the file has an entry of it that passes the test."""
+        """For each statement, whether the file has an entry for it that passes the test."""
         held = np.zeros(len(self._patterns.axioms) + 1, np.bool_)
         held[self.statements[self.flags(test)]] = True
         return held[:-1]
 
     def about(self, subjects: Container[str]) -> Array:
-        """By place in the file, whether the subject is one of those."""
+        """For each position in the file, whether its subject is one of the given ones."""
         is_wanted = np.fromiter(map(subjects.__contains__, self._subjects), np.bool_, len(self._subjects))
         return is_wanted[self._subject_of]
 
@@ -132,7 +132,7 @@ class Outline(Generic[Item]):
         return Filler(self._patterns, templates).chunks(framed, self.axioms)
 
     def drop_repeats(self, is_suspect: Array, line: Callable[[Entry[Item]], str]) -> None:
-        """Drops an entry that gives the same line as the one before it, if either is at a suspect place."""
+        """Drops an entry that repeats the line before it. Only the positions in `is_suspect` are checked."""
         is_paired = (is_suspect | np.roll(is_suspect, 1)) & (self._opens == Level.ENTRY)
         at = np.flatnonzero(is_paired | np.roll(is_paired, -1))
         lines = np.array(self._lines(at, line), object)

@@ -65,7 +65,7 @@ class Pattern(NamedTuple):
 
 
 class Patterns(Sequence[Pattern]):
-    """They are numbered in the order of their first axioms."""
+    """The patterns of a document, numbered in the order of their first axioms."""
 
     def __init__(self, values: Values) -> None:
         self.axioms = axioms = values.axioms

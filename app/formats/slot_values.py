@@ -42,7 +42,7 @@ class Values:
         self.variants = np.zeros(len(axioms.strings), np.int32)
         """Strings of two variants never fill one slot, so a writer may decide by the slot's `example`."""
         self.is_alone = np.zeros(len(axioms.code), np.bool_)
-        """By axiom, whether it has no slots but in its annotations."""
+        """For each axiom, whether only its annotations may have slots."""
         code, sets = axioms.codes_in_use()
         self._survey(code)
         self._survey(sets)
@@ -57,7 +57,7 @@ class Values:
         return numbers[~passes]
 
     def require(self, test: Callable[[str], object], among: Array) -> None:
-        """Of those strings, only the ones that pass the test may fill a slot."""
+        """Fixes those of the given strings that fail the test, so that they fill no slot."""
         self.is_fixed[self.failing(test, among & ~self.is_fixed)] = True
 
     def assertions(self, properties: Iterable[str]) -> tuple[Array, Array, Array]:

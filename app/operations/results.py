@@ -39,7 +39,7 @@ class Row:
 
     @classmethod
     def unchecked(cls, described: Mapping[str, object] = {}, /, **more: object) -> Self:
-        """From every field. Validation would take a third of the time of a long list."""
+        """Builds a row from all its fields without validation, which takes a third of a long list's time."""
         row = object.__new__(cls)
         row.__dict__.update(described, **more)
         return row

@@ -241,7 +241,7 @@ class Strings:
         )
 
     def holding(self, part: bytes) -> Array:
-        """The strings that have these bytes, each as often as it has them. There is at least one byte."""
+        """The ids of the strings that contain the bytes, once per occurrence. `part` is not empty."""
         content, offsets = self.encoded.values, self.encoded.offsets
         rarest, *others = np.bincount(content[::101], minlength=256)[list(part)].argsort().tolist()
         starts = np.flatnonzero(

@@ -26,7 +26,7 @@ _NODE_TEXT = (SKOS_XL + "literalForm", RDF + "value", LABEL)
 
 class Triples(Protocol):
     def __call__(self, property_iris: Iterable[str], nodes: Iterable[Resource]) -> Iterable[Triple]:
-        """It may leave out the annotations with a plain text, but for those of the nodes."""
+        """The triples with these properties. It may omit plain-text values, except on the given nodes."""
 
 
 class AttachedText(NamedTuple):

@@ -1,4 +1,4 @@
-"""A document's axioms as code, in an order that depends on nothing but the axioms. Writers work on this."""
+"""A document's axioms as integer code, in an order that depends only on the axioms. Writers use this."""
 
 from __future__ import annotations
 
@@ -38,9 +38,9 @@ class CodedAxioms(Sequence[Axiom]):
 
     def __init__(self, axioms: Iterable[Axiom] = ()) -> None:
         self.strings: Array = np.empty(0, object)
-        """In the code, an entity's number is a place here, as a text's is."""
+        """The IRIs and texts. In the code, entities and texts are both indices into this array."""
         self.kinds: Array = np.empty(0, np.int8)
-        """By string, the kind of the entity that it stands for, or `NO_KIND`."""
+        """For each string, the kind of the entity whose IRI it is, or `NO_KIND`."""
         self.code = Ragged.of([])
         """The axioms, without their annotations."""
         self.sets = Ragged.of([[TUPLE]])
@@ -55,7 +55,7 @@ class CodedAxioms(Sequence[Axiom]):
 
     @classmethod
     def stored(cls, stored: StoredOntology, origin: int | None = None) -> CodedAxioms:
-        """Everything, or what came from one document."""
+        """All of a stored ontology's axioms, or those of the document `origin`."""
 
         def wanted(origins: Array) -> Array:
             return origins >= 0 if origin is None else np.equal(origins, origin)
@@ -196,7 +196,7 @@ class CodedAxioms(Sequence[Axiom]):
         return np.arange(len(self.strings) - len(strings), len(self.strings), dtype=np.int32)
 
     def _sort(self, statements: Array) -> None:
-        """The numbers of sets follow the source file, so the versions of one axiom go by their text."""
+        """Sorts the statements. Set numbers depend on the source file, so ties are sorted by text."""
         statements = statements[np.argsort(statements[:, 0], kind="stable")]
         tied = _tied(statements[:, 0])
         sets = distinct(statements[tied, 1])
@@ -236,7 +236,7 @@ def _by_value(assertions: Array, texts: Array, forms: list[tuple[str, str]]) -> 
 
 
 def _logical_order(stored: StoredOntology) -> Array:
-    """By the first entity, and the shorter first. A merged ontology stores its sources one after another."""
+    """Orders logical axioms by first entity, then by length. Stored order differs after a merge."""
     starts, ends, tokens = stored.logic.offsets[:-1], stored.logic.offsets[1:], stored.logic.values
     leading = [tokens[np.minimum(starts + place, ends - 1)] for place in range(4)]
     # Entities are numbered by their IRIs, but texts in the order of the file.

@@ -75,7 +75,7 @@ def store_amended(path: Path, share: Share, extra: StoredOntology) -> None:
 class _Merged:
     def __init__(self) -> None:
         self._entities: defaultdict[int, int] = numbering()
-        """By an IRI's number, `paired` with a kind."""
+        """Each key is an IRI's number, `paired` with a kind."""
         self._texts: defaultdict[bytes, int] = numbering()
         self._iris: defaultdict[str, int] = numbering()
         self._forms: defaultdict[tuple[str, str], int] = numbering([IRI_FORM, (XSD_STRING, "")])

@@ -87,7 +87,7 @@ class Prefixes(Namespaces):
         )
 
     def shortest_local_part(self, iri: str) -> str:
-        """The end that it has in common with every CURIE that may stand for it."""
+        """The ending that the IRI shares with every CURIE for it."""
         starts = (*self._namespaces.values(), DC, iri[: iri.rfind("_") + 1] * iri.startswith(OBO))
         return min((iri.removeprefix(start) for start in starts), key=len)
 

@@ -143,7 +143,7 @@ class TermSearch:
         is_exact = np.isin(names, self._with_digest(words))
         starts_alike = (opening.start <= first_words) & (first_words < opening.stop)
         lengths = np.where(texts >= 0, bounds[texts + 1] - bounds[texts], 0)
-        # The least comes first, and each key only breaks the ties of those above it. Narrow keys sort fast.
+        # Smaller values rank first, and each key breaks the ties of those above it. Narrow keys sort fast.
         keys = (
             self.ontology.deprecated[subjects],
             -rarity[names],

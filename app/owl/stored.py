@@ -208,7 +208,7 @@ class StoredOntology:
         owners, (_, properties, forms, texts, _, _) = stated.rows()[at], stated.values[at].T
         is_foreign = np.array([language_rank(language) == FOREIGN for _, language in self.forms])[forms]
         order = np.lexsort((texts, [places[each] for each in properties.tolist()], is_foreign))[::-1]
-        # The best comes last, and so stays.
+        # The best comes last, so it overwrites the others in the dictionary.
         best = dict(zip(owners[order].tolist(), texts[order].tolist(), strict=True))
         return [
             self.texts.cut(best[place], LONGEST_DEFINITION)

@@ -104,7 +104,7 @@ class ClauseSelector:
                 is_spare = True
 
     def _choices(self, axiom: ax.Axiom, real: ax.Axiom) -> Iterator[tuple[ex.Entity, list[Clause]]]:
-        """The ways to write it, the best first."""
+        """The ways to write the axiom, best first."""
         for (entity, clauses), (subject, stated) in zip(
             self._candidates(axiom), self._candidates(real), strict=True
         ):

@@ -78,7 +78,7 @@ class Contents:
         axioms = self._patterns.axioms.statements[:, 0]
         is_held &= ~np.isin(axioms, axioms[~is_held])
         replaced = set(self._patterns.matches(_plain_key, ~is_held)[1])
-        # Only what is about the same subjects, or has no clause, needs a look.
+        # Only statements about the same subjects, or with no clause, need to be checked.
         is_near = ~self._exact
         clauses = self._outline.about({key[1] for key in replaced}) & ~self._outline.flags(_is_id)
         is_near[self._outline.statements[clauses]] = True

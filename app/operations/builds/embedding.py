@@ -28,7 +28,7 @@ def _trained(work: Build) -> Embedding:
     stored, recipe = work.ontology.stored, Recipe(**work.parameters)
 
     def classified() -> Classification | None:
-        # HermiT adds to a small ontology's, and the result must not depend on which job ends first.
+        # HermiT extends a small ontology's classification, so using it would depend on which job ends first.
         with suppress(InputError):
             return ready_classification(work.ontology) if stored.axiom_count > SMALL_ENOUGH else None
         return None

@@ -37,7 +37,7 @@ class Classification:
     def __init__(self, stored: StoredOntology, arrays: Mapping[str, Array], header: Header) -> None:
         self.stored = stored
         self.axiom_ids = arrays.get("axiom_ids")
-        """Those that were classified, if not all."""
+        """The ids of the axioms that were classified, or None if all were."""
         self.consistent = header["consistent"]
         """If it is not, everything is entailed and the other fields mean nothing."""
         self.hierarchy_complete = header["hierarchy_complete"]
