@@ -116,8 +116,11 @@ def describe(table: Table, group: Array, described: Cluster) -> Description:
         holds = np.concatenate([rows == Cell.IN, rows == Cell.OUT], axis=1)
         hits, size = (np.einsum("p,pf->f", counts[covered], holds) for counts in (wanted, everyone))
         scores = holds_of_medoid * hits / (size + len(members))
-        best = int(scores.argmax())
-        if scores[best] <= wanted[covered].sum() / (everyone[covered].sum() + len(members)):
+        present = wanted[covered].sum() / (everyone[covered].sum() + len(members))
+        # It starts with what the members are, if anything tells that: a complement alone says little.
+        positive = scores[: len(table.features)]
+        best = int((scores if conjuncts or positive.max() <= present else positive).argmax())
+        if scores[best] <= present:
             break
         conjuncts.append((best % len(table.features), best < len(table.features)))
         covered = covered[holds[:, best]]

@@ -90,6 +90,13 @@ def test_plain_kinds_are_found_and_described(monkeypatch, method, most_profiles)
     ]
 
 
+def test_a_description_starts_with_what_its_members_are():
+    # The complement of the first feature fits all five, and the second feature only four.
+    table, group = table_of([[0, 2]] * 4 + [[0, 1]] + [[2, 0]] * 5), np.arange(10)
+    assert describe(table, group, clustering.Cluster(np.arange(5), 0)).conjuncts == [(1, True)]
+    assert describe(table, group, clustering.Cluster(np.arange(5), 4)).conjuncts == [(0, False)]
+
+
 def test_a_hierarchy_nests():
     found = cluster(Space(table_of(TWO_KINDS), Measure()), np.arange(10), "hierarchical", 4)
     assert [[len(child.members) for child in each.children] for each in found.clusters] == [[5, 1], [3, 1]]
