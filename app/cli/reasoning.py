@@ -51,10 +51,11 @@ def query(
 def term(
     source: Source,
     name: Annotated[str, typer.Argument(help="An IRI, CURIE or label.")],
+    inverse: Annotated[bool, typer.Option(help="Also list the terms that link to it.")] = True,
     as_json: AsJson = False,
 ) -> None:
     """Show one term: its texts, its inferred parents and children, and its relations."""
-    found = source.open().get_term(name)
+    found = source.open().get_term(name, inverse=inverse)
     if as_json:
         return print_json(found)
     texts: dict[str, Sequence[str | None]] = {

@@ -15,6 +15,13 @@ def test_query_term_and_explain(ontocarve):
     assert refused.code and "near matches: football" in refused.err
 
 
+def test_term_leaves_out_what_links_to_it_on_request(ontocarve):
+    [link, *_] = json.loads(ontocarve("term", "football", "--json", *EXAMPLE).out)["relations"]
+    shown = ("term", link["term"]["iri"], *EXAMPLE)
+    assert "←" in ontocarve(*shown).out
+    assert "←" not in ontocarve(*shown, "--no-inverse").out
+
+
 def test_carve(ontocarve, tmp_path):
     outcome = ontocarve("carve", "--term", "futsal", "--output", "futsal.ofn", *EXAMPLE)
     assert "Guarantee: definitions." in outcome.err
