@@ -16,7 +16,7 @@ from ontocarve.operations.requests import Fields, Paged
 from ontocarve.operations.results import Deprecation, OntologyRef, Page, Result, Row, Term
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, numbered_rows
 from ontocarve.owl.hierarchy import Hierarchy, told_superclasses
 from ontocarve.owl.names import local_name
 from ontocarve.owl.shapes import Shapes
@@ -140,7 +140,9 @@ def list_roots(ontology: OpenOntology, request: Paged) -> Page[Relative]:
     True
     """
     stored, classification = ontology.stored, classification_of(ontology)
-    concepts = np.flatnonzero(is_concept(stored) & Hierarchy.of(stored).is_root)
+    concepts = np.flatnonzero(is_concept(stored))
+    if len(concepts):
+        concepts = concepts[Hierarchy.of(stored).is_root[concepts]]
     tops = distinct(classification.highest(np.flatnonzero(classification.is_class)), concepts)
     roots = sorted(
         _relatives(ontology, classification, tops[~stored.deprecated[tops]]),
@@ -175,7 +177,7 @@ class _Links:
         stored = StoredOntology(folder / AXIOMS_FILE)
         found, count = Shapes.of(stored).matches(_linked, 4), stored.entity_count
         direct = np.isin(found[:, 4], [_UNGROUPED, *stored.find_all([_ROLE_GROUP])])
-        self.rows = rows = np.unique(found[direct, 1:4], axis=0)
+        self.rows = rows = numbered_rows(found[direct, 1:4])[0]
         self.outgoing, self.incoming = (
             Ragged.grouped(rows[:, end], np.arange(len(rows)), count) for end in (0, 2)
         )
