@@ -88,7 +88,9 @@ class OpenUpload(OpenOntology):
 def start_plan(plan: Plan) -> Resource:
     """A ready resource if the plan is quick enough, and otherwise a job."""
     upload = cast(OpenUpload, plan.ontology)
-    flags = {"heavy": not plan.quick, "users_data": plan.users_data, "shared": plan.shared}
+    # Two equal fragments of one name could not be told apart in a list.
+    shared = plan.shared or (plan.kind == "fragment" and bool(plan.parameters.get("name")))
+    flags = {"heavy": not plan.quick, "users_data": plan.users_data, "shared": shared}
     request = JobRequest(plan.kind, plan.job, upload.resource, plan.parameters, None, plan.parent, **flags)
     with suppress(OverBudget):
         if plan.quick:
