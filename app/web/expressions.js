@@ -36,3 +36,10 @@ export function startOfLastName(text) {
 
 /** A name as a Manchester expression takes it. */
 export const quoted = (name) => (/^[\w:-]+$/.test(name) ? name : `'${name.replace(/['\\]/g, "\\$&")}'`);
+
+/** With its names as they are read: in curly quotes, and with no escapes. */
+export const readable = (expression) =>
+  expression
+    .split(QUOTED_OR_WORD)
+    .map((part) => (/^'.+'$/s.test(part) ? `‘${part.slice(1, -1).replace(/\\(.)/g, "$1")}’` : part))
+    .join("");

@@ -16,8 +16,10 @@ export class Shared {
   }
 
   use() {
-    const [, show] = useState(this.value);
+    const [, setShown] = useState(() => this.value);
     useLayoutEffect(() => {
+      // Wrapped, since a setter would call a value that is a function.
+      const show = (value) => setShown(() => value);
       this.#listeners.add(show);
       show(this.value);
       return () => this.#listeners.delete(show);

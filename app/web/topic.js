@@ -7,6 +7,7 @@ import { byName, count, iris, keyOf, number } from "./words.js";
 
 const ROLES = ["seed", "accept", "reject", "drop"];
 const MOST_SEEDS = 10_000;
+const MOST_EXPLAINED = 100;
 export const RANKED_PAGE = 30;
 
 export const hasStart = ({ seed, query, set }) => Boolean(seed.length || query.length || set);
@@ -33,20 +34,20 @@ export class Topic extends Source {
     return { seeds: [...new Set([...now.seed, ...terms.map(keyOf)])].filter(isSeed), rejected, barred };
   }
 
-  /** The request that ranks. It learns from what rules exclude too, if that is not more than it takes. */
+  /** The keys of the terms that have been turned down, singly or with their branch. */
+  async unwanted(now) {
+    const { rejected, barred } = await this.#given(now);
+    return new Set([...rejected, ...barred, ...now.drop]);
+  }
+
+  /** The request that ranks. An excluded branch is not rejected, or it would take its siblings with it. */
   async ranking(now) {
-    const { seeds, rejected, barred } = await this.#given(now);
+    const { seeds, rejected } = await this.#given(now);
     if (seeds.length > MOST_SEEDS) {
       const detail = `A ranking starts from at most ${count(MOST_SEEDS, "term")}, and this topic has ${number(seeds.length)}. Without single seeds it can still be carved and saved.`;
       throw refusal({ code: "too_many_seeds", detail });
     }
-    const unwanted = new Set([...rejected, ...barred]);
-    return {
-      seeds,
-      accepted: now.accept,
-      rejected: [...(unwanted.size > MOST_SEEDS ? rejected : unwanted)],
-      method: now.method,
-    };
+    return { seeds, accepted: now.accept, rejected: [...rejected], method: now.method };
   }
 
   /**
@@ -79,21 +80,42 @@ export class Topic extends Source {
     if (chosen === null && placeAt(found) < floor) found = await take(floor);
     const excluded = found.terms.map(keyOf).filter((key) => barred.has(key));
     if (excluded.length) found = await take(found.request.size, excluded);
-    return { ...found, least, place: placeAt(found) };
+    return { ...found, least, place: placeAt(found), excluded: excluded.length };
   }
 
   /** A page of the ranking, with the `place` of the cut. Its own estimate spares a verdict a second ranking. */
   async page(now) {
     const [ranking, { barred }] = await Promise.all([this.ranking(now), this.#given(now)]);
     const { least, chosen, floor } = boundsOf(now, ranking);
-    const page = await this.ask("rank", {
-      ...ranking,
-      offset: least + (wholeNumber(now.offset) ?? 0),
-      limit: RANKED_PAGE,
-    });
+    const page = await this.#window(ranking, least + (wholeNumber(now.offset) ?? 0), barred);
+    const excluded = (barred.size && (await this.cut(now)).excluded) || 0;
     const place =
       chosen ?? (page.unfound == null ? (await this.cut(now)).place : Math.max(least + page.unfound, floor));
-    return { ...page, barred, least, place: Math.min(place, page.total) };
+    const unfound = page.unfound && Math.max(page.unfound - excluded, 0);
+    return { ...page, least, excluded, unfound, place: Math.min(place, page.total) };
+  }
+
+  /** The next ranked terms that no rule excludes, each with its `place`, and the offset of the `next` page. */
+  async #window(ranking, offset, barred) {
+    const limit = RANKED_PAGE + barred.size;
+    const page = await this.ask("rank", { ...ranking, offset, limit, explain: limit <= MOST_EXPLAINED });
+    const items = page.items
+      .map((term, index) => ({ ...term, place: offset + index }))
+      .filter((term) => !barred.has(keyOf(term)))
+      .slice(0, RANKED_PAGE);
+    const next = items.length < RANKED_PAGE ? page.total : items.at(-1).place + 1;
+    return { ...page, items: limit <= MOST_EXPLAINED ? items : await this.#explained(ranking, items), next };
+  }
+
+  /** Reasons take time, so they are asked only for the stretches of the ranking that are on show. */
+  async #explained(ranking, items) {
+    const stretches = Map.groupBy(items, ({ place }) => Math.floor(place / MOST_EXPLAINED));
+    const explain = async (some) => {
+      const [offset, last] = [some[0].place, some.at(-1).place];
+      const found = await this.ask("rank", { ...ranking, offset, limit: last - offset + 1, explain: true });
+      return some.map(({ place }) => ({ ...found.items[place - offset], place }));
+    };
+    return (await Promise.all([...stretches.values()].map(explain))).flat();
   }
 
   /** A link may name a term by its label or its IRI, and the page knows it by its key. */

@@ -2,6 +2,8 @@
 
 import re
 
+import pytest
+
 from tests.page.steps import (
     BODY,
     choose,
@@ -78,3 +80,62 @@ def test_a_branch_too_large_to_rank_from_is_still_carved_or_excluded(visit, serv
     expect(page.get_by_role("alert")).to_contain_text("at most 10,000 terms, and this topic has 10,002")
     page.goto(f"{service.url}/#ontology=many&seed=:Top&size=10004&except=Many")
     expect(page.get_by_role("list", name="The topic’s terms").locator("bdi")).to_have_text([":Top", ":Few"])
+
+
+def test_tab_completes_a_name_and_leaves_a_whole_one(visit, service):
+    service.upload(BODY, name="completed")
+    page = visit(service, "/#ontology=completed&view=browse")
+    query = page.get_by_role("combobox", name="Query")
+
+    def tab_after(typed):
+        query.press_sequentially(typed)
+        expect(page.locator(".combobox:not([data-loading]) [role=option]").first).to_be_visible()
+        query.press("Tab")
+
+    tab_after("'part o")
+    tab_after("some kid")
+    expect(query).to_have_value("'part of' some kidney ")
+    expect(query).to_be_focused()
+    tab_after("and organ")
+    expect(query).not_to_be_focused()
+    expect(query).to_have_value("'part of' some kidney and organ")
+
+
+def test_a_double_click_on_a_button_counts_once(visit, service):
+    service.upload(BODY, name="clicked")
+    page = visit(service, "/#ontology=clicked&view=browse&term=B:4&query=B:2&query=B:3")
+    page.get_by_role("button", name="Remove B:2").dblclick()
+    expect(page.locator(".chip")).to_have_text([re.compile("B:3")])
+    page.get_by_role("button", name="Exclude its branch").dblclick()
+    expect(page.get_by_role("button", name="Allow its branch")).to_be_visible()
+
+
+@pytest.mark.parametrize("excluded", [20, 120])
+def test_an_exclusion_takes_out_only_what_it_names(visit, service, excluded):
+    sizes = {"Red": excluded, "Green": 35, "Rock": 300}
+    kinds = "".join(f"SubClassOf(:{name}{n} :{name}) " for name, size in sizes.items() for n in range(size))
+    text = f"Prefix(:=<urn:fruit#>) Ontology({kinds} SubClassOf(:Red :Fruit) SubClassOf(:Green :Fruit))"
+    path = f"/v1/ontologies/{service.upload(text, name=f'fruit{excluded}', embed='true')['id']}"
+    before = [term["curie"] for term in service.ask(f"{path}/signature", seeds=["Fruit"])["terms"]]
+    kept = [name for name in before if "Red" not in name]
+    assert ":Red" in before and ":Green" in kept
+
+    page = visit(service, f"/#ontology=fruit{excluded}&seed=:Fruit&term=:Red")
+    expect_topic(page, len(before))
+    press(page, "Exclude its branch")
+    expect_topic(page, len(kept))
+    expect(page.locator(".suggestions", has_text="Red")).to_have_count(0)
+
+    go(page, "Review")
+    ranked = service.ask(f"{path}/rank", seeds=["Fruit"], offset=1, limit=1000)["items"]
+    others = [term["curie"] for term in ranked if "Red" not in term["curie"]]
+    expect(page.locator(".ranking h2 bdi")).to_have_text(others[:30])
+    expect(page.locator(".ranking .reason")).to_have_count(30)
+    expect(page.locator(".stage .progress")).to_contain_text(f"About {len(kept) - 1} more")
+    press(page, "Next")
+    expect(page.locator(".ranking h2 bdi")).to_have_text(others[30:60])
+
+    page.goto(f"{service.url}/#ontology=fruit{excluded}&seed=:Fruit&term=:Green")
+    expect_topic(page, len(before))
+    press(page, "Exclude it")
+    expect_topic(page, len(before) - 1)

@@ -212,3 +212,29 @@ def test_markup_in_an_ontology_is_text_in_every_view(visit, service):
     expect(page).to_have_url(re.compile("&a="))
     choose(page, "With", "second")
     expect_text(".compare .term")
+
+
+def test_the_same_request_twice_is_one_result_with_a_readable_name(visit, service):
+    text = """Prefix(:=<urn:twice#>) Ontology(
+        SubClassOf(:A :B) AnnotationAssertion(rdfs:label :B "filler's lung"))"""
+    service.upload(text, name="twice")
+    page = visit(service, "/#ontology=twice&term=:B")
+    press(page, "Take its branch")
+    for action, kind in (("Carve", "subontology"), ("Extract", "star module"), ("Carve", "subontology")):
+        press(page, action)
+        expect(region(page, "Result").get_by_role("heading", level=1)).to_have_text(f"‘filler's lung’ {kind}")
+    go(page, "Results")
+    expect(page.locator("tbody td:nth-child(2)")).to_have_text(["star module", "subontology"])
+    unnamed = {service.create("/v1/ontologies/twice/modules", terms=[":A"])["id"] for _ in range(2)}
+    assert len(unnamed) == 2
+
+
+def test_a_seed_is_typed_at_once_and_the_offers_stay_in_a_row_beside_a_term(visit, service):
+    page = visit(service, "/#ontology=example")
+    page.set_viewport_size({"width": 1366, "height": 768})
+    expect(page.get_by_role("combobox", name="Add a seed")).to_be_focused()
+    page.keyboard.type("football\n")
+    expect(region(page, "Module")).to_be_visible()
+    seeds_of(page).click()
+    expect(page.get_by_label("Term", exact=True)).to_be_visible()
+    assert region(page, "Module").bounding_box()["y"] == region(page, "Subontology").bounding_box()["y"]

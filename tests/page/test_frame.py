@@ -84,6 +84,18 @@ def test_tokens_and_a_restart_in_mid_work(visit, tmp_path):
         assert (guarded.run(*search).returncode, guarded.run(*search, "--token", "no").returncode) == (1, 4)
 
 
+def test_nothing_is_asked_while_the_prompt_waits_for_a_token(visit, tmp_path):
+    with Service(tmp_path, token="open sesame", workers=0) as guarded:
+        page = visit(guarded, "/#ontology=absent", refusals=[401, 404])
+        expect(page.get_by_label("Token", exact=True)).to_be_focused()
+        # A request that was to be repeated would have left by the time that these have come back.
+        page.evaluate("async () => { for (let i = 0; i < 10; i++) await fetch('healthz') }")
+        asked = page.evaluate("performance.getEntriesByType('resource').map(({ name }) => name)")
+        assert sum("/v1/" in url for url in asked) <= 2
+        enter_token(page, "open sesame")
+        expect(page.get_by_role("alert")).to_contain_text("absent")
+
+
 @pytest.mark.parametrize(("width", "scheme"), [(1280, "light"), (375, "dark")])
 def test_every_view_fits_and_has_no_serious_accessibility_fault(visit, service, width, scheme):
     axe = pytest.importorskip("axe_playwright_python.sync_playwright").Axe()

@@ -33,7 +33,7 @@ export function TermBox({ onPick, onList, ...rest }) {
   `;
 }
 
-/** It completes the name that is being typed. Enter gives the text to `onEnter`, unless a match is marked.
+/** Tab completes the name that is being typed. Enter gives the text to `onEnter`, unless a match is marked.
  * `onLeave`, if given, gets it when the box is left, or holds one whole name. */
 export function ExpressionBox({ value = "", onEnter, onLeave, ...rest }) {
   const [text, setText] = useState(value);
@@ -62,6 +62,14 @@ export function ExpressionBox({ value = "", onEnter, onLeave, ...rest }) {
   `;
 }
 
+/** The best match whose name the text begins. A whole name needs none, so Tab leaves the box. */
+function completionOf(sought, terms) {
+  const typed = sought.toLowerCase();
+  const names = (term) => [nameOf(term), term.matched ?? ""].map((name) => name.toLowerCase());
+  if (terms.flatMap(names).includes(typed)) return null;
+  return terms.find((term) => names(term).some((name) => name.startsWith(typed)));
+}
+
 function Combobox({ path, label, kinds = ANY_KIND, text, sought, onText, onPick, onEnter, ...rest }) {
   const id = useId();
   const first = onEnter ? -1 : 0;
@@ -73,6 +81,7 @@ function Combobox({ path, label, kinds = ANY_KIND, text, sought, onText, onPick,
   );
   const terms = found.last?.items ?? [];
   const isShown = isOpen && Boolean(sought) && Boolean(terms.length || (!onEnter && !found.busy));
+  const completion = onEnter && isShown && (terms[active] ?? (!found.busy && completionOf(sought, terms)));
 
   // A fast typist means the matches of the whole text, not those still on show.
   useLayoutEffect(() => {
@@ -87,6 +96,7 @@ function Combobox({ path, label, kinds = ANY_KIND, text, sought, onText, onPick,
       setActive(isShown ? Math.min(Math.max(active + step, first), terms.length - 1) : first);
       setOpen(true);
     } else if (event.key === "Escape" && isShown) setOpen(false);
+    else if (event.key === "Tab" && !event.shiftKey && completion) onPick(completion, terms);
     else if (event.key !== "Enter") return;
     else if (onEnter && (active < 0 || !isShown)) onEnter();
     else if (found.busy && !onEnter) isEntered.current = true;

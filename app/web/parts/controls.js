@@ -5,16 +5,22 @@ import { html } from "../html.js";
 
 export const mayWrite = new Shared(true);
 
-export const Button = ({ children, ...rest }) => html`
-  <button type="button" ...${rest}>${children}</button>
-`;
-
-/** A button that changes what the service stores. A double click counts once. */
-export function Writer({ onClick, ...rest }) {
-  const off = !mayWrite.use() && { disabled: true, title: "Your token can only read." };
-  const click = (event) => (event.detail > 1 ? event.preventDefault() : onClick?.(event));
+/**
+ * A double click counts once, unless the button `repeats`. Its second half would undo the first, or hit
+ * whatever has moved under the pointer.
+ */
+export function Button({ children, onClick, repeats, ...rest }) {
+  const click = (event) => (event.detail > 1 && !repeats ? event.preventDefault() : onClick?.(event));
   return html`
-    <${Button} onClick=${click} ...${rest} ...${off} />
+    <button type="button" onClick=${click} ...${rest}>${children}</button>
+  `;
+}
+
+/** A button that changes what the service stores. */
+export function Writer(attributes) {
+  const off = !mayWrite.use() && { disabled: true, title: "Your token can only read." };
+  return html`
+    <${Button} ...${attributes} ...${off} />
   `;
 }
 

@@ -22,8 +22,6 @@ export function TermList({ terms, label, note, onRemove, Remover = Button, rows 
   const first = Math.max(Math.min(Math.floor(top / ROW), matching.length - rows) - SPARE_ROWS, 0);
 
   function remove(event, term) {
-    // The next term slides under the pointer, where a double click would take it too.
-    if (event.detail > 1) return;
     const row = event.currentTarget.closest("li");
     if (!event.detail)
       (row.nextElementSibling ?? row.previousElementSibling)?.querySelector("button").focus();
@@ -54,6 +52,7 @@ export function TermList({ terms, label, note, onRemove, Remover = Button, rows 
     </li>
   `;
 
+  // Half a row shows that there are more, where scroll bars are hidden.
   return html`
     <div class="term-list">
       ${
@@ -86,7 +85,7 @@ export function TermList({ terms, label, note, onRemove, Remover = Button, rows 
       }
       <div
         class="scroller"
-        style=${{ maxHeight: rows * ROW }}
+        style=${{ maxHeight: (rows + 0.5) * ROW }}
         onScroll=${(event) => setTop(event.target.scrollTop)}
       >
         <ul aria-label=${label} style=${{ height: matching.length * ROW }}>

@@ -1,6 +1,6 @@
 // How terms and axioms are shown.
 
-import { KEYWORDS, QUOTED_OR_WORD } from "../expressions.js";
+import { KEYWORDS, QUOTED_OR_WORD, readable } from "../expressions.js";
 import { html } from "../html.js";
 import { linkTo, state } from "../state.js";
 import { keyOf, nameOf, shortened } from "../words.js";
@@ -50,7 +50,7 @@ export function Manchester({ text }) {
       return html`
         <span class="keyword">${part}</span>
       `;
-    return /^'.+'$/s.test(part) ? `‘${part.slice(1, -1).replace(/\\(.)/g, "$1")}’` : part;
+    return readable(part);
   };
   return html`
     <span class="manchester">${text.split(QUOTED_OR_WORD).map(marked)}</span>

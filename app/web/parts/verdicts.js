@@ -22,6 +22,7 @@ export function Verdicts({ term, onVerdict, ...rest }) {
   const verdict = (text, role) => html`
     <${Button}
       class=${role}
+      repeats
       aria-label=${`${text} ${nameOf(term)}`}
       onClick=${(event) => isSecondClick(event) || onVerdict(role)}
       ...${rest}

@@ -1,6 +1,7 @@
 // From the topic to a result: the size of each of the three kinds, then the one that was made.
 
 import { store } from "../api.js";
+import { readable } from "../expressions.js";
 import { useAction, useAnswer } from "../hooks.js";
 import { html, useState } from "../html.js";
 import { Problem, Warnings } from "../parts/answers.js";
@@ -138,6 +139,6 @@ function Offer({ topic, kind, sizes, isEmpty }) {
 
 async function nameFor(topic, now) {
   const set = now.set ? [(await topic.termSet(now.set)).name] : [];
-  const starts = [...set, ...(await topic.describe(now.seed)).map(nameOf), ...now.query];
+  const starts = [...set, ...(await topic.describe(now.seed)).map(nameOf), ...now.query.map(readable)];
   return shortened(listed(starts).replace(/\s+/g, " "), LONGEST_NAME);
 }

@@ -76,8 +76,8 @@ function Plot({ scatter, points, topic, now, cut, onLayOut }) {
             <${Button} class="quiet" onClick=${onLayOut}>Lay out again<//>
           `
         }
-        <${Button} aria-label="Zoom out" onClick=${() => plot.current.zoom(1 / 1.6)}>−<//>
-        <${Button} aria-label="Zoom in" onClick=${() => plot.current.zoom(1.6)}>+<//>
+        <${Button} repeats aria-label="Zoom out" onClick=${() => plot.current.zoom(1 / 1.6)}>−<//>
+        <${Button} repeats aria-label="Zoom in" onClick=${() => plot.current.zoom(1.6)}>+<//>
       </div>
     </header>
     <div class="card map">

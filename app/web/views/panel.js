@@ -1,12 +1,13 @@
 // The side panel: what the topic starts from, where it is cut, and the verdicts so far.
 
+import { readable } from "../expressions.js";
 import { useAnswer } from "../hooks.js";
-import { html } from "../html.js";
+import { html, useLayoutEffect, useRef } from "../html.js";
 import { Button, Chip, Select } from "../parts/controls.js";
 import { TermEntry } from "../parts/paste.js";
 import { TermList } from "../parts/term-list.js";
 import { Manchester } from "../parts/terms.js";
-import { change, linkTo, NO_TOPIC } from "../state.js";
+import { change, linkTo, NO_TOPIC, topicOf } from "../state.js";
 import { hasStart } from "../topic.js";
 import { keyOf, nameOf, number, shortened } from "../words.js";
 import { SaveTopic } from "./saving.js";
@@ -23,6 +24,11 @@ const VERDICTS = { accept: "Accepted", reject: "Rejected", drop: "Removed" };
 
 export function Panel({ topic, now, cut }) {
   const isStarted = hasStart(now);
+  const element = useRef();
+  // Whoever opens an ontology can type a seed at once.
+  useLayoutEffect(() => {
+    if (!isStarted && !now.view && !now.term) element.current.querySelector("input").focus();
+  }, []);
   const verdicts = Object.entries(VERDICTS).map(
     ([role, title]) =>
       now[role].length > 0 &&
@@ -34,7 +40,7 @@ export function Panel({ topic, now, cut }) {
       `,
   );
   return html`
-    <aside class="panel" aria-label="Topic">
+    <aside class="panel" aria-label="Topic" ref=${element}>
       <section>
         <header>
           <h2>Seeds</h2>
@@ -116,7 +122,7 @@ function Rules({ topic, now }) {
     <${Chip}
       key=${list + text}
       kind=${kind}
-      name=${text}
+      name=${readable(text)}
       onRemove=${() => change({ [list]: now[list].filter((other) => other !== text), least: null })}
     >
       <span>
@@ -142,7 +148,13 @@ function Rules({ topic, now }) {
 
 function Suggestions({ topic, now }) {
   // The view beside the panel says what is wrong, if anything is.
-  const { value } = useAnswer(now.seed, () => topic.ask("next-seeds", { seeds: now.seed }));
+  const { value } = useAnswer(topicOf(now), async () => {
+    const [found, unwanted] = await Promise.all([
+      topic.ask("next-seeds", { seeds: now.seed }),
+      topic.unwanted(now),
+    ]);
+    return found.suggestions.filter((term) => !unwanted.has(keyOf(term)));
+  });
   const offer = (term) => html`
     <${Button}
       class="link"
@@ -153,9 +165,9 @@ function Suggestions({ topic, now }) {
     <//>
   `;
   return (
-    value?.suggestions.length > 0 &&
+    value?.length > 0 &&
     html`
-      <p class="hint suggestions">Also try ${value.suggestions.map(offer)}</p>
+      <p class="hint suggestions">Also try ${value.map(offer)}</p>
     `
   );
 }

@@ -73,6 +73,7 @@ function List({ topic, now }) {
             <span class="hint">${number(skip + 1)}–${number(skip + items.length)} of ${number(total)}</span>
             <${Button}
               class="quiet"
+              repeats
               disabled=${!skip}
               onClick=${() => change({ skip: Math.max(skip - PAGE, 0) || null })}
             >
@@ -80,6 +81,7 @@ function List({ topic, now }) {
             <//>
             <${Button}
               class="quiet"
+              repeats
               disabled=${skip + PAGE >= total}
               onClick=${() => change({ skip: skip + PAGE })}
             >

@@ -15,7 +15,7 @@ const STEPS = { j: 1, ArrowDown: 1, k: -1, ArrowUp: -1 };
 
 export function Review({ topic, now, cut: page, isSettled }) {
   const offset = page.offset - page.least;
-  const inside = new Set(page.items.slice(0, Math.max(page.place - page.offset, 0)));
+  const inside = new Set(page.items.filter(({ place }) => place < page.place));
   const judge = (term, verdict) => topic.judge(term, verdict, page.place, inside.has(term));
   const [active, setActive] = useState(0);
   const list = useRef();
@@ -23,7 +23,7 @@ export function Review({ topic, now, cut: page, isSettled }) {
   // A judged term goes at once, without waiting for the new ranking.
   const unjudged = ({ seed, accept, reject, drop }) => {
     const judged = new Set([...seed, ...accept, ...reject, ...drop]);
-    return page.items.filter((term) => !judged.has(keyOf(term)) && !page.barred.has(keyOf(term)));
+    return page.items.filter((term) => !judged.has(keyOf(term)));
   };
   const terms = unjudged(now);
   const place = Math.min(active, terms.length - 1);
@@ -84,11 +84,12 @@ export function Review({ topic, now, cut: page, isSettled }) {
   ];
 
   const judged = now.accept.length + now.reject.length;
-  const left = Math.max(page.place - page.least, 0);
-  const last = page.offset + page.items.length;
+  const left = Math.max(page.place - page.least - page.excluded, 0);
+  const last = page.next;
   const turn = (text, to, disabled) => html`
     <${Button}
       class="quiet"
+      repeats
       disabled=${disabled}
       onClick=${() => (change({ offset: Math.max(to, 0) || null }), setActive(0), scrollTo(0, 0))}
     >
@@ -102,7 +103,7 @@ export function Review({ topic, now, cut: page, isSettled }) {
       </span>
       ${(page.place < page.offset || page.place > last) && turn("Where the topic ends", page.place - page.least - BEFORE_THE_CUT)}
       ${turn("Previous", offset - RANKED_PAGE, offset === 0)}
-      ${turn("Next", offset + RANKED_PAGE, last >= page.total)}
+      ${turn("Next", last - page.least, last >= page.total)}
     </div>
   `;
 
@@ -119,7 +120,7 @@ export function Review({ topic, now, cut: page, isSettled }) {
         ${
           topic.lastVerdict &&
           html`
-            <${Button} class="link" onClick=${() => topic.undoVerdict()}>Undo<//>
+            <${Button} class="link" repeats onClick=${() => topic.undoVerdict()}>Undo<//>
           `
         }
         <span class="keys">

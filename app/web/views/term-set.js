@@ -64,7 +64,7 @@ function Editor({ topic, path, first }) {
           <${Button} disabled=${!set.size} onClick=${() => takeSet(topic, set.id, "terms")}>
             Find more like these
           <//>
-          <${Button} class="quiet" disabled=${!undo} onClick=${undo || null}>Undo<//>
+          <${Button} class="quiet" repeats disabled=${!undo} onClick=${undo || null}>Undo<//>
           <${Deletion} what=${`the set “${set.name}”`} onDelete=${() => erase().then(leave)} />
         </div>
       </header>

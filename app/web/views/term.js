@@ -136,12 +136,12 @@ async function branchRules(topic, term) {
   return [own, `${await topic.written(commonest[0].property)} some ${own}`];
 }
 
-/** Each button takes its own choice back once that is made. */
+/** Each button takes its own choice back. Unlike a rejection, an exclusion moves no other term. */
 function Choices({ topic, now, term }) {
   const hasBranch = term.kind === "class" && term.children.length + term.parts.length > 0;
   const rules = useAnswer(hasBranch && term.iri, () => branchRules(topic, term)).value;
-  const own = (role, text, undoing, kind) => {
-    const isMade = now[role].includes(keyOf(term));
+  const own = ([role, ...alike], text, undoing, kind) => {
+    const isMade = [role, ...alike].some((each) => now[each].includes(keyOf(term)));
     return html`
       <${Button} class=${isMade ? "" : kind} onClick=${() => topic.assign([term], isMade ? null : role)}>
         ${isMade ? undoing : text}
@@ -169,9 +169,9 @@ function Choices({ topic, now, term }) {
   };
   return html`
     <div class="row choices-of-term">
-      ${own("seed", "Take as a seed", "Remove as a seed", "primary")}
+      ${own(["seed"], "Take as a seed", "Remove as a seed", "primary")}
       ${branch("query", "Take its branch", "Remove its branch")}
-      ${own("reject", "Exclude it", "Allow it again")}
+      ${own(["drop", "reject"], "Exclude it", "Allow it again")}
       ${branch("except", "Exclude its branch", "Allow its branch")}
     </div>
   `;
