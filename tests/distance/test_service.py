@@ -114,7 +114,7 @@ def test_suggestions_clusters_and_novelty(ask):
     clusters = ask("clusters", clusters=2)["clusters"]
     assert [(name(c["medoid"]), c["size"], c["description"]["expression"]) for c in clusters] == [
         ("Zeus", 3, "God"),
-        ("Hercules", 1, "not God"),
+        ("Hercules", 1, "Male and (not God)"),
     ]
     assert name(ask("novelty", clusters=2)["items"][0]) == "Hera"
 
