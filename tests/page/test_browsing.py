@@ -10,6 +10,7 @@ from tests.page.steps import (
     expect,
     expect_topic,
     go,
+    held,
     press,
     region,
     seeds_of,
@@ -139,3 +140,17 @@ def test_an_exclusion_takes_out_only_what_it_names(visit, service, excluded):
     expect_topic(page, len(before))
     press(page, "Exclude it")
     expect_topic(page, len(before) - 1)
+
+
+def test_a_slow_first_view_shows_that_it_is_working(visit, service):
+    skos = "<http://www.w3.org/2004/02/skos/core#"
+    concepts = f"ClassAssertion({skos}Concept> :wide) ClassAssertion({skos}Concept> :narrow)"
+    text = f"Prefix(:=<urn:slow#>) Ontology({concepts} ObjectPropertyAssertion({skos}broader> :narrow :wide))"
+    service.upload(text, name="slow", embed="true")
+    page = visit(service)
+    with held(page, re.compile("/roots|/signature")):
+        for state in ("seed=:wide", "view=browse"):
+            page.goto(f"{service.url}/#ontology=slow&{state}")
+            expect(page.locator(".stage").get_by_text("Working…")).to_be_visible()
+        expect(region(page, "Hierarchy")).to_have_text("Working…")
+    expect(region(page, "Hierarchy").locator("bdi")).to_have_text([":wide", "skos:Concept"])
