@@ -15,9 +15,9 @@ from msgspec.structs import astuple
 from ontocarve.extraction.origins import is_named_after
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array, Ragged, distinct
+from ontocarve.owl.arrays import Array, distinct
 from ontocarve.owl.closure import closure
-from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK
+from ontocarve.owl.code import ENTITY, SORT_BITS, rows_with
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.excerpt import iri_values_in
 from ontocarve.owl.hierarchy import subsumption
@@ -177,24 +177,16 @@ def _without(share: Share, iris: set[str]) -> Share:
     return replace(
         share,
         declarations=share.declarations & ~gone[: stored.entity_count],
-        axioms=share.axioms & ~_mentioning(stored.logic, gone),
+        axioms=share.axioms & ~rows_with(stored.logic, gone),
         assertions=share.assertions
         & ~(gone[rows[:, Column.SUBJECT]] | gone[rows[:, Column.PROPERTY]] | names_gone),
         others=share.others
-        & ~_mentioning(stored.others, gone)
+        & ~rows_with(stored.others, gone)
         & np.array(
             [owner not in iris for owner in stored.other_owners(np.arange(len(stored.others)))], np.bool_
         ),
-        annotation_sets=~_mentioning(stored.annotation_sets, gone),
+        annotation_sets=~rows_with(stored.annotation_sets, gone),
     )
-
-
-def _mentioning(code: Ragged, entities: Array) -> Array:
-    """Which rows name an entity of the mask."""
-    at = np.flatnonzero(code.values & SORT_MASK == ENTITY)
-    found = np.zeros(len(code), np.bool_)
-    found[code.rows()[at[entities[code.values[at] >> SORT_BITS]]]] = True
-    return found
 
 
 def _bridges(shares: Sequence[Share], excluded: set[str]) -> Iterator[ax.Axiom]:
@@ -222,7 +214,7 @@ def _bridges(shares: Sequence[Share], excluded: set[str]) -> Iterator[ax.Axiom]:
     for share in shares if excluded else ():
         stored = share.stored
         gone = np.array([iri in excluded for iri in stored.iris], np.bool_)
-        removed = np.flatnonzero(share.axioms & _mentioning(stored.logic, gone))
+        removed = np.flatnonzero(share.axioms & rows_with(stored.logic, gone))
         _, children, parents = Shapes.of(stored, removed).matches(_named_inclusion).T
         for child, parent in zip(
             children[~gone[children]].tolist(), parents[~gone[children]].tolist(), strict=True

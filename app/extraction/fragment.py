@@ -11,12 +11,12 @@ from msgspec.structs import replace
 
 from ontocarve.extraction.options import Presentation
 from ontocarve.extraction.origins import source_annotations
-from ontocarve.owl.arrays import NO_IDS, Array, distinct, numbered_rows
+from ontocarve.owl.arrays import NO_IDS, Array, distinct, distinct_rows
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, LogicalAxiom
+from ontocarve.owl.code import entities_in
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.excerpt import (
     Excerpt,
-    entities_in,
     iri_values_in,
     store_excerpt,
     with_anonymous_annotated,
@@ -162,7 +162,7 @@ def _excerpt(source: StoredOntology, content: Content, chosen: Presentation) -> 
         rows = assertions(new, wanted)
         if properties is not None:
             rows[:, Column.ANNOTATIONS] = rows[:, Column.ORIGIN] = 0
-            rows = numbered_rows(rows)[0]
+            rows = distinct_rows(rows)[0]
         places = excerpt.assertions[:, Column.SUBJECT].searchsorted(rows[:, Column.SUBJECT])
         return excerpt._replace(
             entity_ids=distinct(excerpt.entity_ids, about),

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl.arrays import Array, Ragged, Strings
-from ontocarve.owl.code import ENTITY, SORT_BITS, SORT_MASK, TEXT
+from ontocarve.owl.code import TEXT, rows_with
 from ontocarve.owl.expressions import Entity, Literal
 from ontocarve.owl.merging import Share
 from ontocarve.owl.ontology import Ontology
@@ -56,10 +56,7 @@ class Redaction:
         stored = share.stored
         entities = np.fromiter(map(self._iris.__contains__, stored.iris), np.bool_, stored.entity_count)
         texts, code = self._suspect_texts(stored.texts), stored.annotation_sets
-        sets = np.zeros(len(code), np.bool_)
-        for sort, suspects in ((ENTITY, entities), (TEXT, texts)):
-            at = np.flatnonzero(code.values & SORT_MASK == sort)
-            sets[code.rows()[at[suspects[code.values[at] >> SORT_BITS]]]] = True
+        sets = rows_with(code, entities) | rows_with(code, texts, TEXT)
         subject, property, _, text, notes, _ = stored.assertions.values.T
         assertions = entities[subject] | entities[property] | texts[text] | sets[notes]
         statements = sets[stored.statements.values[:, 1]]

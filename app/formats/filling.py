@@ -9,8 +9,7 @@ import numpy as np
 from ontocarve.formats.patterns import Patterns
 from ontocarve.formats.slots import MARK, SERIAL, place_and_chain, spelled
 from ontocarve.owl.arrays import Array, Ragged, distinct, offsets_of
-from ontocarve.owl.code import numbering
-from ontocarve.owl.table import numbered
+from ontocarve.owl.code import numbered, numbering
 
 _TEXTS_A_CHUNK = 1 << 13
 _LITERAL = -2

@@ -21,9 +21,8 @@ from ontocarve.formats.grammar import Malformed
 from ontocarve.formats.xml import escape_text, guarded_parser, parse_xml
 from ontocarve.formats.xml_check import Check
 from ontocarve.owl.arrays import Array, stable_order
-from ontocarve.owl.code import numbering
+from ontocarve.owl.code import numbered, numbering
 from ontocarve.owl.progress import Progress
-from ontocarve.owl.table import numbered
 
 VARYING = "\0"
 """The placeholder, in a `Template`, for the attribute value that differs from tag to tag."""

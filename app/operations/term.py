@@ -16,7 +16,7 @@ from ontocarve.operations.requests import Fields, Paged
 from ontocarve.operations.results import Deprecation, OntologyRef, Page, Result, Row, Term
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, numbered_rows
+from ontocarve.owl.arrays import NO_IDS, Array, Ragged, distinct, distinct_rows
 from ontocarve.owl.hierarchy import Hierarchy, told_superclasses
 from ontocarve.owl.names import local_name
 from ontocarve.owl.shapes import Shapes
@@ -177,7 +177,7 @@ class _Links:
         stored = StoredOntology(folder / AXIOMS_FILE)
         found, count = Shapes.of(stored).matches(_linked, 4), stored.entity_count
         direct = np.isin(found[:, 4], [_UNGROUPED, *stored.find_all([_ROLE_GROUP])])
-        self.rows = rows = numbered_rows(found[direct, 1:4])[0]
+        self.rows = rows = distinct_rows(found[direct, 1:4])[0]
         self.outgoing, self.incoming = (
             Ragged.grouped(rows[:, end], np.arange(len(rows)), count) for end in (0, 2)
         )

@@ -118,7 +118,7 @@ def row_keys(columns: Iterable[Array]) -> Array:
     return keys
 
 
-def numbered_rows(rows: Array) -> tuple[Array, Array]:
+def distinct_rows(rows: Array) -> tuple[Array, Array]:
     """The distinct rows in order, and each row's place among them."""
     _, first, places = np.unique(row_keys(rows.T), return_index=True, return_inverse=True)
     return rows[first], places.astype(np.int32)
@@ -141,6 +141,11 @@ class Ragged:
     @classmethod
     def of(cls, rows: Sequence[Sequence[int]]) -> Ragged:
         return cls(offsets_of([len(row) for row in rows]), np.fromiter(chain.from_iterable(rows), np.int32))
+
+    @classmethod
+    def of_bytes(cls, rows: Sequence[bytes], dtype: type[np.integer] = np.uint8) -> Ragged:
+        values = np.frombuffer(bytearray().join(rows), dtype)
+        return cls(offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)) // values.itemsize), values)
 
     @classmethod
     def grouped(cls, rows: Array, values: Array, count: int) -> Ragged:
@@ -213,9 +218,7 @@ class Strings:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Strings:
-        encoded = list(map(str.encode, strings))
-        offsets = offsets_of(np.fromiter(map(len, encoded), np.int64, len(encoded)))
-        return cls(Ragged(offsets, np.frombuffer(b"".join(encoded), np.uint8)))
+        return cls(Ragged.of_bytes(list(map(str.encode, strings))))
 
     def __len__(self) -> int:
         return len(self.encoded)

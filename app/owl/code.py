@@ -1,7 +1,7 @@
 """Nodes as postfix runs of 32-bit integers. The low bits of each say how to read the rest."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import count
 from typing import Any, TypeVar
 
@@ -11,7 +11,7 @@ from msgspec.structs import astuple
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
-from ontocarve.owl.arrays import Array, Ragged
+from ontocarve.owl.arrays import Array, Ragged, distinct
 
 SORT_BITS = 3
 SORT_MASK = (1 << SORT_BITS) - 1
@@ -124,3 +124,28 @@ def decode(code: list[int], entity: Callable[[int], ex.Entity], text: Callable[[
         else:
             stack.append(text(number) if sort == TEXT else int(text(number)))
     return stack
+
+
+def renumber(code: Ragged, entities: Array, texts: Array) -> Ragged:
+    """Replaces, in place, the number of each entity and text by its entry in these tables."""
+    for sort, numbers in ((ENTITY, entities), (TEXT, texts), (NUMBER, texts)):
+        at = np.flatnonzero(code.values & SORT_MASK == sort)
+        code.values[at] = numbers[code.values[at] >> SORT_BITS] << SORT_BITS | sort
+    return code
+
+
+def rows_with(code: Ragged, is_wanted: Array, sort: int = ENTITY) -> Array:
+    """For each row, whether it has an entity or, with the sort `TEXT`, a text that the mask marks."""
+    at = np.flatnonzero(code.values & SORT_MASK == sort)
+    found = np.zeros(len(code), np.bool_)
+    found[code.rows()[at[is_wanted[code.values[at] >> SORT_BITS]]]] = True
+    return found
+
+
+def entities_in(*codes: Ragged) -> Array:
+    return distinct(*(numbers_in(code, ENTITY) for code in codes))
+
+
+def numbered(table: defaultdict[Key, int], keys: Collection[Key]) -> Array:
+    """The number of each key in a `numbering`."""
+    return np.fromiter(map(table.__getitem__, keys), np.int32, len(keys))

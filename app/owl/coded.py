@@ -25,6 +25,7 @@ from ontocarve.owl.code import (
     Encoder,
     decode,
     numbers_in,
+    renumber,
 )
 from ontocarve.owl.expressions import ENTITY_TYPES, Entity, Literal
 from ontocarve.owl.ontology import Ontology
@@ -99,11 +100,7 @@ class CodedAxioms(Sequence[Axiom]):
         texts = self._append(list(encoder.texts), NO_KIND)
 
         def renumbered(rows: Iterable[list[int]]) -> Ragged:
-            code = Ragged.of(list(rows))
-            for sort, numbers in ((ENTITY, entities), (TEXT, texts), (NUMBER, texts)):
-                at = np.flatnonzero(code.values & SORT_MASK == sort)
-                code.values[at] = numbers[code.values[at] >> SORT_BITS] << SORT_BITS | sort
-            return code
+            return renumber(Ragged.of(list(rows)), entities, texts)
 
         rows, declared = self.declarations()
         is_met = np.isin(declared, entities, kind="table")

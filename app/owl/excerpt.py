@@ -14,8 +14,8 @@ from ontocarve.owl.arrays import (
     Ragged,
     Strings,
     distinct,
+    distinct_rows,
     lookup,
-    numbered_rows,
     offsets_of,
     save_arrays,
 )
@@ -29,8 +29,10 @@ from ontocarve.owl.code import (
     TEXT,
     Encoder,
     decode,
+    entities_in,
     numbering,
     numbers_in,
+    renumber,
 )
 from ontocarve.owl.expressions import AnonymousIndividual, Entity
 from ontocarve.owl.stored import FORMAT_VERSION, UNDECLARED, Column, StoredOntology
@@ -57,10 +59,6 @@ class Excerpt(NamedTuple):
         # Set 0 is the empty one in every file.
         own = np.array([0, self.header_set], np.int32)
         return distinct(own, self.statements[:, 1], self.assertions[:, Column.ANNOTATIONS])
-
-
-def entities_in(*codes: Ragged) -> Array:
-    return distinct(*(numbers_in(code, ENTITY) for code in codes))
 
 
 def iri_values_in(code: Ragged) -> Array:
@@ -99,7 +97,7 @@ def with_axiom_annotations(
     def renumbered(rows: Array, column: int) -> Array:
         rows = rows.copy()
         rows[:, column], rows[:, -1] = new_ids[old_ids.searchsorted(rows[:, column])], 0
-        return numbered_rows(rows)[0]
+        return distinct_rows(rows)[0]
 
     return excerpt._replace(
         statements=renumbered(excerpt.statements, 1),
@@ -148,9 +146,7 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
 
     new_entity, new_text = lookup(entities), lookup(texts)
     for code in codes.values():
-        for sort, new in ((ENTITY, new_entity), (TEXT, new_text), (NUMBER, new_text)):
-            at = np.flatnonzero(code.values & SORT_MASK == sort)
-            code.values[at] = new[code.values[at] >> SORT_BITS] << SORT_BITS | sort
+        renumber(code, new_entity, new_text)
     statements = np.zeros_like(excerpt.statements)
     statements[:, 0] = axiom_ids.searchsorted(excerpt.statements[:, 0])
     statements[:, 1] = set_ids.searchsorted(excerpt.statements[:, 1])

@@ -9,12 +9,21 @@ from pathlib import Path
 
 import numpy as np
 
-from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, lookup, offsets_of, paired, unpaired
-from ontocarve.owl.code import ENTITY, NODE_CODES, NUMBER, SORT_BITS, SORT_MASK, TEXT, numbering, numbers_in
+from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, lookup, paired, unpaired
+from ontocarve.owl.code import (
+    NODE_CODES,
+    NUMBER,
+    SORT_BITS,
+    TEXT,
+    entities_in,
+    numbered,
+    numbering,
+    numbers_in,
+    renumber,
+)
 from ontocarve.owl.expressions import AnonymousIndividual
 from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
 from ontocarve.owl.storing import NO_OWNER, Tables, store_tables
-from ontocarve.owl.table import numbered
 from ontocarve.owl.vocabulary import XSD_STRING
 
 
@@ -106,7 +115,7 @@ class _Merged:
         )
 
         declared = np.flatnonzero(share.declarations & (stored.declared != UNDECLARED))
-        entities = distinct(declared, assertions[:, Column.PROPERTY], *(numbers_in(c, ENTITY) for c in codes))
+        entities = distinct(declared, assertions[:, Column.PROPERTY], entities_in(*codes))
         texts = distinct(
             assertions[:, Column.TEXT], *(numbers_in(c, s) for c in codes for s in (TEXT, NUMBER))
         )
@@ -123,9 +132,7 @@ class _Merged:
         for code in codes:
             names = np.flatnonzero(code.values == NODE_CODES[AnonymousIndividual]) - 1
             old = (code.values[names] >> SORT_BITS).tolist()
-            for sort, table in ((ENTITY, new_entity), (TEXT, new_text), (NUMBER, new_text)):
-                at = code.values & SORT_MASK == sort
-                code.values[at] = table[code.values[at] >> SORT_BITS] << SORT_BITS | sort
+            renumber(code, new_entity, new_text)
             # An anonymous individual is local to its source.
             renamed = [self._texts[(anonymous_prefix + stored.texts[text]).encode()] for text in old]
             code.values[names] = np.array(renamed, np.int32) << SORT_BITS | TEXT
@@ -154,12 +161,12 @@ class _Merged:
         return Tables(
             iris=list(self._iris),
             entities=np.column_stack(unpaired(np.fromiter(self._entities, np.int64))),
-            texts=Strings(_ragged(list(self._texts), np.uint8)),
+            texts=Strings(Ragged.of_bytes(list(self._texts))),
             forms=list(self._forms),
             declared=np.concatenate(self._declared),
-            logic=_ragged(list(self._logic), np.int32),
-            annotation_sets=_ragged(list(self._sets), np.int32),
-            others=_ragged(list(self._others), np.int32),
+            logic=Ragged.of_bytes(list(self._logic), np.int32),
+            annotation_sets=Ragged.of_bytes(list(self._sets), np.int32),
+            others=Ragged.of_bytes(list(self._others), np.int32),
             other_owners=owners,
             other_origins=[origin for _, origin in self._others.values()],
             statements=np.concatenate(self._statements),
@@ -170,8 +177,3 @@ class _Merged:
 def _rows(table: Ragged, ids: Array) -> list[bytes]:
     buffer, offsets = table.values.tobytes(), table.offsets * table.values.itemsize
     return [buffer[a:b] for a, b in zip(offsets[ids].tolist(), offsets[ids + 1].tolist(), strict=True)]
-
-
-def _ragged(rows: list[bytes], dtype: type[np.integer]) -> Ragged:
-    values = np.frombuffer(bytearray().join(rows), dtype)
-    return Ragged(offsets_of(np.fromiter(map(len, rows), np.int64, len(rows)) // values.itemsize), values)

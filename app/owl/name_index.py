@@ -11,11 +11,10 @@ from pathlib import Path
 import numpy as np
 
 from ontocarve.owl.arrays import NO_IDS, Array, Ragged, Strings, save_arrays
-from ontocarve.owl.code import numbering
+from ontocarve.owl.code import numbered, numbering
 from ontocarve.owl.expressions import NamedIndividual
 from ontocarve.owl.names import local_name, spelled_out
 from ontocarve.owl.stored import Column, StoredOntology
-from ontocarve.owl.table import numbered
 from ontocarve.owl.vocabulary import (
     CODE_PROPERTIES,
     EXACT_SYNONYM_PROPERTIES,

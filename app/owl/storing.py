@@ -16,13 +16,13 @@ from ontocarve.owl.arrays import (
     Ragged,
     Strings,
     distinct,
-    numbered_rows,
+    distinct_rows,
     offsets_of,
     row_keys,
     save_arrays,
 )
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, LogicalAxiom, SubClassOf, bare
-from ontocarve.owl.code import ENTITY, NODE_CODES, SORT_BITS, SORT_MASK, TUPLE, Encoder, numbering
+from ontocarve.owl.code import ENTITY, NODE_CODES, SORT_BITS, SORT_MASK, TUPLE, Encoder, numbered, numbering
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import (
     ENTITY_TYPES,
@@ -45,7 +45,7 @@ from ontocarve.owl.stored import (
     DocumentHeader,
     language_rank,
 )
-from ontocarve.owl.table import NO_PROPERTY, AxiomTable, numbered
+from ontocarve.owl.table import NO_PROPERTY, AxiomTable
 from ontocarve.owl.vocabulary import LABEL_PROPERTIES, is_reserved
 
 LONGEST_IRI = 10_000
@@ -144,12 +144,9 @@ class _Coding:
         iris = list(table.iris)
 
         subclasses = table.subclasses.array()
-        simple, places = numbered_rows(subclasses[:, :3])
+        simple, places = distinct_rows(subclasses[:, :3])
         simple_code = self._subclass_code(simple)
-        logic = Ragged(
-            np.append(complex_code.offsets, simple_code.offsets[1:] + len(complex_code.values)),
-            np.append(complex_code.values, simple_code.values),
-        )
+        logic = Ragged.stacked(complex_code, simple_code)
         order = _order([*map(repr, axioms), *_subclass_reprs(simple, iris)])
         stated = np.concatenate(
             (

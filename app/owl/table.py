@@ -2,17 +2,17 @@
 
 from array import array
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from copy import copy
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.axioms import Annotation, AnnotationAssertion, Axiom, Declaration, SubClassOf
-from ontocarve.owl.code import numbering
+from ontocarve.owl.code import numbered, numbering
 from ontocarve.owl.expressions import (
     ENTITY_TYPES,
     AnnotationProperty,
@@ -28,13 +28,6 @@ from ontocarve.owl.vocabulary import XSD_STRING
 
 STRING_FORM = (XSD_STRING, "")
 NO_PROPERTY = -1
-
-Key = TypeVar("Key")
-
-
-def numbered(table: defaultdict[Key, int], keys: Collection[Key]) -> Array:
-    """The number of each key in a `numbering`."""
-    return np.fromiter(map(table.__getitem__, keys), np.int32, len(keys))
 
 
 class Rows:

@@ -14,9 +14,10 @@ from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import Implied
 from ontocarve.owl.arrays import Array, renumbered, row_keys, stable_order
 from ontocarve.owl.axioms import SubClassOf
+from ontocarve.owl.code import numbered
 from ontocarve.owl.expressions import ENTITY_TYPES, Class, Entity
 from ontocarve.owl.stored import KIND_CODES
-from ontocarve.owl.table import STRING_FORM, AxiomTable, numbered
+from ontocarve.owl.table import STRING_FORM, AxiomTable
 
 _KINDS = ("term", "typedef", "instance")
 _ANY_TERM = Class("")

@@ -13,9 +13,8 @@ from ontocarve.formats.grammar import Malformed, not_utf8
 from ontocarve.formats.obo.syntax import ClauseError
 from ontocarve.formats.obo.tags import FORMER_TAGS
 from ontocarve.owl.arrays import Array
-from ontocarve.owl.code import numbering
+from ontocarve.owl.code import numbered, numbering
 from ontocarve.owl.errors import InputError
-from ontocarve.owl.table import numbered
 
 HEADER = ""
 Clause = tuple[int, str, str]

@@ -13,6 +13,7 @@ from ontocarve.formats.rdf.triples import Triples
 from ontocarve.formats.rdf.vocabulary import owl, rdf, rdfs
 from ontocarve.owl.arrays import Array, distinct, row_keys
 from ontocarve.owl.axioms import Annotation
+from ontocarve.owl.code import numbered
 from ontocarve.owl.expressions import (
     AnnotationProperty,
     Class,
@@ -23,7 +24,7 @@ from ontocarve.owl.expressions import (
     ObjectProperty,
 )
 from ontocarve.owl.stored import KIND_CODES
-from ontocarve.owl.table import NO_PROPERTY, AxiomTable, Rows, numbered
+from ontocarve.owl.table import NO_PROPERTY, AxiomTable, Rows
 from ontocarve.owl.vocabulary import OWL, RDFS
 
 
