@@ -61,7 +61,8 @@ class Replicas:
         """A replica's JSON reply or created resource. With None, the caller does the work in this block."""
         self._asking.append(None)
         try:
-            if len(self._asking) >= _BUSY and self._idle.empty() and self._unstarted.acquire(blocking=False):
+            is_busy = len(self._asking) >= max(_BUSY, len(self._ready) + 1)
+            if is_busy and self._unstarted.acquire(blocking=False):
                 threading.Thread(target=self._run_replica, daemon=True).start()
             reply = None
             if len(self._asking) > 1 and self._ready:

@@ -24,7 +24,7 @@ def replicas(service):
 
 @pytest.mark.slow
 @pytest.mark.skipif(CORES < 2, reason="one core has no replicas")
-def test_a_crowd_gets_the_answers_of_one_client_even_if_a_replica_dies(tmp_path):
+def test_a_crowd_gets_the_answers_of_one_client_even_if_replicas_die(tmp_path):
     def ask(question):
         reply = service.post(f"{PATH}/{question[0]}", json=question[1])
         return reply.status_code, reply.json()["counts"] if reply.status_code == 201 else reply.json()
@@ -44,8 +44,9 @@ def test_a_crowd_gets_the_answers_of_one_client_even_if_a_replica_dies(tmp_path)
         first = until(crowd)[0]
         # It opens the catalogue for its first request.
         until(lambda: crowd() and any("catalogue" in file.path for file in first.open_files()))
-        first.kill()
-        later = until(lambda: [each for each in crowd() if each != first])
+        for each in (killed := replicas(service)):
+            each.kill()
+        later = until(lambda: [each for each in crowd() if each not in killed])
         assert service.get(f"{PATH}/fragments").json()["total"] == modules
         assert (
             'route="/v1/ontologies/{o}/modules",status="201"} ' + f"{modules}.0"
