@@ -151,8 +151,8 @@ class TermSearch:
             ~is_exact,
             roles >= Role.EXACT_SYNONYM,
             ~starts_alike,
-            self._index.word_counts[names].clip(max=0xFFFF).astype(np.uint16),
             ~whole_words[names],
+            self._index.word_counts[names].clip(max=0xFFFF).astype(np.uint16),
             roles.astype(np.uint8),
             lengths.clip(max=0xFFFF).astype(np.uint16),
         )

@@ -8,6 +8,7 @@ from ontocarve.owl.name_index import store_name_index
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.owl.storing import store_ontology
 from ontocarve.owl.terms import Terms, collected_warnings
+from tests.formats.vocabulary import terms_with
 
 OBO = "http://purl.obolibrary.org/obo/"
 LABELS = {
@@ -159,6 +160,14 @@ def test_force_goes_on_without_them(terms):
 )
 def test_search_puts_the_likeliest_first(terms, query, expected):
     assert curies(terms, terms.search(query).entities) == expected
+
+
+def test_a_whole_word_comes_before_a_word_that_it_only_begins():
+    terms = terms_with({}, "cheesecake", "cheese food product")
+    assert [terms.ontology.label(found) for found in terms.search("cheese").entities] == [
+        "cheese food product",
+        "cheesecake",
+    ]
 
 
 def test_an_empty_ontology_has_no_terms(tmp_path):

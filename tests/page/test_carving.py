@@ -92,6 +92,15 @@ def test_show_more_gives_each_axiom_once(visit, service):
     expect(page.locator(".axioms .manchester")).to_have_text(written)
 
 
+def test_a_result_that_is_too_large_to_draw_says_so(visit, service):
+    classes = " ".join(f"SubClassOf(<urn:c{number}> <urn:c{number // 2}>)" for number in range(1, 100))
+    path = f"/v1/ontologies/{service.upload(f'Ontology({classes})', name='broad')['id']}"
+    service.create(f"{path}/modules", terms=["urn:c0"], type="top", name="all of it")
+    page = visit(service, "/#ontology=broad&view=fragments&shows=graph")
+    page.get_by_role("link", name="all of it").click()
+    expect(page.get_by_text("A graph shows up to 80 classes, and this result has 100.")).to_be_visible()
+
+
 def test_results_are_paged_newest_first_and_closed(visit, service):
     path = f"/v1/ontologies/{service.upload(BODY, name='paged')['id']}"
     for number in range(1, 32):

@@ -16,13 +16,10 @@ const MOST_IN_A_SMALL_ONE = 80;
 
 export function Contents({ topic, now, fragment }) {
   const [subject, explain] = useState(null);
-  const parts = {
-    tree: "Tree",
-    ...(fragment.counts.classes <= MOST_IN_A_SMALL_ONE && { graph: "Graph" }),
-    axioms: "Axioms",
-  };
+  const parts = { tree: "Tree", graph: "Graph", axioms: "Axioms" };
   const part = now.shows in parts ? now.shows : "tree";
-  const Part = { tree: Hierarchy, graph: Graph, axioms: Axioms }[part];
+  const isSmall = fragment.counts.classes <= MOST_IN_A_SMALL_ONE;
+  const Part = { tree: Hierarchy, graph: isSmall ? Graph : TooLargeToDraw, axioms: Axioms }[part];
   return html`
     <${Switch} choices=${parts} value=${part} onChoose=${(shows) => change({ shows }, { replace: true })} />
     <div class="contents"><${Part} fragment=${fragment} explain=${explain} /></div>
@@ -41,6 +38,15 @@ export function Contents({ topic, now, fragment }) {
         <//>
       `
     }
+  `;
+}
+
+function TooLargeToDraw({ fragment }) {
+  return html`
+    <p class="hint">
+      A graph shows up to ${MOST_IN_A_SMALL_ONE} classes, and this result has ${number(fragment.counts.classes)}. Use
+      the tree, or carve a smaller topic.
+    </p>
   `;
 }
 
