@@ -48,16 +48,7 @@ def main() -> None:
         with Service(scratch) as service:
             modules = f"/v1/ontologies/{service.upload(source)['id']}/modules"
             stored = StoredOntology(next(service.data_dir.glob(f"files/*/{AXIOMS_FILE}")))
-            header: Sequence[str] = (
-                "type",
-                "terms",
-                "axioms",
-                "OWL API ms",
-                "ours ms",
-                "times faster",
-                "ofn ms",
-                "owl ms",
-            )
+            header: Sequence[str] = ("type", "terms", "axioms", "OWL API ms", "ours ms", "times faster")
             print_table(header, against_owl_api(service, modules, source, stored))
         header = ("type", "terms", "ms", f"ms at {GROWTH} times the size", "ratio")
         print_table(header, against_a_larger_ontology(stored, Path(scratch)))
@@ -72,22 +63,15 @@ def against_owl_api(service: Service, modules: str, source: Path, stored: Stored
             axioms = loaded.module_size(terms, type)
             ours, fragment = timed(partial(service.create, modules, terms=terms, type=type))
             assert fragment["counts"]["logical_axioms"] == axioms
-            content = f"/v1/fragments/{fragment['id']}/content?format="
-            downloads = (timed(partial(service.get, content + name)) for name in ("ofn", "owl"))
-            return (
-                axioms,
-                1000 * peer.seconds,
-                ours,
-                *(ms for ms, reply in downloads if reply.raise_for_status()),
-            )
+            return axioms, 1000 * peer.seconds, ours
 
         for terms in signatures(stored, 5, WARM_UPS, "warm-up"):
             trial(terms, "star")
         for type in TYPES:
             for size, draws in DRAWS.items():
                 trials = [trial(terms, type) for terms in signatures(stored, size, draws, type)]
-                axioms, theirs, ours, ofn, owl = map(median, zip(*trials, strict=True))
-                yield type, size, *map(round, (axioms, theirs, ours, theirs / ours, ofn, owl))
+                axioms, theirs, ours = map(median, zip(*trials, strict=True))
+                yield type, size, *map(round, (axioms, theirs, ours, theirs / ours))
 
 
 def against_a_larger_ontology(stored: StoredOntology, scratch: Path) -> Rows:
