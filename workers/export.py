@@ -1,11 +1,17 @@
 """Writes a large ontology or fragment in one syntax."""
 
+from importlib import import_module
+
 from ontocarve.extraction.folder import OpenFragment
-from ontocarve.formats.writing import left_out_document, write
+from ontocarve.formats.writing import FORMATS, left_out_document, write
 from ontocarve.operations.products import without_gc
 from ontocarve.owl.ontology import Ontology
 from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE
 from ontocarve.workers.job import Job
+
+# Each job is a fork of the process that imports this module, and so finds its writer ready.
+for each in FORMATS.values():
+    import_module(f"ontocarve.formats.{each.writer}")
 
 
 @without_gc()

@@ -28,7 +28,7 @@ def focus(index: LocalityIndex, module: Array, forgotten: Array) -> Array | None
     stored, most = index.stored, LARGEST_SHARE * len(module)
     if len(module) < SMALLEST_MODULE:
         return None
-    touched = np.intersect1d(stored.mentions.take(forgotten).values, module)
+    touched = np.intersect1d(stored.axioms_with(forgotten), module, assume_unique=True)
     if len(touched) > most:
         return None
     premises = extract_module(index, stored.entities_of(touched), "bot").axiom_ids

@@ -91,10 +91,10 @@ class _Interpolation:
         )
         self._module, mentioned = extract_module(index, distinct(kept, staying))
         used = stored.entities_of(self._module)
-        self._signature = distinct(kept, np.intersect1d(staying, used))
+        self._signature = distinct(kept, staying[np.isin(staying, used)])
         if not is_whole:
             self._signature = distinct(self._signature, _related_individuals(self._classification, kept))
-        unrelated = np.setdiff1d(np.intersect1d(used, stored.ids_of(ex.NamedIndividual)), self._signature)
+        unrelated = used[np.isin(used, stored.ids_of(ex.NamedIndividual)) & ~np.isin(used, self._signature)]
         self._unrelated = set(map(stored.entity, unrelated.tolist()))
         """The individuals that have nothing to do with a topic."""
         equalities = np.flatnonzero(index.locality.traits & (SAME | DIFFERENT))

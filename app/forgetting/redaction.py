@@ -83,9 +83,11 @@ class Redaction:
         for iri in self._iris:
             found[lower.holding((self._prefixes.shortest_local_part(iri) or ":").encode().lower())] = True
         for label in filter(None, self._labels):
-            longest = sorted(_WORD.findall(label) or [label], key=len)[-2:]
-            first, second = (lower.holding(word.encode()) for word in (longest[0], longest[-1]))
-            found[first[np.isin(first, second)]] = True
+            *_, second, longest = (
+                word.encode() for word in sorted(["", *(_WORD.findall(label) or [label])], key=len)
+            )
+            holders = lower.holding(longest)
+            found[holders[[second in text for text in lower.encoded_at(holders)]]] = True
         return found
 
     def _redacted(self, ontology: Ontology) -> Ontology:
