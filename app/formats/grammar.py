@@ -3,13 +3,15 @@
 from collections.abc import Callable
 from functools import cache, partial
 from operator import call
-from typing import Any, NamedTuple, get_args
+from typing import Any, get_args, get_origin
 
 from msgspec.structs import astuple
+from msgspec.structs import fields as struct_fields
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl import rules
+from ontocarve.owl.code import NODE_TYPES
 from ontocarve.owl.errors import InputError
 
 
@@ -35,111 +37,29 @@ def too_deep() -> Malformed:
     return Malformed(f"expressions are nested more than {ex.MAX_NESTING} deep", "nesting_limit")
 
 
-class Sort(NamedTuple):
-    """The types that an argument may have, and the entity type that a bare IRI gets there."""
-
-    description: str
-    types: frozenset[type]
-    named: Callable[[str], Any] | None = None
-
-
-def _sort(description: str, union: Any, named: Callable[[str], Any] | None = None) -> Sort:
-    return Sort(description, frozenset(get_args(union) or (union,)), named)
-
-
-CLASS = _sort("a class", ex.Class, ex.Class)
-CONCEPT = _sort("a class expression", ex.ClassExpression, ex.Class)
-NAMED_ROLE = _sort("an object property", ex.ObjectProperty, ex.ObjectProperty)
-ROLE = _sort("an object property", ex.ObjectPropertyExpression, ex.ObjectProperty)
-SUB_ROLE = _sort(
-    "a property or chain", ex.ObjectPropertyExpression | ax.ObjectPropertyChain, ex.ObjectProperty
-)
-DATA_ROLE = _sort("a data property", ex.DataProperty, ex.DataProperty)
-ANNOTATION_PROPERTY = _sort("an annotation property", ex.AnnotationProperty, ex.AnnotationProperty)
-INDIVIDUAL = _sort("an individual", ex.Individual, ex.NamedIndividual)
-DATATYPE = _sort("a datatype", ex.Datatype, ex.Datatype)
-RANGE = _sort("a data range", ex.DataRange, ex.Datatype)
-LITERAL = _sort("a literal", ex.Literal)
-NUMBER = _sort("a non-negative integer", int)
-IRI = _sort("an IRI", str)
-FACET = _sort("a facet with its value", ex.Facet)
-SUBJECT = _sort("an IRI or anonymous individual", ax.AnnotationSubject)
-VALUE = _sort("a literal, IRI or anonymous individual", ax.AnnotationValue)
-ENTITY = Sort("an entity such as Class(...)", frozenset(ex.ENTITY_TYPES))
-ATOM = _sort("a rule atom", rules.Atom)
-INDIVIDUAL_ARGUMENT = _sort("an individual or variable", rules.IndividualArgument, ex.NamedIndividual)
-DATA_ARGUMENT = _sort("a literal or variable", rules.DataArgument)
-
-
-class Many(NamedTuple):
-    """All the remaining arguments."""
-
-    sort: Sort
-    least: int = 1
-
-
-class Group(NamedTuple):
-    """Arguments in brackets of their own: a key's properties, or a rule's body or head."""
-
-    sort: Sort
-
-
-Shape = tuple[Sort | Many | Group, ...]
-
-SHAPES: dict[type[ex.Node], Shape] = {
-    **dict.fromkeys((*ex.ENTITY_TYPES, rules.Variable), (IRI,)),
-    ex.ObjectInverseOf: (NAMED_ROLE,),
-    ax.ObjectPropertyChain: (Many(ROLE),),
-    **dict.fromkeys((ex.DataIntersectionOf, ex.DataUnionOf), (Many(RANGE),)),
-    ex.DataComplementOf: (RANGE,),
-    ex.DataOneOf: (Many(LITERAL),),
-    ex.Facet: (IRI, LITERAL),
-    ex.DatatypeRestriction: (DATATYPE, Many(FACET)),
-    **dict.fromkeys((ex.ObjectIntersectionOf, ex.ObjectUnionOf), (Many(CONCEPT),)),
-    ex.ObjectComplementOf: (CONCEPT,),
-    ex.ObjectOneOf: (Many(INDIVIDUAL),),
-    **dict.fromkeys((ex.ObjectSomeValuesFrom, ex.ObjectAllValuesFrom), (ROLE, CONCEPT)),
-    ex.ObjectHasValue: (ROLE, INDIVIDUAL),
-    ex.ObjectHasSelf: (ROLE,),
-    **dict.fromkeys(ex.ObjectCardinality.__subclasses__(), (NUMBER, ROLE, CONCEPT)),
-    **dict.fromkeys((ex.DataSomeValuesFrom, ex.DataAllValuesFrom), (DATA_ROLE, RANGE)),
-    ex.DataHasValue: (DATA_ROLE, LITERAL),
-    **dict.fromkeys(ex.DataCardinality.__subclasses__(), (NUMBER, DATA_ROLE, RANGE)),
-    ax.Annotation: (ANNOTATION_PROPERTY, VALUE),
-    ax.Declaration: (ENTITY,),
-    ax.SubClassOf: (CONCEPT, CONCEPT),
-    **dict.fromkeys((ax.EquivalentClasses, ax.DisjointClasses), (Many(CONCEPT),)),
-    ax.DisjointUnion: (CLASS, Many(CONCEPT)),
-    ax.SubObjectPropertyOf: (SUB_ROLE, ROLE),
-    **dict.fromkeys((ax.EquivalentObjectProperties, ax.DisjointObjectProperties), (Many(ROLE),)),
-    ax.InverseObjectProperties: (ROLE, ROLE),
-    **dict.fromkeys((ax.ObjectPropertyDomain, ax.ObjectPropertyRange), (ROLE, CONCEPT)),
-    **dict.fromkeys(ax.ObjectPropertyCharacteristic.__subclasses__(), (ROLE,)),
-    ax.SubDataPropertyOf: (DATA_ROLE, DATA_ROLE),
-    **dict.fromkeys((ax.EquivalentDataProperties, ax.DisjointDataProperties), (Many(DATA_ROLE),)),
-    ax.DataPropertyDomain: (DATA_ROLE, CONCEPT),
-    ax.DataPropertyRange: (DATA_ROLE, RANGE),
-    ax.FunctionalDataProperty: (DATA_ROLE,),
-    ax.DatatypeDefinition: (DATATYPE, RANGE),
-    ax.HasKey: (CONCEPT, Group(ROLE), Group(DATA_ROLE)),
-    **dict.fromkeys((ax.SameIndividual, ax.DifferentIndividuals), (Many(INDIVIDUAL),)),
-    ax.ClassAssertion: (CONCEPT, INDIVIDUAL),
-    ax.ObjectPropertyAssertion: (ROLE, INDIVIDUAL, INDIVIDUAL),
-    ax.NegativeObjectPropertyAssertion: (ROLE, INDIVIDUAL, INDIVIDUAL),
-    ax.DataPropertyAssertion: (DATA_ROLE, INDIVIDUAL, LITERAL),
-    ax.NegativeDataPropertyAssertion: (DATA_ROLE, INDIVIDUAL, LITERAL),
-    ax.AnnotationAssertion: (ANNOTATION_PROPERTY, SUBJECT, VALUE),
-    ax.SubAnnotationPropertyOf: (ANNOTATION_PROPERTY, ANNOTATION_PROPERTY),
-    **dict.fromkeys((ax.AnnotationPropertyDomain, ax.AnnotationPropertyRange), (ANNOTATION_PROPERTY, IRI)),
-    ax.DLSafeRule: (Group(ATOM), Group(ATOM)),
-    rules.ClassAtom: (CONCEPT, INDIVIDUAL_ARGUMENT),
-    rules.DataRangeAtom: (RANGE, DATA_ARGUMENT),
-    rules.ObjectPropertyAtom: (ROLE, INDIVIDUAL_ARGUMENT, INDIVIDUAL_ARGUMENT),
-    rules.DataPropertyAtom: (DATA_ROLE, INDIVIDUAL_ARGUMENT, DATA_ARGUMENT),
-    rules.BuiltInAtom: (IRI, Many(DATA_ARGUMENT, least=0)),
-    rules.SameIndividualAtom: (INDIVIDUAL_ARGUMENT, INDIVIDUAL_ARGUMENT),
-    rules.DifferentIndividualsAtom: (INDIVIDUAL_ARGUMENT, INDIVIDUAL_ARGUMENT),
+_SORTS: dict[object, tuple[str, type[ex.Entity] | None]] = {
+    ex.Class: ("a class", ex.Class),
+    ex.ClassExpression: ("a class expression", ex.Class),
+    ex.ObjectProperty: ("an object property", ex.ObjectProperty),
+    ex.ObjectPropertyExpression: ("an object property", ex.ObjectProperty),
+    ex.ObjectPropertyExpression | ax.ObjectPropertyChain: ("a property or chain", ex.ObjectProperty),
+    ex.DataProperty: ("a data property", ex.DataProperty),
+    ex.AnnotationProperty: ("an annotation property", ex.AnnotationProperty),
+    ex.Individual: ("an individual", ex.NamedIndividual),
+    ex.Datatype: ("a datatype", ex.Datatype),
+    ex.DataRange: ("a data range", ex.Datatype),
+    ex.Literal: ("a literal", None),
+    int: ("a non-negative integer", None),
+    str: ("an IRI", None),
+    ex.Facet: ("a facet with its value", None),
+    ax.AnnotationSubject: ("an IRI or anonymous individual", None),
+    ax.AnnotationValue: ("a literal, IRI or anonymous individual", None),
+    ex.Entity: ("an entity such as Class(...)", None),
+    rules.Atom: ("a rule atom", None),
+    rules.IndividualArgument: ("an individual or variable", ex.NamedIndividual),
+    rules.DataArgument: ("a literal or variable", None),
 }
+"""By a field's type: what a message calls it, and the entity type that a bare IRI gets there."""
 
 # Real files have one operand where the grammar needs two. Adding this one, or repeating the first, keeps the
 # meaning.
@@ -159,7 +79,8 @@ Constructor = Callable[[list[Any]], Any]
 def constructors() -> dict[str, Constructor]:
     """For each constructor's name, a function that checks the arguments and makes the node."""
     named = {entity_type: cache(entity_type) for entity_type in ex.ENTITY_TYPES}
-    return {node_type.__name__: _constructor(node_type, shape, named) for node_type, shape in SHAPES.items()}
+    compound = (each for each in NODE_TYPES if each not in (ex.Literal, ex.AnonymousIndividual))
+    return {each.__name__: _constructor(each, named) for each in (*ex.ENTITY_TYPES, *compound)}
 
 
 def arguments_of(node: ex.Node) -> tuple[Any, ...]:
@@ -197,17 +118,25 @@ def describe(value: object) -> str:
     return f"the number {value}" if isinstance(value, int) else "a bracketed list"
 
 
-def _constructor(node_type: Any, shape: Shape, named: dict[Any, Any]) -> Constructor:
-    name, arity, last = node_type.__name__, len(shape), shape[-1]
-    checks = [_check(name, part, named) for part in shape]
+@cache
+def _parameters(node_type: type[ex.Node]) -> list[Any]:
+    """The types of a constructor's arguments, which are those of the node's fields."""
+    if node_type is ax.InverseObjectProperties:
+        return [ex.ObjectPropertyExpression] * 2
+    return [field.type for field in struct_fields(node_type) if field.name != "annotations"]
+
+
+def _constructor(node_type: Any, named: dict[Any, Any]) -> Constructor:
+    name, parameters = node_type.__name__, _parameters(node_type)
+    checks, arity = [_check(name, each, named) for each in parameters], len(parameters)
     annotated = issubclass(node_type, ax.Annotated)
-    fewest = arity - issubclass(node_type, ex.ObjectCardinality | ex.DataCardinality)
-    if isinstance(last, Many):
-        fewest += last.least - 1
+    # A tuple takes all the remaining arguments, except in a key or a rule, where it has its own brackets.
+    variadic = get_origin(parameters[-1]) is tuple and node_type not in (ax.HasKey, ax.DLSafeRule)
+    # A cardinality needs no filler, and a built-in no argument.
+    fewest = arity - issubclass(node_type, ex.ObjectCardinality | ex.DataCardinality | rules.BuiltInAtom)
     make = {**named, ax.InverseObjectProperties: _inverses, ax.DisjointClasses: _disjoint}.get(
         node_type, node_type
     )
-    variadic = isinstance(last, Many)
 
     def construct(arguments: list[Any]) -> Any:
         build = make
@@ -239,20 +168,22 @@ def _disjoint(
     return ax.DisjointClasses(operands * 2 if len(operands) == 1 else operands, annotations=annotations)
 
 
-def _check(constructor: str, part: Sort | Many | Group, named: dict[Any, Any]) -> Callable[[Any], Any]:
-    sort = part if isinstance(part, Sort) else part.sort
-    types, from_iri = sort.types, named.get(sort.named)
+def _check(constructor: str, parameter: Any, named: dict[Any, Any]) -> Callable[[Any], Any]:
+    sort = get_args(parameter)[0] if get_origin(parameter) is tuple else parameter
+    types = frozenset(ex.ENTITY_TYPES if sort is ex.Entity else get_args(sort) or (sort,))
+    description, entity_type = _SORTS[sort]
+    from_iri = named.get(entity_type)
 
     def one(value: Any) -> Any:
         if type(value) in types:
             return value
         if from_iri and type(value) is str:
             return from_iri(value)
-        raise Malformed(f"{constructor} needs {sort.description} where it has {describe(value)}")
+        raise Malformed(f"{constructor} needs {description} where it has {describe(value)}")
 
     def each(values: Any) -> tuple[Any, ...]:
         if type(values) is not tuple:
             raise Malformed(f"{constructor} needs a bracketed list where it has {describe(values)}")
         return tuple(map(one, values))
 
-    return one if part is sort else each
+    return one if parameter is sort else each
