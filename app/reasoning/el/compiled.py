@@ -20,7 +20,7 @@ integer = cast(Callable[[int], int], np.int64)
 
 class _Cache(FunctionCache):
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        """Without the quarter of a second in which numba would ready its compiler. The runtime is enough."""
+        """Starts only numba's runtime. Cached code needs no compiler, which takes 0.25 s to start."""
         target_context.refresh = partial(rtsys.initialize, target_context)
         try:
             return super().load_overload(sig, target_context)  # type: ignore[no-untyped-call]

@@ -15,7 +15,10 @@ IS_A = Automaton(((),), (0,))
 """Accepts only the path with no link."""
 
 _steps_to_interpret = 500_000
-"""Steps left to run in plain Python. Loading numba takes as long as so many, and most topics need few."""
+"""How many more steps may run in plain Python before numba is loaded.
+
+Loading it takes about as long as 500,000 such steps, and most topics need far fewer.
+"""
 
 
 class _Walk(NamedTuple):
