@@ -69,7 +69,7 @@ class Simplifier:
             others = (each for each in kept if each != one)
             if any(self._implies(other, one) if is_and else self._implies(one, other) for other in others):
                 kept.remove(one)
-        return kind(tuple(kept)) if kept[1:] else kept[0]
+        return ex.junction(kind, kept)
 
     def _implies(self, lower: ClassExpression, upper: ClassExpression) -> bool:
         """Whether their structure and the told hierarchy show that `lower` ⊑ `upper`."""

@@ -3,12 +3,12 @@
 A token is a number: first the entity ids, then the keywords of relations and axioms, then the words.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
-from scipy.sparse import csr_array
 
+from ontocarve.embedding.branches import pattern
 from ontocarve.embedding.models import Recipe
 from ontocarve.embedding.projection import INVERSE, IS_A, TYPE, Graph
 from ontocarve.embedding.skip_gram import skip_gram
@@ -53,14 +53,12 @@ class Documents:
         sources = (np.repeat(self._terms, walks), np.arange(self._ontology.axiom_count), self._annotations)
         shares = (np.array_split(random.permutation(source), count) for source in sources)
         for starts, axioms, annotations in zip(*shares, strict=True):
-            structure = _stacked([self.walks(starts, depth, random), self._axioms(axioms)])
-            batch = _stacked(
-                [
-                    structure,
-                    self._spelled(structure, np.empty(0, np.int64)),
-                    self._spelled(structure, self._one_entity_each(structure, random)),
-                    self._annotated(annotations),
-                ]
+            structure = Ragged.stacked(self.walks(starts, depth, random), self._axioms(axioms))
+            batch = Ragged.stacked(
+                structure,
+                self._spelled(structure, np.empty(0, np.int64)),
+                self._spelled(structure, self._one_entity_each(structure, random)),
+                self._annotated(annotations),
             )
             yield batch.take(random.permutation(len(batch)))
 
@@ -105,7 +103,7 @@ class Documents:
         owners, texts = self._lexicon.owners[annotations], self._lexicon.texts.take(annotations)
         words = Ragged(texts.offsets, texts.values + self._first_word)
         iris = Ragged.singly(owners)
-        return _stacked([_joined(self.spelling.take(owners), words), _joined(iris, words)])
+        return Ragged.stacked(_joined(self.spelling.take(owners), words), _joined(iris, words))
 
 
 def _steps(graph: Graph) -> tuple[Ragged, Array]:
@@ -117,11 +115,6 @@ def _steps(graph: Graph) -> tuple[Ragged, Array]:
     targets = np.concatenate([graph.targets, graph.sources[both_ways]])
     labels = Ragged.grouped(sources, np.concatenate([relations, back]), graph.size)
     return Ragged.grouped(sources, targets, graph.size), labels.values
-
-
-def _stacked(parts: Sequence[Ragged]) -> Ragged:
-    lengths = np.concatenate([np.diff(part.offsets) for part in parts])
-    return Ragged(offsets_of(lengths), np.concatenate([part.values for part in parts]))
 
 
 def _joined(heads: Ragged, tails: Ragged) -> Ragged:
@@ -144,8 +137,5 @@ def owl2vec(
         scratch=scratch,
         progress=progress,
     )
-    labels = documents.spelling.take(np.arange(size))
-    words = csr_array(
-        (np.ones(len(labels.values), np.float32), labels.values, labels.offsets), (size, len(tokens))
-    )
+    words = pattern(documents.spelling.take(np.arange(size)), len(tokens))
     return np.hstack([centred(tokens[:size]), centred(words @ tokens)])

@@ -9,7 +9,7 @@ import numpy as np
 
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
-from ontocarve.owl.arrays import Array
+from ontocarve.owl.arrays import Array, distinct_rows
 from ontocarve.owl.hierarchy import Hierarchy
 from ontocarve.owl.progress import Progress, unreported
 from ontocarve.owl.shapes import Shapes
@@ -40,9 +40,7 @@ def project(ontology: StoredOntology, progress: Progress = unreported) -> Graph:
     triples = np.concatenate([told, Shapes.of(ontology).matches(edges, 3)[:, 1:]], dtype=np.int32)
     triples = triples[~ontology.built_in[triples[:, 0]] & ~ontology.built_in[triples[:, 2]]]
     triples = np.concatenate([triples, _domains_to_ranges(triples)])
-    triples = triples[np.lexsort(triples.T[::-1])]
-    first = np.diff(triples, axis=0, prepend=-1).any(axis=1)
-    triples = triples[first & (triples[:, 0] != triples[:, 2])]
+    triples, _ = distinct_rows(triples[triples[:, 0] != triples[:, 2]])
     return Graph(ontology.entity_count, *np.ascontiguousarray(triples.T))
 
 

@@ -20,7 +20,7 @@ from ontocarve.owl.closure import closure
 from ontocarve.owl.code import ENTITY, SORT_BITS, rows_with
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.excerpt import iri_values_in
-from ontocarve.owl.hierarchy import subsumption
+from ontocarve.owl.hierarchy import stated_parent, subsumption
 from ontocarve.owl.merging import Share, store_merged
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.shapes import Shapes
@@ -215,7 +215,7 @@ def _bridges(shares: Sequence[Share], excluded: set[str]) -> Iterator[ax.Axiom]:
         stored = share.stored
         gone = np.array([iri in excluded for iri in stored.iris], np.bool_)
         removed = np.flatnonzero(share.axioms & rows_with(stored.logic, gone))
-        _, children, parents = Shapes.of(stored, removed).matches(_named_inclusion).T
+        _, children, parents = Shapes.of(stored, removed).matches(stated_parent).T
         for child, parent in zip(
             children[~gone[children]].tolist(), parents[~gone[children]].tolist(), strict=True
         ):
@@ -227,12 +227,3 @@ def _starting_with(share: Share, entity_id: int) -> Array:
     """The axioms whose first name is the entity, as a subclass's is."""
     logic, ids = share.stored.logic, share.stored.mentions[entity_id]
     return ids[share.axioms[ids] & (logic.values[logic.offsets[ids]] == entity_id << SORT_BITS | ENTITY)]
-
-
-def _named_inclusion(axiom: ax.LogicalAxiom) -> Iterator[tuple[ex.Entity, ex.Entity]]:
-    if (
-        isinstance(axiom, _Inclusion)
-        and isinstance(axiom.sub, ex.Entity)
-        and isinstance(axiom.sup, ex.Entity)
-    ):
-        yield axiom.sub, axiom.sup

@@ -25,7 +25,7 @@ from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, E
 from ontocarve.owl.names import Prefixes
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
-from ontocarve.owl.terms import Description, Terms
+from ontocarve.owl.terms import Description, Terms, description
 from ontocarve.owl.vocabulary import CONSIDER, is_reserved
 
 AXIOMS_FILE = "fragment.bin"
@@ -106,10 +106,7 @@ class OpenFragment:
         return listings(self.stored)
 
     def describe(self, term: int | Entity) -> Description:
-        entity = term if isinstance(term, Entity) else self.stored.entity(term)
-        label = _label(self.stored, term) if isinstance(term, Entity) else self.stored.label(term)
-        curie = self._prefixes.compress(entity.iri)
-        return Description(iri=entity.iri, curie=curie, label=label, kind=entity.kind)
+        return description(self.stored, self._prefixes, term)
 
     @cached_property
     def _prefixes(self) -> Prefixes:
@@ -160,7 +157,7 @@ def save_fragment(
         sha256=source.sha256,
         options=options,
         signature=terms.describe_all(signature),
-        helpers=[terms.describe(helper) | {"label": _label(fragment, helper)} for helper in helpers],
+        helpers=[description(fragment, terms.prefixes, helper) for helper in helpers],
         deprecated=[_deprecation(terms, entity_id) for entity_id in deprecated.tolist()],
     )
     if supporting is not None:
@@ -179,11 +176,6 @@ def _roles(signature: list[Description], supporting: list[Description]) -> Itera
             term["iri"] for term in terms if term["kind"] == Class.kind and not is_reserved(term["iri"])
         )
         yield from (AnnotationAssertion(ROLE, iri, Literal(role)) for iri in classes)
-
-
-def _label(fragment: StoredOntology, entity: Entity) -> str | None:
-    entity_id = fragment.find(entity)
-    return None if entity_id is None else fragment.label(entity_id)
 
 
 def _deprecation(terms: Terms, entity_id: int) -> Deprecation:

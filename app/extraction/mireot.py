@@ -10,7 +10,7 @@ from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
 from ontocarve.owl.arrays import NO_IDS, Array, distinct
 from ontocarve.owl.closure import closure, reachable, successors
-from ontocarve.owl.hierarchy import Hierarchy, subsumption, told_parents
+from ontocarve.owl.hierarchy import Hierarchy, stated_parent, subsumption, told_parents
 from ontocarve.owl.shapes import Shapes
 from ontocarve.owl.stored import StoredOntology
 
@@ -42,7 +42,7 @@ def ancestors(scope: Scope, lower: Array, upper: Array, intermediates: bool) -> 
 
 def descendants(scope: Scope, branches: Array, intermediates: bool) -> list[ax.Axiom]:
     """Everything under the terms or, without intermediates, only the leaves."""
-    edges = _walk(scope, branches, _PARENT, NO_IDS, _stated_parent)
+    edges = _walk(scope, branches, _PARENT, NO_IDS, stated_parent)
     # ROBOT follows only plain subclass axioms, and so misses a class whose parent is in its definition.
     told = _walk(scope, branches, _PARENT, NO_IDS, told_parents)
     placed = {child for child, _ in edges}
@@ -58,10 +58,6 @@ def children_of_roots(stored: StoredOntology, iris: Container[str]) -> Array:
     """The terms with no told parent, of each kind whose root, such as owl:Thing, is among the IRIs."""
     terms = distinct(NO_IDS, *(stored.ids_of(kind) for kind, root in _ROOTS.items() if root.iri in iris))
     return np.setdiff1d(terms, Hierarchy.of(stored).edges[0]).astype(np.int32) if len(terms) else NO_IDS
-
-
-def _stated_parent(axiom: ax.Axiom) -> Iterator[Edge]:
-    return (edge for edge in told_parents(axiom) if axiom == subsumption(*edge))
 
 
 def _walk(scope: Scope, start: Array, side: int, bounds: Array, pattern: Pattern) -> list[Edge]:

@@ -158,12 +158,12 @@ class Renderer:
         if kind is OR:
             named = tuple(part.head for part in concept.operands if part.kind is ATOM and part.is_nominal)
             parts = [self.expression(p) for p in concept.operands if not (p.kind is ATOM and p.is_nominal)]
-            return _joined(ex.ObjectUnionOf, parts + [ex.ObjectOneOf(named)] * bool(named), ex.NOTHING)
+            return ex.junction(ex.ObjectUnionOf, parts + [ex.ObjectOneOf(named)] * bool(named), ex.NOTHING)
         excluded = make.conjunction(part for part in concept.operands if part.kind is NOT)
         parts = list(self._with_exact_counts([part for part in concept.operands if part.kind is not NOT]))
         if excluded is not make.top:
             parts.append(ex.ObjectComplementOf(self._complement(excluded)))
-        return _joined(ex.ObjectIntersectionOf, parts, ex.THING)
+        return ex.junction(ex.ObjectIntersectionOf, parts, ex.THING)
 
     def _with_exact_counts(self, conjuncts: Sequence[Concept]) -> Iterator[ex.ClassExpression]:
         make, remaining = self._make, dict.fromkeys(conjuncts)
@@ -206,16 +206,12 @@ class Renderer:
         if concept.kind is NOT or concept is self._make.bottom:
             return ex.DataComplementOf(self._data_range(self._make.negation(concept)))
         if concept.kind is AND:
-            return _joined(
+            return ex.junction(
                 ex.DataIntersectionOf, list(map(self._data_range, concept.operands)), ex.TOP_DATATYPE
             )
         if all(part.kind is ATOM and isinstance(part.head, ex.Literal) for part in concept.operands):
             return ex.DataOneOf(tuple(part.head for part in concept.operands))
         return ex.DataUnionOf(tuple(map(self._data_range, concept.operands)))
-
-
-def _joined(connective: Any, parts: Sequence[ex.Node], neutral: ex.Node) -> Any:
-    return connective(tuple(parts)) if len(parts) > 1 else parts[0] if parts else neutral
 
 
 def _inclusion(chain: Any, role: Any) -> ax.LogicalAxiom:

@@ -146,6 +146,11 @@ def entities_in(*codes: Ragged) -> Array:
     return distinct(*(numbers_in(code, ENTITY) for code in codes))
 
 
+def texts_in(*codes: Ragged) -> Array:
+    """Cardinalities are among them."""
+    return distinct(*(numbers_in(code, sort) for code in codes for sort in (TEXT, NUMBER)))
+
+
 def numbered(table: defaultdict[Key, int], keys: Collection[Key]) -> Array:
     """The number of each key in a `numbering`."""
     return np.fromiter(map(table.__getitem__, keys), np.int32, len(keys))

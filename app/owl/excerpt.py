@@ -23,7 +23,6 @@ from ontocarve.owl.axioms import Annotation
 from ontocarve.owl.code import (
     ENTITY,
     NODE_CODES,
-    NUMBER,
     SORT_BITS,
     SORT_MASK,
     TEXT,
@@ -31,8 +30,8 @@ from ontocarve.owl.code import (
     decode,
     entities_in,
     numbering,
-    numbers_in,
     renumber,
+    texts_in,
 )
 from ontocarve.owl.expressions import AnonymousIndividual, Entity
 from ontocarve.owl.stored import FORMAT_VERSION, UNDECLARED, Column, StoredOntology
@@ -138,12 +137,7 @@ def store_excerpt(path: Path, source: StoredOntology, excerpt: Excerpt, iri: str
     assertions = excerpt.assertions.copy()
     entities = distinct(excerpt.entity_ids, entities_in(*codes.values()), assertions[:, Column.PROPERTY])
     labels, subjects = source.labels[entities], source.subjects[entities]
-    texts = distinct(
-        assertions[:, Column.TEXT],
-        labels[labels >= 0],
-        *(numbers_in(code, sort) for code in codes.values() for sort in (TEXT, NUMBER)),
-    )
-
+    texts = distinct(assertions[:, Column.TEXT], labels[labels >= 0], texts_in(*codes.values()))
     new_entity, new_text = lookup(entities), lookup(texts)
     for code in codes.values():
         renumber(code, new_entity, new_text)

@@ -6,8 +6,8 @@ tuple, so that `==` is structural equivalence and iteration is the same in every
 
 from __future__ import annotations
 
-from collections.abc import Iterable
-from typing import ClassVar, TypeVar
+from collections.abc import Iterable, Sequence
+from typing import Any, ClassVar, TypeVar
 
 from msgspec import Struct
 from msgspec.structs import force_setattr
@@ -277,6 +277,11 @@ ClassExpression = (
     | DataMaxCardinality
     | DataExactCardinality
 )
+
+
+def junction(kind: type[Junction], operands: Sequence[Node], empty: Node | None = None) -> Any:
+    """Their intersection or union. One operand stands for itself, and none gives `empty`."""
+    return kind(tuple(operands)) if len(operands) > 1 else operands[0] if operands else empty
 
 
 def inverse(property: ObjectPropertyExpression) -> ObjectPropertyExpression:

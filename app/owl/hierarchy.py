@@ -74,6 +74,11 @@ def subsumption(child: ex.Entity, parent: ex.Entity) -> ax.Axiom:
     return axiom_types[type(child)](child, parent)
 
 
+def stated_parent(axiom: ax.Axiom) -> Iterator[tuple[ex.Entity, ex.Entity]]:
+    """The (child, parent) pair of an axiom that does nothing but put one name under another."""
+    return (edge for edge in told_parents(axiom) if axiom == subsumption(*edge))
+
+
 def told_links(stored: StoredOntology) -> Array:
     """Rows of (A, r, B) for each told A ⊑ ∃r.B."""
 

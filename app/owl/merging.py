@@ -12,14 +12,13 @@ import numpy as np
 from ontocarve.owl.arrays import Array, Ragged, Strings, distinct, lookup, paired, unpaired
 from ontocarve.owl.code import (
     NODE_CODES,
-    NUMBER,
     SORT_BITS,
     TEXT,
     entities_in,
     numbered,
     numbering,
-    numbers_in,
     renumber,
+    texts_in,
 )
 from ontocarve.owl.expressions import AnonymousIndividual
 from ontocarve.owl.stored import IRI_FORM, UNDECLARED, Column, DocumentHeader, StoredOntology
@@ -116,9 +115,7 @@ class _Merged:
 
         declared = np.flatnonzero(share.declarations & (stored.declared != UNDECLARED))
         entities = distinct(declared, assertions[:, Column.PROPERTY], entities_in(*codes))
-        texts = distinct(
-            assertions[:, Column.TEXT], *(numbers_in(c, s) for c in codes for s in (TEXT, NUMBER))
-        )
+        texts = distinct(assertions[:, Column.TEXT], texts_in(*codes))
         subjects = distinct(entities, assertions[:, Column.SUBJECT])
         named, strays = np.split(subjects, [subjects.searchsorted(stored.entity_count)])
         iris = [

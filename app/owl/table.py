@@ -80,9 +80,6 @@ class AxiomTable(Sequence[Axiom]):
         table.clear()
         return table
 
-    def append(self, axiom: Axiom) -> None:
-        self.extend((axiom,))
-
     def extend(self, axioms: Iterable[Axiom]) -> None:
         if isinstance(axioms, AxiomTable):
             self._join(axioms)

@@ -13,8 +13,9 @@ from ontocarve.owl.closure import closure
 from ontocarve.owl.errors import InputError
 from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, Entity
 from ontocarve.owl.name_index import Role
+from ontocarve.owl.names import Prefixes
 from ontocarve.owl.search import Kinds, Name, TermSearch
-from ontocarve.owl.stored import LONGEST_LABEL
+from ontocarve.owl.stored import LONGEST_LABEL, StoredOntology
 from ontocarve.owl.vocabulary import ALTERNATIVE_ID, OBSOLESCENCE_REASON, REPLACING_PROPERTIES, TERMS_MERGED
 
 MOST_TERMS = 750_000
@@ -79,17 +80,16 @@ def too_many_terms() -> InputError:
     return InputError("too_many_terms", f"A list may have up to {MOST_TERMS:,} terms or lines. Split it.")
 
 
+def description(stored: StoredOntology, prefixes: Prefixes, term: int | Entity) -> Description:
+    """An entity id, or an entity that the ontology need not have, as a reply shows it."""
+    entity, entity_id = (term, stored.find(term)) if isinstance(term, Entity) else (stored.entity(term), term)
+    label = None if entity_id is None else stored.label(entity_id)
+    return Description(iri=entity.iri, curie=prefixes.compress(entity.iri), label=label, kind=entity.kind)
+
+
 class Terms(TermSearch):
     def describe(self, term: int | Entity) -> Description:
-        """An entity id, or an entity that the ontology need not have, as a reply shows it."""
-        if isinstance(term, Entity):
-            entity, entity_id = term, self.ontology.find(term)
-        else:
-            entity, entity_id = self.ontology.entity(term), term
-        label = None if entity_id is None else self.ontology.label(entity_id)
-        return Description(
-            iri=entity.iri, curie=self.prefixes.compress(entity.iri), label=label, kind=entity.kind
-        )
+        return description(self.ontology, self.prefixes, term)
 
     def describe_all(self, ids: Array) -> list[Description]:
         stored, compress = self.ontology, self.prefixes.compress

@@ -134,9 +134,9 @@ class ExpressionParser:
             operands = [primary()]
             while self.accept("and") or self.accept("that"):
                 operands.append(primary())
-            alternatives.append(intersection(tuple(operands)) if operands[1:] else operands[0])
+            alternatives.append(ex.junction(intersection, operands))
             if not self.accept("or"):
-                return union(tuple(alternatives)) if alternatives[1:] else alternatives[0]
+                return ex.junction(union, alternatives)
 
     def _class_primary(self) -> Any:
         operator = OPERATORS.get(self.token)

@@ -100,7 +100,7 @@ class Mapping:
                 detail = "A lone intersection_of or union_of clause was read as an equivalence."
                 self._context.warn("lone_operand", detail, defined.iri)
             connective = ex.ObjectUnionOf if tag == "union_of" else ex.ObjectIntersectionOf
-            definition = connective(operands) if len(operands) > 1 else operands[0]
+            definition = ex.junction(connective, operands)
             if view_relation:
                 definition = ex.ObjectSomeValuesFrom(self._relation(view_relation), definition)
             annotations = tuple(annotation for _, notes in parts for annotation in notes)
@@ -250,7 +250,7 @@ def _quantified(
         bounds.append(ex.ObjectAllValuesFrom(property, filler))
         if qualifiers.get("all_some", "").lower() == "true":
             bounds.append(ex.ObjectSomeValuesFrom(property, filler))
-    return ex.ObjectIntersectionOf(tuple(bounds)) if len(bounds) > 1 else next(iter(bounds), None)
+    return ex.junction(ex.ObjectIntersectionOf, bounds)
 
 
 def _cardinality(text: str | None) -> int | None:

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import BinaryIO
 
@@ -210,7 +210,9 @@ class Mapping:
         ]
         parts: list[ex.ClassExpression] = [*map(self._class, definition.genus_ids), *restrictions]
         if parts and len(restrictions) == len(definition.restrictions):
-            yield ax.EquivalentClasses((defined, _intersection(parts)), annotations=notes)
+            yield ax.EquivalentClasses(
+                (defined, ex.junction(ex.ObjectIntersectionOf, parts)), annotations=notes
+            )
             return
         # Exporters write null for a part that they cannot hold. The rest is necessary, but not sufficient.
         detail = "A logical definition lacks a part, so the rest was read as superclasses only."
@@ -238,8 +240,3 @@ def _text(value: schema.Value) -> str:
     if isinstance(value.val, str):
         return value.val
     return "" if value.val is None else msgspec.json.encode(value.val).decode()
-
-
-def _intersection(parts: Iterable[ex.ClassExpression]) -> ex.ClassExpression:
-    first, *others = parts
-    return ex.ObjectIntersectionOf((first, *others)) if others else first

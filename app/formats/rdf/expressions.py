@@ -98,10 +98,11 @@ class Expressions:
         constructor = _constructor(stated or fields)
         value = self.take(node, fields, constructor)
         match constructor:
+            # OWL 1 allowed lists of one operand or none.
             case owl.intersectionOf:
-                return _joined(ex.ObjectIntersectionOf, self.each(value, self.class_expression), ex.THING)
+                return ex.junction(ex.ObjectIntersectionOf, self.each(value, self.class_expression), ex.THING)
             case owl.unionOf:
-                return _joined(ex.ObjectUnionOf, self.each(value, self.class_expression), ex.NOTHING)
+                return ex.junction(ex.ObjectUnionOf, self.each(value, self.class_expression), ex.NOTHING)
             case owl.complementOf:
                 return ex.ObjectComplementOf(self.class_expression(value))
             case owl.oneOf:
@@ -111,11 +112,10 @@ class Expressions:
             properties = self.members(self.take(node, fields, owl.onProperties))
             if len(properties) != 1:
                 raise Unmappable
-            return self._data_restriction(node, fields, constructor, value, properties[0])
+            return self._restriction(node, fields, constructor, value, properties[0], on_data=True)
         on = self.take(node, fields, owl.onProperty)
         on_data = self._is_on_data(on, fields, constructor, value)
-        build = self._data_restriction if on_data else self._object_restriction
-        return build(node, fields, constructor, value, on)
+        return self._restriction(node, fields, constructor, value, on, on_data)
 
     def range_defined_by(self, node: Term, stated: Fields | None = None) -> ex.DataRange:
         fields = self.fields(node) | stated if stated else self.fields(node)
@@ -124,9 +124,9 @@ class Expressions:
         empty = ex.DataComplementOf(ex.TOP_DATATYPE)
         match constructor:
             case owl.intersectionOf:
-                return _joined(ex.DataIntersectionOf, self.each(value, self.data_range), ex.TOP_DATATYPE)
+                return ex.junction(ex.DataIntersectionOf, self.each(value, self.data_range), ex.TOP_DATATYPE)
             case owl.unionOf:
-                return _joined(ex.DataUnionOf, self.each(value, self.data_range), empty)
+                return ex.junction(ex.DataUnionOf, self.each(value, self.data_range), empty)
             case owl.datatypeComplementOf | owl.complementOf:
                 return ex.DataComplementOf(self.data_range(value))
             case owl.oneOf:
@@ -183,35 +183,25 @@ class Expressions:
                 return True
         return owl.onDataRange in fields or self.kinds.of_property(on)[0] is ex.DataProperty
 
-    def _object_restriction(
-        self, node: Term, fields: Fields, constructor: str, value: Term, on: Term
+    def _restriction(
+        self, node: Term, fields: Fields, constructor: str, value: Term, on: Term, on_data: bool
     ) -> ex.ClassExpression:
-        property = self.object_property(on)
+        property: Any = self.data_property(on) if on_data else self.object_property(on)
+        filler = self.data_range if on_data else self.class_expression
         if constructor in v.QUANTIFIERS:
-            return v.QUANTIFIERS[constructor][0](property, self.class_expression(value))
+            return v.QUANTIFIERS[constructor][on_data](property, filler(value))
         if constructor == owl.hasValue:
+            if on_data:
+                return ex.DataHasValue(property, self.literal(value))
             return ex.ObjectHasValue(property, self.individual(value))
-        if constructor == owl.hasSelf:
+        if constructor == owl.hasSelf and not on_data:
             if self.literal(value).text.strip().lower() not in ("true", "1"):
                 raise Unmappable
             return ex.ObjectHasSelf(property)
-        filler: ex.ClassExpression = ex.THING
-        if owl.onClass in fields or constructor in v.QUALIFIED_CARDINALITIES:
-            filler = self.class_expression(self.take(node, fields, owl.onClass))
-        return _bound(constructor)[0](self._cardinality(value), property, filler)
-
-    def _data_restriction(
-        self, node: Term, fields: Fields, constructor: str, value: Term, on: Term
-    ) -> ex.ClassExpression:
-        property = self.data_property(on)
-        if constructor in v.QUANTIFIERS:
-            return v.QUANTIFIERS[constructor][1](property, self.data_range(value))
-        if constructor == owl.hasValue:
-            return ex.DataHasValue(property, self.literal(value))
-        filler: ex.DataRange = ex.TOP_DATATYPE
-        if owl.onDataRange in fields or constructor in v.QUALIFIED_CARDINALITIES:
-            filler = self.data_range(self.take(node, fields, owl.onDataRange))
-        return _bound(constructor)[1](self._cardinality(value), property, filler)
+        qualifier = owl.onDataRange if on_data else owl.onClass
+        is_qualified = qualifier in fields or constructor in v.QUALIFIED_CARDINALITIES
+        fillers = [filler(self.take(node, fields, qualifier))] if is_qualified else []
+        return _bound(constructor)[on_data](self._cardinality(value), property, *fillers)
 
     def _cardinality(self, term: Term) -> int:
         try:
@@ -243,8 +233,3 @@ def _bound(constructor: str) -> tuple[Any, Any]:
     if types is None:
         raise Unmappable
     return types
-
-
-def _joined(join: Callable[[Any], Any], operands: tuple[Any, ...], empty: ex.Node) -> Any:
-    """OWL 1 allowed lists of one operand or none."""
-    return join(operands) if len(operands) > 1 else operands[0] if operands else empty

@@ -4,7 +4,7 @@ Each vertex is described to depth 0, 1, â€¦ by the kept names above it and by âˆ
 each vertex that a kept r leads to. The axioms of one depth are reduced, then serve to shorten the next.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -32,18 +32,13 @@ class Described(NamedTuple):
     derived: list[ax.Axiom]
 
 
-def describe(
-    classification: Classification, signature: Array, depth: int, more: Sequence[ax.Axiom] = ()
-) -> Described:
-    """Axioms over the signature that give the guarantee `depth-exact`. None in EL follows from the others.
-
-    `more` are further consequences over the signature, which stay unless they are redundant.
-    """
+def describe(classification: Classification, signature: Array, depth: int) -> Described:
+    """Axioms over the signature that give the guarantee `depth-exact`. None in EL follows from the others."""
     projection = Projection(classification, signature)
     stated_ids = projection.stated()
     stated = dict(zip(projection.stored.axioms(stated_ids), stated_ids.tolist(), strict=True))
     axioms = _Descriptions(projection, depth).axioms(
-        [*projection.hierarchy(), *projection.property_hierarchy(), *more], list(stated)
+        [*projection.hierarchy(), *projection.property_hierarchy()], list(stated)
     )
     apart = disjointness(projection)
     if any(axiom not in stated for axiom in apart):
@@ -160,7 +155,7 @@ class _Descriptions:
     def _conjunction(self, conjuncts: list[Concept]) -> int:
         if not conjuncts:
             return _NOTHING_TO_SAY
-        return self._concepts[ex.ObjectIntersectionOf(tuple(conjuncts)) if conjuncts[1:] else conjuncts[0]]
+        return self._concepts[ex.junction(ex.ObjectIntersectionOf, conjuncts)]
 
     def _name(self, entity_id: int) -> Concept:
         entity = self._projection.entity(entity_id)

@@ -32,8 +32,7 @@ def disjointness(projection: Projection) -> list[ax.Axiom]:
         cover = _cover({sum(bits): row for row, bits in alike.items()}, len(classes) ** 2)
 
     def union(bits: int) -> ex.ClassExpression:
-        members = tuple(classes[a] for a in _members(bits))
-        return ex.ObjectUnionOf(members) if members[1:] else members[0]
+        return ex.junction(ex.ObjectUnionOf, [classes[a] for a in _members(bits)])
 
     return [ax.DisjointClasses(tuple(map(union, parts))) for parts in cover]
 

@@ -49,7 +49,7 @@ def _comparable(value: ex.Node) -> ex.Node | None:
             return ex.DataSomeValuesFrom(p, _singleton(literal))
         case ex.DataOneOf(literals) if any(map(is_opaque, literals)):
             sets = [_singleton(each) if is_opaque(each) else ex.DataOneOf((each,)) for each in literals]
-            return ex.DataUnionOf(tuple(sets)) if len(sets) > 1 else sets[0]
+            return ex.junction(ex.DataUnionOf, sets)
         case ex.Literal() if is_opaque(value):
             return ex.Literal(_digest(value), SOME_VALUE.datatype)
     # A bound stays as it is.
