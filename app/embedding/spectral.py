@@ -56,7 +56,8 @@ def smoothed(vectors: Array, neighbours: csr_array) -> Array:
 def _ancestors(graph: Graph, ancestry: Ancestry) -> csr_array:
     """Unit rows: the term and what its edges lead to, weighted by nearness and by rarity."""
     parents = counted(graph.sources, graph.targets, (graph.size, graph.size)).sign()
-    passed_on = rows_scaled(parents, np.diff(parents.indptr) <= _MOST_INHERITED)
+    # A copy, since the scaled matrix shares its indices with `parents`.
+    passed_on = rows_scaled(parents, np.diff(parents.indptr) <= _MOST_INHERITED).copy()
     passed_on.eliminate_zeros()
     found = eye_array(graph.size, dtype=np.float32, format="csr")
     generation = parents

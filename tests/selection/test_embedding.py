@@ -12,7 +12,8 @@ from ontocarve.embedding.export import numpy_archive, word2vec_text
 from ontocarve.embedding.fine_tuning import fine_tune
 from ontocarve.embedding.index import Embedding
 from ontocarve.embedding.owl2vec import Documents
-from ontocarve.embedding.spectral import _truncated_svd
+from ontocarve.embedding.projection import IS_A, Graph
+from ontocarve.embedding.spectral import NEAR_ANCESTRY, _ancestors, _truncated_svd
 from ontocarve.embedding.text import passages, read_lexicon, words
 from ontocarve.owl.arrays import Ragged
 from ontocarve.owl.axioms import AnnotationAssertion
@@ -176,3 +177,10 @@ def test_gensim_and_numpy_read_the_exports(tmp_path):
     terms = np.array([ontology.iris.equal_to(iri)[0] for iri in text.index_to_key])
     assert np.array_equal(archive["vectors"], embedding.vectors(terms))
     assert text.vectors == pytest.approx(archive["vectors"], abs=1e-5)
+
+
+def test_a_term_with_many_edges_keeps_its_parents_though_it_passes_none_on():
+    # Term 0 has 20 parents, and term 1 has term 0.
+    sources, targets = np.array([0] * 20 + [1]), np.array([*range(2, 22), 0])
+    found = _ancestors(Graph(22, sources, np.full(21, IS_A), targets), NEAR_ANCESTRY)
+    assert np.diff(found.indptr)[:2].tolist() == [21, 1]
