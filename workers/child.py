@@ -21,9 +21,10 @@ from ontocarve.owl.errors import InputError
 from ontocarve.settings import Settings
 from ontocarve.store.errors import OUTAGES, DiskFull, is_disk_full
 from ontocarve.store.files import seal
+from ontocarve.store.ontologies import OpenUpload, find_ontology
 from ontocarve.store.store import Store
 from ontocarve.workers.forking import LONGEST_LINE
-from ontocarve.workers.job import Job, module_of
+from ontocarve.workers.job import Job
 from ontocarve.workers.messages import Failed, Finished, Message, Progressed
 
 _REPORT_SECONDS = 0.25
@@ -69,7 +70,7 @@ def _outcome(job: Job) -> Finished | Failed:
         if isinstance(error, OUTAGES):
             # Treated as a crash, so the job starts again once the worker reaches the database.
             raise
-        log.exception("job raised an error", extra={"fields": {"resource": job.resource.id}})
+        log.exception("job raised an error", extra={"fields": {"resource": job.product.id}})
         detail = (
             f"The job met a fault in Ontocarve ({type(error).__name__}). The service's log has the trace."
         )
@@ -80,7 +81,8 @@ def _run(store: Store, resource_id: str, run_id: str, out: BinaryIO) -> NoReturn
     try:
         die_with_parent()
         if resource := store.catalogue.find(resource_id):
-            _send(out, _outcome(Job(store, resource, store.files.scratch / run_id, _Reporter(out))))
+            upload = OpenUpload(store, find_ontology(store, resource.ontology_id or resource.id))
+            _send(out, _outcome(Job(upload, resource, store.files.scratch / run_id, _Reporter(out))))
         # Freeing millions of axioms one by one would only keep the user waiting.
         os._exit(0)
     except BaseException:
@@ -106,7 +108,7 @@ def serve(control: socket.socket) -> None:
             case ["start", job, resource_id, run_id], [descriptor]:
                 # If this fails, the child gets the same error and reports it.
                 with suppress(Exception):
-                    import_module(module_of(job))
+                    import_module(Job.module_of(job))
                     if "numba" in sys.modules:
                         _start_numba()
                 # Otherwise the child's garbage collector would touch, and so copy, every page that it

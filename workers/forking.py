@@ -37,9 +37,8 @@ class ForkServer:
         reading, writing = os.pipe()
         with open(reading, "rb"):
             with open(writing, "wb"):
-                child = Child(
-                    self._ask(f"start {run.resource.job} {run.resource.id} {run.id}", writing), reading
-                )
+                pid = self._ask(f"start {run.resource.job} {run.resource.id} {run.id}", writing)
+            child = Child(pid, reading)
             try:
                 yield child
             finally:

@@ -20,14 +20,14 @@ _MOST_IMPORTS_NAMED = 10
 
 
 @without_gc()
-def run(job: Job) -> object:
-    parameters = job.resource.parameters
-    progress = within(job.progress, 0, OWN_SHARE) if parameters["embed"] else job.progress
-    return _merged(job, progress) if "merge" in parameters else _parsed(job, progress)
+def build(job: Job) -> object:
+    progress = within(job.progress, 0, OWN_SHARE) if job.parameters["embed"] else job.progress
+    return _merged(job, progress) if "merge" in job.parameters else _parsed(job, progress)
 
 
 def _parsed(job: Job, progress: Progress) -> object:
-    store, parameters, source = job.store, job.resource.parameters, source_file(job.store, job.resource)
+    store, parameters = job.ontology.store, job.parameters
+    source = source_file(store, job.product)
     pins, used = parameters.get("pin", []), dict[str, str | None]()
 
     def earlier(iri: str) -> EarlierUpload | None:
@@ -54,11 +54,11 @@ def _parsed(job: Job, progress: Progress) -> object:
 
 
 def _merged(job: Job, progress: Progress) -> object:
-    recipe = job.resource.parameters["merge"]
-    uploads = [open_ontology(job.store, id) for id in recipe["sources"]]
+    recipe = job.parameters["merge"]
+    uploads = [job.ontology.other(id) for id in recipe["sources"]]
     sources = [(Parsed.model_validate(upload.resource.result), upload.terms) for upload in uploads]
     parsed = store_merged(job.folder, sources, recipe["exclude"], recipe["base_iris"], progress)
-    if parsed.missing_imports and job.resource.parameters["imports"] != "ignore":
+    if parsed.missing_imports and job.parameters["imports"] != "ignore":
         raise missing_import_error(parsed.missing_imports)
     result = parsed.model_dump()
     for document, upload in zip(result["imported"], uploads, strict=False):

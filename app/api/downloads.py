@@ -13,15 +13,17 @@ from urllib.parse import quote
 from fastapi import Depends, Query, Response
 from fastapi.responses import StreamingResponse
 
+from ontocarve import __version__
 from ontocarve.api.waiting import after
 from ontocarve.formats.writing import FORMATS, left_out_document, write
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import StoredOntology
 from ontocarve.store.errors import DiskFull
-from ontocarve.store.exports import CONTENT_FILE, LEFT_OUT_FILE, export_request
+from ontocarve.store.files import CONTENT_FILE, LEFT_OUT_FILE
+from ontocarve.store.ontologies import find_ontology
 from ontocarve.store.resources import Resource
 from ontocarve.store.store import Store
-from ontocarve.store.submission import submit
+from ontocarve.store.submission import JobRequest, submit
 
 FormatName = Literal["ofn", "owl", "ttl", "owx", "omn", "obo", "json", "jsonld", "nt"]
 
@@ -50,20 +52,13 @@ _CHUNK_BYTES = 1 << 20
 
 @dataclass(frozen=True)
 class Wanted:
-    format: str
-    left_out: bool
-
-
-async def _wanted(
-    format: FormatName = "ofn",
+    format: FormatName = "ofn"
     left_out: Annotated[
         bool, Query(description="Give only the axioms that the format cannot hold, in functional syntax.")
-    ] = False,
-) -> Wanted:
-    return Wanted(format, left_out)
+    ] = False
 
 
-WantedFile = Annotated[Wanted, Depends(_wanted)]
+WantedFile = Annotated[Wanted, Depends()]
 
 
 def download(
@@ -93,12 +88,11 @@ def download(
             _chunks(file), headers=_headers(name, wanted, export.result["left_out"]) | length
         )
 
-    return after(
-        store,
-        submit(store, export_request(store, resource, wanted.format, options or {})),
-        _EXPORT_SECONDS,
-        reply,
-    )
+    # With the release among the parameters, a mended writer's output replaces the old.
+    parameters = {"format": wanted.format, "options": options or {}, "release": __version__}
+    upload = find_ontology(store, resource.ontology_id or resource.id)
+    request = JobRequest("export", "export", upload, parameters, parent=resource, shared=True)
+    return after(store, submit(store, request), _EXPORT_SECONDS, reply)
 
 
 def attachment(file_name: str) -> dict[str, str]:

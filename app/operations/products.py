@@ -85,10 +85,13 @@ class Build:
 
         return Reasoner.within(self.parameters["time_limit"], self.ontology.settings.job_memory_mb)
 
+    @staticmethod
+    def module_of(job: str) -> str:
+        return f"ontocarve.operations.builds.{job}"
+
     def run(self) -> Any:
         """The findings, as JSON values."""
-        build = import_module(f"ontocarve.operations.builds.{self.product.job}").build
-        return to_jsonable_python(build(self))
+        return to_jsonable_python(import_module(self.module_of(self.product.job)).build(self))
 
     def report(self, report: Result) -> None:
         """Stores the part of a result that is too long to keep in the catalogue."""

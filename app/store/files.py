@@ -15,6 +15,8 @@ from pathlib import Path
 
 from ontocarve.owl.errors import InputError
 
+CONTENT_FILE, LEFT_OUT_FILE = "content", "left-out.ofn"
+"""A large download's files. They are kept until what they were written from is deleted."""
 _RESERVE_BYTES, _SLICE_BYTES = 8 << 20, 128 << 10
 
 
