@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 import typer
 
 from ontocarve.cli import options
-from ontocarve.cli.options import given, grouped
+from ontocarve.cli.options import Commands, given
 from ontocarve.cli.outputs import Output, result_option
 from ontocarve.cli.robot import WithSwitches, read_sources
 from ontocarve.cli.sources import Source
@@ -15,7 +15,7 @@ from ontocarve.cli.terminal import print_json, print_table
 from ontocarve.cli.topics import Files, Names, Topic, file_option, term_option
 from ontocarve.owl.errors import InputError
 
-commands = typer.Typer()
+commands = Commands()
 
 _choice = partial(typer.Option, case_sensitive=False)
 _mireot_term = partial(options.term_option, panel="MIREOT")
@@ -30,7 +30,6 @@ AnnotateWithSource = Annotated[
 
 
 @commands.command(cls=WithSwitches)
-@grouped
 def carve(
     source: Source,
     topic: Topic,
@@ -48,7 +47,6 @@ def carve(
 
 
 @commands.command(cls=WithSwitches)
-@grouped
 def extract(
     source: Source,
     topic: Topic,
@@ -113,7 +111,6 @@ def extract(
 
 
 @commands.command(cls=WithSwitches)
-@grouped
 def sizes(source: Source, topic: Topic, as_json: options.AsJson = False) -> None:
     """Preview the sizes of a topic's subontology, interpolant and module."""
     found = source.open().sizes(**topic.request([]))
@@ -125,7 +122,6 @@ def sizes(source: Source, topic: Topic, as_json: options.AsJson = False) -> None
 
 
 @commands.command(cls=WithSwitches)
-@grouped
 def interpolate(
     source: Source,
     topic: Topic,

@@ -31,7 +31,15 @@ def _options(group: type) -> list[Parameter]:
     return [each.replace(kind=Parameter.KEYWORD_ONLY) for each in signature(group).parameters.values()]
 
 
-def grouped(command: Callable[..., None]) -> Callable[..., None]:
+class Commands(typer.Typer):
+    """Commands whose parameters may be dataclasses, each a group of options."""
+
+    def command(self, *names: Any, **settings: Any) -> Callable[[Any], Any]:
+        register = super().command(*names, **settings)
+        return lambda command: register(_grouped(command))
+
+
+def _grouped(command: Callable[..., None]) -> Callable[..., None]:
     own = signature(command).parameters
     groups: Any = {name: each.annotation for name, each in own.items() if is_dataclass(each.annotation)}
 
@@ -41,10 +49,7 @@ def grouped(command: Callable[..., None]) -> Callable[..., None]:
             options[name] = group(**{each.name: options.pop(each.name) for each in _options(group)})
         command(**options)
 
-    shared = (each for group in groups.values() for each in _options(group))
-    flat = (
-        *(each.replace(kind=each.KEYWORD_ONLY) for name, each in own.items() if name not in groups),
-        *shared,
-    )
+    flat = [each.replace(kind=each.KEYWORD_ONLY) for name, each in own.items() if name not in groups]
+    flat += [each for group in groups.values() for each in _options(group)]
     run.__signature__ = Signature(flat)  # type: ignore[attr-defined]
     return run

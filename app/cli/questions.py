@@ -9,7 +9,7 @@ import typer
 
 from ontocarve import operations
 from ontocarve.cli import options
-from ontocarve.cli.options import AsJson, given, grouped
+from ontocarve.cli.options import AsJson, Commands, given
 from ontocarve.cli.sources import Connection, Source
 from ontocarve.cli.terminal import counted, identifier, note, note_unresolved, print_json, print_table, say
 from ontocarve.cli.topics import SeedOptions
@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from ontocarve.library.ontology import Ontology
     from ontocarve.operations.results import Page
 
-commands = typer.Typer()
+commands = Commands()
 
 _SUFFIXES = re.compile(r"(?<=.)\.[a-z]\w*(\.gz|\.zip)?$", re.IGNORECASE)
 
@@ -31,7 +31,6 @@ Kinds = Annotated[
 
 
 @commands.command()
-@grouped
 def upload(
     source: Connection,
     file: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="Plain, gzipped or zipped.")],
@@ -47,7 +46,6 @@ def upload(
 
 
 @commands.command()
-@grouped
 def search(
     source: Source,
     words: Annotated[list[str], typer.Argument(help="The starts of words in a label, synonym or CURIE.")],
@@ -65,7 +63,6 @@ def search(
 
 
 @commands.command()
-@grouped
 def rank(
     source: Source,
     seeds: SeedOptions,
@@ -83,17 +80,10 @@ def rank(
     page = source.open().rank(**request, method=method, limit=limit, force=seeds.force)
     if as_json:
         return print_json(page)
-    rows = (
-        (
-            identifier(t),
-            t.label,
-            t.relevance,
-            t.distance,
-            str(t.nearest_seed or ""),
-            t.reason.summary if t.reason else None,
-        )
-        for t in page
-    )
+    rows = []
+    for t in page:
+        reason = t.reason.summary if t.reason else None
+        rows.append((identifier(t), t.label, t.relevance, t.distance, str(t.nearest_seed or ""), reason))
     print_table(("term", "label", "relevance", "distance", "nearest seed", "reason"), rows)
     if (seeds.accept or seeds.reject) and page.unfound is not None:
         note(f"About {page.unfound:,} more terms belong to the topic.")
@@ -102,7 +92,6 @@ def rank(
 
 
 @commands.command()
-@grouped
 def distance(
     source: Source,
     a: Annotated[str, typer.Argument(help="An individual, a class or a Manchester expression.")],
@@ -172,7 +161,6 @@ class SimilarityOptions:
 
 
 @commands.command()
-@grouped
 def similarity(
     source: Source,
     similarity_options: SimilarityOptions,
@@ -196,7 +184,6 @@ def similarity(
 
 
 @commands.command()
-@grouped
 def search_sets(
     source: Source,
     similarity_options: SimilarityOptions,

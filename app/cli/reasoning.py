@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from ontocarve.cli.options import AsJson, given, grouped
+from ontocarve.cli.options import AsJson, Commands, given
 from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import identifier, note, print_json, print_table, say
 from ontocarve.owl.errors import InputError
@@ -13,14 +13,13 @@ from ontocarve.owl.errors import InputError
 if TYPE_CHECKING:
     from ontocarve.operations.results import Term
 
-commands = typer.Typer()
+commands = Commands()
 
 TimeLimit = Annotated[float | None, typer.Option(help="Seconds for HermiT, where it is asked.")]
 _EVERYTHING = 10**9
 
 
 @commands.command()
-@grouped
 def query(
     source: Source,
     expression: Annotated[str | None, typer.Argument(help="A class, or a Manchester expression.")] = None,
@@ -47,7 +46,6 @@ def query(
 
 
 @commands.command()
-@grouped
 def term(
     source: Source,
     name: Annotated[str, typer.Argument(help="An IRI, CURIE or label.")],
@@ -83,7 +81,6 @@ def term(
 
 
 @commands.command()
-@grouped
 def explain(
     source: Source,
     sub: Annotated[str, typer.Argument(help="A class, an individual or a Manchester expression.")],

@@ -9,7 +9,7 @@ import typer
 
 import ontocarve
 from ontocarve.cli import options
-from ontocarve.cli.options import AsJson, given, grouped
+from ontocarve.cli.options import AsJson, Commands, given
 from ontocarve.cli.sources import Source
 from ontocarve.cli.terminal import identifier, note, note_unresolved, print_json, print_table, say, titled
 from ontocarve.cli.topics import Files, Names, file_option, is_set_file, read_set_file, term_option
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from ontocarve.operations.results import Deprecation
     from ontocarve.operations.term_sets import TermSet
 
-commands = typer.Typer(name="sets", help="Make, review, export and carry term sets.", no_args_is_help=True)
+commands = Commands(name="sets", help="Make, review, export and carry term sets.", no_args_is_help=True)
 
 Set = Annotated[str, typer.Argument(metavar="SET", help="A set's id or name, or a set's .json file.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", dir_okay=False, help="The file to write.")]
@@ -31,7 +31,6 @@ Force = Annotated[bool, typer.Option("--force", "-f", help="Go on despite unknow
 
 
 @commands.command()
-@grouped
 def create(
     name: str,
     source: Source,
@@ -55,7 +54,6 @@ def create(
 
 
 @commands.command("list")
-@grouped
 def list_sets(source: Source) -> None:
     """List an ontology's sets on a service."""
     sets = source.open().term_sets(limit=sys.maxsize)
@@ -64,7 +62,6 @@ def list_sets(source: Source) -> None:
 
 
 @commands.command()
-@grouped
 def edit(
     set: Set,
     source: Source,
@@ -90,7 +87,6 @@ def edit(
 
 
 @commands.command()
-@grouped
 def delete(set: Set, source: Source) -> None:
     """Delete a set from a service."""
     if is_set_file(set):
@@ -100,7 +96,6 @@ def delete(set: Set, source: Source) -> None:
 
 
 @commands.command()
-@grouped
 def export(
     set: Set,
     source: Source,
@@ -123,7 +118,6 @@ def export(
 
 
 @commands.command()
-@grouped
 def review(
     set: Set,
     source: Source,
@@ -141,7 +135,6 @@ def review(
 
 
 @commands.command()
-@grouped
 def carry(
     set: Set,
     source: Source,
@@ -178,10 +171,8 @@ def carry(
         return note(f"The set would have {changes.size:,} terms. --accept makes it.")
     fields = given(add=add, reject=rejected, rule=rule, revision=changes.revision)
     carried = ontology.accept_carry(found, release.id, **fields)
-    note(
-        f"The carried set has {carried.size:,} terms"
-        + ("." if source.is_local else f", and the id {carried.id}.")
-    )
+    place = "" if source.is_local else f", and the id {carried.id}"
+    note(f"The carried set has {carried.size:,} terms{place}.")
     return _write(release.export_term_set(carried, format="json").content, output) if output else None
 
 

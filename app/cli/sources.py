@@ -102,12 +102,8 @@ class Source(Connection):
 
     def open(self) -> "ontocarve.Ontology":
         ontology = self._opened()
-        expected = self.input_format and format_of(None, self.input_format)
-        if (
-            expected
-            and ontology.syntax not in (expected, "merged")
-            and {expected, ontology.syntax} != {"ttl", "nt"}
-        ):
+        expected = format_of(None, self.input_format) if self.input_format else ontology.syntax
+        if ontology.syntax not in (expected, "merged") and {expected, ontology.syntax} != {"ttl", "nt"}:
             raise InputError("wrong_syntax", f"The file's syntax is {ontology.syntax}, not {expected}.")
         serious = [each for each in ontology.warnings if each.code not in _HARMLESS]
         if self.strict and serious:

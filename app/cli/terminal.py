@@ -7,7 +7,7 @@ import re
 import sys
 import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 from ontocarve.formats.tables import spreadsheet_cell
@@ -77,16 +77,13 @@ def counted(counts: Mapping[str, int]) -> str:
 @contextmanager
 def progress_bar(title: str) -> Iterator[Progress]:
     start = time.perf_counter()
-    with _bar(title) as progress:
+    with _bar(title) if sys.stderr.isatty() else nullcontext(unreported) as progress:
         yield progress
     logging.getLogger("ontocarve").info("%s: %.2f s", plain(title), time.perf_counter() - start)
 
 
 @contextmanager
 def _bar(title: str) -> Iterator[Progress]:
-    if not sys.stderr.isatty():
-        yield unreported
-        return
     from rich import progress
     from rich.console import Console
 
