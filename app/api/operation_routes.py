@@ -1,9 +1,9 @@
 """Makes a route for an operation. Its fields are the body or the query, and its result the reply."""
 
-import inspect
 import time
 from collections.abc import Callable
-from functools import cache
+from functools import cache, partial
+from inspect import Parameter, Signature, getdoc
 from typing import Annotated, Any
 
 from fastapi import Depends, Path, Query, Request, Response
@@ -72,7 +72,7 @@ def add_operation_route(router: Router, operation: Operation[..., Any], media_ty
         endpoint,
         methods=[METHODS[operation.effect]],
         name=operation.run.__name__,
-        description=(inspect.getdoc(operation.run) or "").partition(">>>")[0].strip(),
+        description=(getdoc(operation.run) or "").partition(">>>")[0].strip(),
         openapi_extra={READ_ONLY: True} if operation.effect == "question" else _file_body(operation),
         **_replies(operation, media_types),
     )
@@ -98,18 +98,14 @@ def _file_body(operation: Operation[..., Any]) -> dict[str, object] | None:
     return {"requestBody": {"required": True, "content": {"application/octet-stream": file}}}
 
 
-def _signature(operation: Operation[..., Any]) -> inspect.Signature:
+def _signature(operation: Operation[..., Any]) -> Signature:
     subject: Any = (
         TheOntology if operation.on == "ontology" else Annotated[Subresource, part_of(operation.on)]
     )
     parameters = {"http": Request, "store": TheStore, "subject": subject}
-    waits = (
-        {"wait": Wait}
-        if operation.effect == "creation"
-        else {"wait": _DerivationWait}
-        if operation.derives
-        else {}
-    )
+    waits: Any = {"wait": _DerivationWait} if operation.derives else {}
+    if operation.effect == "creation":
+        waits = {"wait": Wait}
     if _file_body(operation):
         parameters |= {"content": Annotated[bytes, Depends(bounded_body)], "force": bool}
     elif METHODS[operation.effect] in ("POST", "PATCH"):
@@ -122,12 +118,10 @@ def _signature(operation: Operation[..., Any]) -> inspect.Signature:
             create_model("Query", __base__=_built(operation.request), **extra), Query()
         ]
     defaults = {"wait": 0 if operation.effect == "creation" else DEFAULT_WAIT, "force": False}
-    parameter = inspect.Parameter
-    return inspect.Signature(
+    keyword = partial(Parameter, kind=Parameter.KEYWORD_ONLY)
+    return Signature(
         [
-            parameter(
-                name, parameter.KEYWORD_ONLY, annotation=each, default=defaults.get(name, parameter.empty)
-            )
+            keyword(name, annotation=each, default=defaults.get(name, Parameter.empty))
             for name, each in parameters.items()
         ]
     )

@@ -79,7 +79,9 @@ def response_to(error: Exception) -> JSONResponse:
         case RequestValidationError():
             return response_to(invalid_request(error.errors()))
         case HTTPException():
-            return problem_response(_http_problem(error), error.headers)
+            detail = f"{error.detail.rstrip('.')}. The routes are listed at /docs."
+            code = HTTPStatus(error.status_code).name.lower()
+            return refusal(error.status_code, code, detail, error.headers)
         case ClientDisconnect():
             return refusal(400, "disconnected", "The request ended before its body did.")
     if isinstance(error, OUTAGES):
@@ -107,9 +109,3 @@ def _allowed_methods(request: Request) -> Iterator[str]:
         scope = {"type": "http", "path": request.scope["path"], "method": method, "headers": []}
         if any(route.matches(dict(scope))[0] is Match.FULL for route in request.app.routes):
             yield "GET, HEAD" if method == "GET" else method
-
-
-def _http_problem(error: HTTPException) -> Problem:
-    status = HTTPStatus(error.status_code)
-    detail = f"{error.detail.rstrip('.')}. The routes are listed at /docs."
-    return problem(status, status.name.lower(), detail)

@@ -80,10 +80,8 @@ class Replicas:
         try:
             with theirs:
                 # In its own group, so that Ctrl-C lets it finish the API's last requests.
-                command, environment = (
-                    [sys.executable, "-P", "-m", __name__],
-                    child_environment() | _ENVIRONMENT,
-                )
+                command = [sys.executable, "-P", "-m", __name__]
+                environment = child_environment() | _ENVIRONMENT
                 process = subprocess.Popen(command, stdin=theirs.fileno(), env=environment, process_group=0)
             with process, suppress(OSError, EOFError):
                 ours.send(self._settings)

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from datetime import datetime
 from functools import cache, partial
 from typing import Annotated, Any
 
@@ -56,13 +56,12 @@ class ResourceKind:
         return {"status_code": 201, "response_model": self.model, "responses": {202: waiting}}
 
     def created(self, store: Store, resource: Resource, wait: float) -> Response:
-        headers = {"Location": f"/v1/{self.plural}/{resource.id}"}
+        location = f"/v1/{self.plural}/{resource.id}"
+        headers = {"Location": location}
 
         def reply(latest: Resource) -> Response:
             if latest.error:
-                return problem_response(
-                    job_problem(latest.error | {"instance": headers["Location"]}), headers
-                )
+                return problem_response(job_problem(latest.error | {"instance": location}), headers)
             return json_response(self.view(store, latest), 201 if latest.status == "ready" else 202, headers)
 
         return after(store, resource, wait, reply)
@@ -151,14 +150,8 @@ class JobState(Result):
 
 
 def state_of(resource: Resource) -> JobState:
-    return JobState(
-        status=resource.status,
-        progress=resource.progress,
-        stage=resource.stage,
-        error=job_problem(resource.error) if resource.error else None,
-        created_at=datetime.fromtimestamp(resource.created_at, UTC),
-        finished_at=datetime.fromtimestamp(resource.finished_at, UTC) if resource.finished_at else None,
-    )
+    error = job_problem(resource.error) if resource.error else None
+    return JobState.model_validate(vars(resource) | {"error": error})
 
 
 @cache

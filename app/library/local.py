@@ -164,9 +164,8 @@ class LocalOntology(OpenOntology):
 
             def build(folder: Path) -> None:
                 with self._progress(f"Making the {wanted.kind}") as progress:
-                    (folder / FINDINGS_FILE).write_text(
-                        json.dumps(Build(self, draft, folder, progress).run())
-                    )
+                    findings = Build(self, draft, folder, progress).run()
+                    (folder / FINDINGS_FILE).write_text(json.dumps(findings))
 
             if is_kept:
                 cache.kept(folder, build, self._progress)
@@ -214,9 +213,8 @@ class _Sets:
         return self._sets[id]
 
     def listed(self, limit: int | None = None, offset: int = 0) -> tuple[list[StoredSet], int]:
-        return sorted(self._sets.values(), key=lambda each: (each.name, each.id))[offset:][:limit], len(
-            self._sets
-        )
+        ordered = sorted(self._sets.values(), key=lambda each: (each.name, each.id))
+        return ordered[offset:][:limit], len(ordered)
 
     def edit(self, id: str, edit: Callable[[StoredSet], StoredSet]) -> StoredSet:
         self._sets[id] = edit(self.get(id))

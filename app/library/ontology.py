@@ -201,9 +201,8 @@ def _notices(result: WithWarnings) -> Iterator[str]:
     for line in result.skipped:
         groups[line.file, line.reason].append(line)
     for (file, reason), lines in groups.items():
-        numbers = ", ".join(str(each.line) for each in lines[:_MOST_NOTICES]) + ", …" * (
-            len(lines) > _MOST_NOTICES
-        )
+        numbers = ", ".join(str(each.line) for each in lines[:_MOST_NOTICES])
+        numbers += ", …" * (len(lines) > _MOST_NOTICES)
         which = f"lines {numbers}" if lines[1:] else f'line {numbers}, "{lines[0].text}"'
         yield f"{file or 'A term file'}: skipped {which} ({reason.rstrip('.')})."
 

@@ -224,9 +224,8 @@ def _outcome(path: Path, wanted: Import, source: Ontology, request: _Request, pr
         re.escape(template).replace(re.escape(_DATE), r"(\d{4}-\d\d-\d\d)"), before.version_iri or ""
     )
     old_date = old[1].encode() if old and old.groups() else today.encode()
-    if path.is_file() and _content(path).replace(today.encode(), old_date) == out.getvalue().replace(
-        today.encode(), old_date
-    ):
+    backdated = out.getvalue().replace(today.encode(), old_date)
+    if path.is_file() and _content(path).replace(today.encode(), old_date) == backdated:
         after = msgspec.structs.replace(after, version_iri=before.version_iri)
         _remember(path, after)
         return _Outcome(None, after, after)

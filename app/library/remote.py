@@ -76,11 +76,8 @@ class Service:
     ) -> Ontology:
         """Sends a file with its imports, and waits until it is ready. `pin` names uploads to import."""
         query = {"embed": embed, "imports": "ignore" if ignore_missing_imports else "require"}
-        chosen = {
-            field: value
-            for field, value in {"name": name, "root": root, "pin": as_list(pin)}.items()
-            if value
-        }
+        optional = {"name": name, "root": root, "pin": as_list(pin)}
+        chosen = {field: value for field, value in optional.items() if value}
         with with_imports(source, catalog, self._progress) as file:
             # A service refuses a wrong token unread, which the sender of a large file sees as a broken pipe.
             _document(self._send("GET", "/v1/ontologies", params={"limit": 0}))

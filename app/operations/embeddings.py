@@ -80,10 +80,8 @@ def create_embedding(ontology: OpenOntology, request: EmbeddingRequest) -> Plan:
     >>> leisure.rank(seeds=["football"], embedding=small).embedding.id == small.id
     True
     """
-    parameters, tunes = (
-        request.model_dump(include={"model", *_OPTIONS[request.model]}),
-        request.model == FINE_TUNED,
-    )
+    parameters = request.model_dump(include={"model", *_OPTIONS[request.model]})
+    tunes = request.model == FINE_TUNED
     if "epochs" in parameters:
         parameters["epochs"] = request.epochs or (FINE_TUNING_EPOCHS if tunes else Recipe.epochs)
     if tunes:

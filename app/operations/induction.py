@@ -222,9 +222,7 @@ def _shown_cluster(query: DistanceQuery, group: Array, cluster: clustering.Clust
         medoid=query.term(cluster.medoid),
         size=len(cluster.members),
         mean_distance=distances.sum() / max(len(distances) - 1, 1),
-        description=Describing(
-            expression=expression, precision=description.precision, recall=description.recall
-        ),
+        description=Describing(**vars(description), expression=expression),
         members=[query.term(place) for place in cluster.members[order].tolist()],
         children=[_shown_cluster(query, group, child, listed) for child in cluster.children],
     )

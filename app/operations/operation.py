@@ -43,11 +43,9 @@ class Operation(Generic[P, R]):
     @cached_property
     def request(self) -> Any:
         """The fields that a caller may give."""
-        return (
-            with_term_files(self.fields, takes_set=self.on != "term-set")
-            if self.effect != "lookup"
-            else self.fields
-        )
+        if self.effect == "lookup":
+            return self.fields
+        return with_term_files(self.fields, takes_set=self.on != "term-set")
 
     def __call__(self, subject: OpenOntology | Subresource, request: Fields) -> Any:
         """Every request passes through here, whether from HTTP, the command or the library."""

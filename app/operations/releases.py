@@ -85,11 +85,8 @@ def carry_term_set(part: Subresource, request: CarryRequest) -> Carry:
     >>> leisure.carry_term_set(games, leisure).size == games.size
     True
     """
-    found, old, new = (
-        part.ontology.sets.get(part.id),
-        part.ontology,
-        release_of(part.ontology, request.ontology),
-    )
+    old, found = part.ontology, part.ontology.sets.get(part.id)
+    new = release_of(old, request.ontology)
     changes, carried = compare_releases(old, new, found.curation, request.rule)
     changes = with_suggestions(changes, old, new, carried)
     return Carry(

@@ -39,13 +39,8 @@ def search_terms(ontology: OpenOntology, request: SearchRequest) -> Page[FoundTe
 
     def found(batch: Array) -> Iterator[FoundTerm]:
         ids, names = batch.T
-        columns = (
-            terms.describe_all(ids),
-            stored.definitions(ids),
-            stored.deprecated[ids].tolist(),
-            names.tolist(),
-        )
-        for term, definition, deprecated, name in zip(*columns, strict=True):
+        columns = terms.describe_all(ids), stored.definitions(ids), stored.deprecated[ids].tolist()
+        for term, definition, deprecated, name in zip(*columns, names.tolist(), strict=True):
             matched = terms.name(name).text[:LONGEST_LABEL] if name >= 0 else None
             yield FoundTerm.unchecked(term, definition=definition, deprecated=deprecated, matched=matched)
 

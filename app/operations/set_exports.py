@@ -11,9 +11,7 @@ from ontocarve.operations.errors import SCTID_PATTERN
 from ontocarve.operations.ontology import Subresource
 from ontocarve.operations.operation import operation
 from ontocarve.operations.requests import Fields
-from ontocarve.operations.results import (
-    File,
-)
+from ontocarve.operations.results import File
 from ontocarve.operations.term_sets import KIND, described
 
 MEDIA_TYPES = {

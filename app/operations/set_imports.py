@@ -9,10 +9,7 @@ from ontocarve.operations.ontology import OpenOntology
 from ontocarve.operations.operation import operation
 from ontocarve.operations.parsed import TERM_SETS_FILE
 from ontocarve.operations.requests import Fields, Force, Paged, examples
-from ontocarve.operations.results import (
-    Page,
-    Row,
-)
+from ontocarve.operations.results import Page, Row
 from ontocarve.operations.set_storage import Draft, Source
 from ontocarve.operations.term_sets import CreatedSets, add_sets, members_of
 from ontocarve.owl.errors import InputError

@@ -83,15 +83,8 @@ def search_term_sets(ontology: OpenOntology, request: SetQuestion) -> SimilarSet
             batch = listed[start : start + step]
             explained = comparison.matches(query, sets.rows.take(batch))
             for row, tied, matches in zip(batch.tolist(), ties[start:].tolist(), explained, strict=False):
-                header = sets.headers[row]
                 yield SimilarSet(
-                    id=header.id,
-                    name=header.name,
-                    description=header.description,
-                    size=header.size,
-                    similarity=scores[row],
-                    tied=tied,
-                    matches=matches,
+                    **vars(sets.headers[row]), similarity=scores[row], tied=tied, matches=matches
                 )
 
     return SimilarSets.of(request, found(), len(scores), **vars(comparison.basis()))

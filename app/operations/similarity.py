@@ -241,10 +241,8 @@ def measure_similarity(ontology: OpenOntology, request: SimilarityQuestion) -> S
     sides = [[side] if isinstance(side, str) else side for side in (request.a, request.b)]
     comparison = Comparison(ontology, request)
     a, b = comparison.classes(*sides)
-    (forward,), (backward,) = (
-        comparison.matches(a, Ragged.of([b.tolist()])),
-        comparison.matches(b, Ragged.of([a.tolist()])),
-    )
+    (forward,) = comparison.matches(a, Ragged.of([b.tolist()]))
+    (backward,) = comparison.matches(b, Ragged.of([a.tolist()]))
     shown_a, shown_b = (
         matches[0].term if isinstance(side, str) else [each.term for each in matches]
         for side, matches in ((request.a, forward), (request.b, backward))

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any
 
 from sqlalchemy import URL, Connection, create_engine, event, make_url
@@ -43,7 +43,8 @@ class Database:
         self.engine = create_engine(
             self.url, pool_size=10, max_overflow=10, pool_pre_ping=not self.is_sqlite, hide_parameters=True
         )
-        self._writer = threading.Lock()
+        # SQLite's writers wait by sleeping, which starves some, so this process's writers use a lock.
+        self._writer = threading.Lock() if self.is_sqlite else nullcontext()
         event.listen(self.engine, "connect", _set_up_sqlite if self.is_sqlite else _set_up_postgres)
 
     def reading(self) -> Connection:
@@ -62,14 +63,10 @@ class Database:
     @contextmanager
     def writing(self) -> Iterator[Connection]:
         """A transaction that is on disk when the block ends."""
-        if not self.is_sqlite:
-            with self.engine.begin() as connection:
-                yield connection
-            return
-        # SQLite's writers wait by sleeping, which starves some, so this process's writers use a lock.
         with self._writer, self.engine.begin() as connection:
-            # A transaction that reads first could not wait for the write lock later.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            if self.is_sqlite:
+                # A transaction that reads first could not wait for the write lock later.
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
             yield connection
 
 

@@ -44,14 +44,8 @@ class Run:
             if resource is None or resource.ended or resource.ticket != ticket:
                 return None
             run = cls(store, replace(resource, attempts=resource.attempts + 1), new_id())
-            change(
-                connection,
-                resource_id,
-                status="running",
-                stage="starting",
-                run=run.id,
-                attempts=run.resource.attempts,
-            )
+            started = {"status": "running", "stage": "starting", "attempts": run.resource.attempts}
+            change(connection, resource_id, **started, run=run.id)
         if resource.run:
             store.files.remove(resource.run)
         return run
@@ -73,25 +67,15 @@ class Run:
         """Records the published folder. An upload that asked for an embedding goes on to wait for that."""
 
         def name_folder(connection: Connection) -> None:
-            change(
-                connection,
-                self.resource.id,
-                result=result,
-                folder=self.id,
-                hashes=hashes,
-                ticket=None,
-                run=None,
-            )
+            published = {"result": result, "folder": self.id, "hashes": hashes}
+            change(connection, self.resource.id, **published, ticket=None, run=None)
             if self.resource.parameters.get("embed"):
                 parsed = replace(self.resource, result=result)
                 await_embedding(self.store, connection, parsed)
                 # Classify in the background now, so that the first request that reasons need not wait.
                 kind = Classified.kind
-                enqueue(
-                    self.store,
-                    connection,
-                    JobRequest(kind, kind, parsed, PARAMETERS, heavy=True, shared=True),
-                )
+                request = JobRequest(kind, kind, parsed, PARAMETERS, heavy=True, shared=True)
+                enqueue(self.store, connection, request)
             else:
                 end(connection, self.resource.id, "ready")
 

@@ -45,11 +45,10 @@ class StoredSets:
 
     def listed(self, limit: int | None = None, offset: int = 0) -> tuple[list[StoredSet], int]:
         ordered = bounds(self._all.order_by(term_sets.c.name, term_sets.c.id), limit, offset)
+        count = self._all.with_only_columns(func.count(term_sets.c.id))
         with self.store.database.snapshot() as connection:
             found = [StoredSet(**row._mapping) for row in connection.execute(ordered)]
-            return found, connection.execute(
-                self._all.with_only_columns(func.count(term_sets.c.id))
-            ).scalar_one()
+            return found, connection.execute(count).scalar_one()
 
     def edit(self, id: str, edit: Callable[[StoredSet], StoredSet]) -> StoredSet:
         with self.store.database.writing() as connection:

@@ -149,9 +149,8 @@ def reread_ontology(
 ) -> Response:
     """Makes another upload of the same stored file, with other options. The first stays as it is."""
     first = find_ontology(store, o)
-    kept = {name: first.parameters.get(name) for name in ("root", "pin", "merge")} | (
-        {"root": root} if root else {}
-    )
+    kept = {"root": root or first.parameters.get("root")}
+    kept |= {name: first.parameters.get(name) for name in ("pin", "merge")}
     ignore_imports = (imports or first.parameters["imports"]) == "ignore"
     require_room(store)
     with store.files.drafting() as draft:

@@ -15,6 +15,5 @@ router = Router("term sets")
 @router.get("/v1/term-sets", response_model=Page[term_sets.TermSetSummary])
 def list_term_sets(store: TheStore, window: Paging) -> Response:
     """All term sets, by name, without their members."""
-    return json_response(
-        term_sets.page_of_sets(window, *StoredSets(store).listed(window.limit, window.offset))
-    )
+    found, total = StoredSets(store).listed(window.limit, window.offset)
+    return json_response(term_sets.page_of_sets(window, found, total))
