@@ -21,10 +21,10 @@ BEGIN UPDATE workflow_status SET status = 'PENDING', executor_id = 'forgetful'; 
 
 
 @pytest.fixture
-def small_disk(tmp_path):
+def small_disk(tmp_path, request):
     folder = tmp_path / "disk"
     folder.mkdir()
-    command = ["mount", "-t", "tmpfs", "-o", "size=12m", "tmpfs", folder]
+    command = ["mount", "-t", "tmpfs", "-o", f"size={getattr(request, 'param', 12)}m", "tmpfs", folder]
     if os.geteuid() != 0 or subprocess.run(command, capture_output=True).returncode:
         pytest.skip("cannot mount a small file system")
     yield folder
@@ -64,9 +64,10 @@ def test_on_a_full_disk_a_job_ends_and_can_be_retried(tmp_path, small_disk):
         assert service.post(f"{location}/retry?wait=120").status_code == 201
 
 
+@pytest.mark.parametrize("small_disk", [64], indirect=True)
 def test_a_large_download_that_finds_the_disk_full_says_so(tmp_path, small_disk):
     with Service(tmp_path, data_dir=small_disk) as service:
-        content = f"/v1/ontologies/{service.upload(tree(16_000))['id']}/content?format=owx"
+        content = f"/v1/ontologies/{service.upload(tree(60_000))['id']}/content?format=owx"
         free = shutil.disk_usage(small_disk).free
         (small_disk / "filler").write_bytes(bytes(free - (1 << 20)))
         reply = service.get(content)
