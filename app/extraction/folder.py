@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NotRequired, Protocol, TypedDict
 
 import msgspec
+from msgspec.structs import replace
 
 from ontocarve.extraction import metrics
 from ontocarve.extraction.comparison import Listing, listings
@@ -20,7 +21,7 @@ from ontocarve.extraction.request import FragmentParameters, signature_ids
 from ontocarve.extraction.scope import OverBudget
 from ontocarve.owl.arrays import Array
 from ontocarve.owl.axioms import AnnotationAssertion, Axiom, Declaration
-from ontocarve.owl.coded import coded_document
+from ontocarve.owl.coded import CodedAxioms, coded_document
 from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Class, Entity, Literal
 from ontocarve.owl.names import Prefixes
 from ontocarve.owl.ontology import Ontology
@@ -79,7 +80,9 @@ class OpenFragment:
         iris = (term["iri"] for term in record["signature"])
         document = coded_document(self.stored)
         if "supporting" in record and record["options"].get("annotation_properties") is None:
-            document.axioms.extend(_roles(record["signature"], record["supporting"]))
+            # A source that is itself a subontology has roles of its own.
+            axioms = CodedAxioms.of(document.axioms).without_assertions_of(ROLE)
+            document = replace(document, axioms=axioms + _roles(record["signature"], record["supporting"]))
         return with_provenance(document, record["sha256"], iris, record["options"])
 
     @property

@@ -27,7 +27,7 @@ from ontocarve.owl.code import (
     numbers_in,
     renumber,
 )
-from ontocarve.owl.expressions import ENTITY_TYPES, Entity, Literal
+from ontocarve.owl.expressions import ENTITY_TYPES, AnnotationProperty, Entity, Literal
 from ontocarve.owl.ontology import Ontology
 from ontocarve.owl.stored import KIND_CODES, Column, StoredOntology
 
@@ -124,6 +124,11 @@ class CodedAxioms(Sequence[Axiom]):
         part.code = self.code.take(part.statements[is_new, 0])
         part.statements[:, 0] = is_new.cumsum() - 1
         return part
+
+    def without_assertions_of(self, property: AnnotationProperty) -> CodedAxioms:
+        rows = self.of_type(AnnotationAssertion)
+        rows = rows[self.strings[self.code.values[self.code.offsets[rows]] >> SORT_BITS] == property.iri]
+        return self.where(~np.isin(self.statements[:, 0], rows, kind="table"))
 
     def with_all_entities(self, more: Iterable[Entity] = ()) -> CodedAxioms:
         """Gives each entity that is mentioned but not declared a declaration, which no statement states."""

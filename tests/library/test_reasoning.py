@@ -3,6 +3,7 @@
 import pytest
 
 import ontocarve
+from ontocarve.example import EXAMPLE
 from ontocarve.formats import functional
 from ontocarve.owl import axioms as ax
 from ontocarve.owl import expressions as ex
@@ -205,3 +206,13 @@ def test_an_interpolant_to_a_depth_has_the_hierarchy_that_hermit_completed(corpu
     margherita, vegetarian = (ex.Class(pizza.search(name)[0].iri) for name in names[:2])
     assert interpolant.guarantee == "depth-exact"
     assert entailed([ax.SubClassOf(margherita, vegetarian)], filter(is_plain_el, axioms)) == [True]
+
+
+def test_a_subontology_of_a_subontology_gives_each_class_one_role(tmp_path, monkeypatch):
+    monkeypatch.setenv("ONTOCARVE_CACHE_DIR", str(tmp_path))
+    ontocarve.load(EXAMPLE).carve(seeds=["Football"]).save(tmp_path / "first.ofn")
+    lines = ontocarve.load(tmp_path / "first.ofn").carve(terms=["Futsal"]).text().splitlines()
+    roles = [
+        line.split(" ", 1)[1] for line in lines if line.startswith("AnnotationAssertion(<urn:ontocarve:role>")
+    ]
+    assert roles == [':Football "supporting")', ':Futsal "focus")']
