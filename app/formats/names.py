@@ -36,7 +36,7 @@ class Abbreviations:
         return self._namespaces.abbreviate(iri, _LOCAL_NAME)
 
     def _name(self, iri: str) -> str:
-        return self._namespaces.abbreviate(iri, _LOCAL_NAME) or f"<{_in_brackets(iri)}>"
+        return self.prefixed(iri) or bracketed(iri)
 
 
 def bracketed(iri: str) -> str:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable
 import numpy as np
 
 from ontocarve.owl.arrays import Array, Ragged, distinct, paired, unpaired
-from ontocarve.owl.axioms import Annotation, AnnotationAssertion, ObjectPropertyAssertion
+from ontocarve.owl.axioms import Annotation, ObjectPropertyAssertion
 from ontocarve.owl.code import (
     NODE_CODES,
     NUMBER,
@@ -19,13 +19,11 @@ from ontocarve.owl.code import (
 )
 from ontocarve.owl.coded import CodedAxioms
 from ontocarve.owl.expressions import (
-    AnnotationProperty,
     AnonymousIndividual,
     Facet,
     Literal,
 )
 from ontocarve.owl.rules import Variable
-from ontocarve.owl.stored import KIND_CODES
 
 _W3C = "http://www.w3.org/"
 
@@ -62,21 +60,16 @@ class Values:
 
     def assertions(self, properties: Iterable[str]) -> tuple[Array, Array, Array]:
         """The annotation assertions with those properties, and the strings of their subjects and values."""
-        axioms, tokens = self.axioms, self.axioms.code.values
-        is_wanted = axioms.kinds == KIND_CODES[AnnotationProperty]
-        is_wanted[self.failing(set(properties).__contains__, is_wanted)] = False
-        rows = axioms.of_type(AnnotationAssertion)
-        rows = rows[is_wanted[tokens[axioms.code.offsets[rows]] >> SORT_BITS]]
+        rows, tokens_at = self.axioms.assertions_with(properties), self.axioms.tokens_at
         # After an anonymous subject's name comes its type, which is no value.
-        rows = rows[tokens[axioms.code.offsets[rows] + 2] & SORT_MASK == TEXT]
-        subjects, values = (tokens[axioms.code.offsets[rows] + place] >> SORT_BITS for place in (1, 2))
+        rows = rows[tokens_at(rows, 2) & SORT_MASK == TEXT]
+        subjects, values = (tokens_at(rows, place) >> SORT_BITS for place in (1, 2))
         return rows, subjects, values
 
     def fix_asserted_relations(self) -> None:
         """Fixes the object properties that link individuals."""
-        axioms = self.axioms
-        starts = axioms.code.offsets[:-1][axioms.of_type(ObjectPropertyAssertion)]
-        self.is_fixed[axioms.code.values[starts] >> SORT_BITS] = True
+        rows = self.axioms.of_type(ObjectPropertyAssertion)
+        self.is_fixed[self.axioms.tokens_at(rows) >> SORT_BITS] = True
 
     def _survey(self, code: Ragged) -> None:
         tokens = code.values

@@ -47,7 +47,8 @@ def parse(source: Any, catalog: str | os.PathLike[str] | None, root: str | None,
     def read(file: Path, step: Progress) -> "Upload":
         upload = read_file(file, step)
         # A file without imports is stored as it is, and need not be read again.
-        kept.extend([] if upload.missing_imports else [upload])
+        if not upload.missing_imports:
+            kept.append(upload)
         return upload
 
     with with_imports(source, catalog, progress, read) as file:

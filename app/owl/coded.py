@@ -126,8 +126,7 @@ class CodedAxioms(Sequence[Axiom]):
         return part
 
     def without_assertions_of(self, property: AnnotationProperty) -> CodedAxioms:
-        rows = self.of_type(AnnotationAssertion)
-        rows = rows[self.strings[self.code.values[self.code.offsets[rows]] >> SORT_BITS] == property.iri]
+        rows = self.assertions_with([property.iri])
         return self.where(~np.isin(self.statements[:, 0], rows, kind="table"))
 
     def with_all_entities(self, more: Iterable[Entity] = ()) -> CodedAxioms:
@@ -154,7 +153,18 @@ class CodedAxioms(Sequence[Axiom]):
     def declarations(self) -> tuple[Array, Array]:
         """The axioms that are declarations, and their entities."""
         rows = self.of_type(Declaration)
-        return rows, self.code.values[self.code.offsets[rows]] >> SORT_BITS
+        return rows, self.tokens_at(rows) >> SORT_BITS
+
+    def assertions_with(self, property_iris: Iterable[str]) -> Array:
+        """The axioms that are annotation assertions with one of the properties."""
+        iris, rows = set(property_iris), self.of_type(AnnotationAssertion)
+        is_wanted = self.kinds == KIND_CODES[AnnotationProperty]
+        is_wanted[is_wanted] = [iri in iris for iri in self.strings[is_wanted]]
+        return rows[is_wanted[self.tokens_at(rows) >> SORT_BITS]]
+
+    def tokens_at(self, rows: Array, place: int = 0) -> Array:
+        """The token that each of the axioms has at a place in its code."""
+        return self.code.values[self.code.offsets[rows] + place]
 
     def entity(self, number: int) -> Entity:
         return ENTITY_TYPES[self.kinds[number]](self.strings[number])

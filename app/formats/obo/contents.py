@@ -7,10 +7,10 @@ import numpy as np
 
 from ontocarve.formats.obo.clause_selection import TAG_ORDER, Clause, ClauseSelector, heading
 from ontocarve.formats.obo.inventory import Fact, Inventory, fact, text_fact
-from ontocarve.formats.obo.mapping import merged_into
+from ontocarve.formats.obo.mapping import SUCCESSOR_PROPERTIES, merged_into
 from ontocarve.formats.obo.names import Names
 from ontocarve.formats.obo.syntax import escaped
-from ontocarve.formats.obo.tags import SUCCESSOR_TAGS, Implied, tag_iri
+from ontocarve.formats.obo.tags import Implied, tag_iri
 from ontocarve.formats.outline import Entry, Frame, Level, Outline
 from ontocarve.formats.patterns import Patterns
 from ontocarve.formats.slots import spelling
@@ -20,7 +20,6 @@ from ontocarve.owl.arrays import Array
 from ontocarve.owl.signature import parts
 
 _TAGS_WITH_A_TARGET = frozenset(TAG_ORDER[TAG_ORDER.index("is_a") : TAG_ORDER.index("is_obsolete")])
-_SUCCESSORS = tuple(map(tag_iri, SUCCESSOR_TAGS))
 
 
 class Contents:
@@ -157,4 +156,4 @@ def _plain_key(axiom: ax.Axiom) -> Iterator[tuple[str, str, str]]:
     """A key that two annotation assertions share if they have the same plain copy."""
     match axiom:
         case ax.AnnotationAssertion(property, str(subject), ex.Literal(value) | str(value)):
-            yield property.iri, subject, "" if property.iri in _SUCCESSORS else value
+            yield property.iri, subject, "" if property.iri in SUCCESSOR_PROPERTIES else value

@@ -25,14 +25,14 @@ _RELATION_TAGS = _CLASS_TAGS | {
     *tags.CHARACTERISTICS,
 }
 _MAX_CARDINALITY_DIGITS = 18
-_SUCCESSORS = frozenset(map(tags.tag_iri, tags.SUCCESSOR_TAGS))
+SUCCESSOR_PROPERTIES = frozenset(map(tags.tag_iri, tags.SUCCESSOR_TAGS))
 _STANDARD_NAMES = Names(None, {})
 
 
 def plain(axiom: ax.AnyAxiom) -> ax.AnyAxiom:
     """The axiom as a clause may give it: with no annotations or language, and with a successor's IRI."""
     if isinstance(axiom, ax.AnnotationAssertion) and isinstance(axiom.value, ex.Literal):
-        if axiom.property.iri in _SUCCESSORS and PREFIXED_ID.fullmatch(axiom.value.text):
+        if axiom.property.iri in SUCCESSOR_PROPERTIES and PREFIXED_ID.fullmatch(axiom.value.text):
             return replace(axiom, value=_STANDARD_NAMES.iri(axiom.value.text), annotations=())
         if axiom.value.language:
             return replace(axiom, value=ex.Literal(axiom.value.text), annotations=())
